@@ -1,0 +1,130 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofumpt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [spectrad]
+    gofumpt:
+      module-path: spectrad
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forbidigo
+    - gocognit
+    - gocritic
+    - intrange
+    - lll
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - linters: [forbidigo]
+        path-except: ^(acquire|pipeline|models)/
+      - linters: [forbidigo]
+        path: _test\.go$
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep)$
+          msg: acquire, pipeline and models read no clock, so that a recording replays exactly
+    gocognit:
+      min-complexity: 25
+    lll:
+      line-length: 140
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import directions of docs/architecture.md. Tests may import anything.
+    depguard:
+      rules:
+        leaves:
+          files: ["**/internal/spectrum/*.go", "**/internal/vec/*.go", "!$test"]
+          deny: &ours [{pkg: spectrad/, desc: see the import directions in docs/architecture.md}]
+        record:
+          list-mode: lax
+          files: ["**/internal/record/*.go", "!$test"]
+          allow: [spectrad/internal/spectrum]
+          deny: *ours
+        formats:
+          list-mode: lax
+          files: ["**/internal/formats/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/formats]
+          deny: *ours
+        drivers:
+          list-mode: lax
+          files: ["**/drivers/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/formats, spectrad/drivers]
+          deny: *ours
+        simulators:
+          list-mode: lax
+          files: ["**/simulators/**", "!$test"]
+          allow:
+            - spectrad/internal/spectrum
+            - spectrad/internal/record
+            - spectrad/internal/formats
+            - spectrad/drivers$
+            - spectrad/drivers/link
+            - spectrad/simulators
+          deny: *ours
+        acquire:
+          list-mode: lax
+          files: ["**/acquire/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/vec, spectrad/drivers$]
+          deny: *ours
+        models:
+          list-mode: lax
+          files: ["**/models/**", "!$test"]
+          allow: [spectrad/internal/vec, spectrad/models]
+          deny: *ours
+        pipeline:
+          list-mode: lax
+          files: ["**/pipeline/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/vec, spectrad/models, spectrad/pipeline]
+          deny: *ours
+        store:
+          list-mode: lax
+          files: ["**/store/**", "**/internal/api/**", "**/internal/config/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store]
+          deny: *ours
+        train:
+          list-mode: lax
+          files: ["**/internal/train/**", "!$test"]
+          allow:
+            - spectrad/internal/spectrum
+            - spectrad/internal/record
+            - spectrad/internal/vec
+            - spectrad/internal/train
+            - spectrad/models
+            - spectrad/pipeline
+          deny: *ours
+        replay:
+          list-mode: lax
+          files: ["**/internal/replay/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store, spectrad/acquire, spectrad/pipeline]
+          deny: *ours
+        publish:
+          list-mode: lax
+          files: ["**/internal/publish/**", "!$test"]
+          allow: [spectrad/internal/record, spectrad/store]
+          deny: *ours

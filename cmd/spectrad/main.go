@@ -1,0 +1,77 @@
+// Spectrad turns a spectrometer into a measuring station. README.md is the
+// place to start.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// version is set by the Makefile.
+var version = "devel"
+
+type commands struct {
+	Version kong.VersionFlag `help:"Print the version and exit."`
+
+	Station    stationCommands    `embed:"" group:"Running a station:"`
+	Models     modelCommands      `embed:"" group:"Models:"`
+	Files      fileCommands       `embed:"" group:"Files:"`
+	Simulators simulationCommands `embed:"" group:"Simulators:"`
+}
+
+// streams are where a command reads and writes. Results go to out; logs,
+// progress and prompts go to log.
+type streams struct {
+	in       io.Reader
+	out, log io.Writer
+}
+
+// usageError is a mistake in flags or configuration, which exits with status 2.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal, a second one ends the process at once.
+	context.AfterFunc(ctx, stop)
+	err := run(ctx, os.Args[1:], streams{in: os.Stdin, out: os.Stdout, log: os.Stderr})
+	if err == nil {
+		return
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintln(os.Stderr, "spectrad:", err)
+	if errors.As(err, new(usageError)) {
+		os.Exit(2)
+	}
+	os.Exit(1)
+}
+
+// run parses args and calls the chosen command's Run(ctx, streams).
+func run(ctx context.Context, args []string, std streams) error {
+	parser, err := kong.New(new(commands),
+		kong.Name("spectrad"),
+		kong.Description("Turns a spectrometer into a measuring station. Try `spectrad demo`."),
+		kong.Vars{"version": "spectrad " + version},
+		kong.Writers(std.out, std.log),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+	)
+	if err != nil {
+		return err
+	}
+	chosen, err := parser.Parse(args)
+	if err != nil {
+		return usageError{fmt.Errorf("%w; see `spectrad --help`", err)}
+	}
+	return chosen.Run(std)
+}

@@ -1,0 +1,58 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"spectrad/internal/record"
+)
+
+// printJSON writes one object on one line.
+func printJSON(w io.Writer, v any) error {
+	return json.NewEncoder(w).Encode(v)
+}
+
+// printable keeps a name from a file or a user from acting on the terminal.
+func printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}
+
+// describeAnswer puts an answer on one line for a person.
+func describeAnswer(a record.Answer) string {
+	var parts []string
+	switch {
+	case a.Label != "":
+		parts = append(parts, describeCandidate(a.Candidates[0]))
+	case a.Value != nil:
+		parts = append(parts, fmt.Sprintf("%.5g (95%% interval %.5g to %.5g)", *a.Value, a.Estimate.Low, a.Estimate.High))
+	case a.Status == record.OK:
+		parts = append(parts, "spectrum recorded")
+	default:
+		parts = append(parts, printable(a.Reason))
+	}
+	if a.Genus != "" {
+		parts = append(parts, "genus "+printable(a.Genus))
+	}
+	if a.Declared != "" {
+		parts = append(parts, fmt.Sprintf("declared %s: %s", printable(a.Declared), strings.ToUpper(string(a.Verdict))))
+	}
+	if len(a.Nearest) > 0 {
+		parts = append(parts, "the model lacks that name; its nearest are "+printable(strings.Join(a.Nearest, ", ")))
+	}
+	return fmt.Sprintf("%-12s %-9s %s", printable(a.Sample), a.Status, strings.Join(parts, " | "))
+}
+
+// describeCandidate never rounds a probability up to certainty.
+func describeCandidate(c record.Candidate) string {
+	if c.Probability > 0.99 {
+		return printable(c.Label) + " (over 99%)"
+	}
+	return fmt.Sprintf("%s (%.0f%%)", printable(c.Label), 100*c.Probability)
+}

@@ -1,0 +1,113 @@
+// Package record holds the plain values that pass between a station's stages:
+// frames from a driver, events in a session, measurements and results.
+package record
+
+import (
+	"maps"
+	"time"
+
+	"spectrad/internal/spectrum"
+)
+
+// Device is what a driver learns about an instrument when it connects.
+type Device struct {
+	Model    string `json:"model"`
+	Serial   string `json:"serial"`
+	Firmware string `json:"firmware,omitempty"`
+	// Axis is empty for an instrument whose files each bring their own.
+	Axis spectrum.Axis `json:"axis,omitzero"`
+	// Detectors cover the axis from its first channel to its last, in order.
+	Detectors []Detector `json:"detectors,omitempty"`
+	// FullScale is the highest count that a detector can report.
+	FullScale float64 `json:"full_scale,omitempty"`
+	// Lag is how many frames may have begun before they were asked for, as
+	// with a detector that runs freely. That many are dropped from the start
+	// of every accumulation.
+	Lag int `json:"lag,omitempty"`
+	// BadPixels are channels whose counts mean nothing. They are bridged from
+	// their neighbours.
+	BadPixels []int `json:"bad_pixels,omitempty"`
+	// Nonlinearity holds k0, k1, …: a dark-subtracted count x is corrected to
+	// x / (k0 + k1·x + k2·x² + …). Empty means linear.
+	Nonlinearity []float64 `json:"nonlinearity,omitempty"`
+}
+
+// Detector is a run of channels that share one sensor. The boundaries between
+// detectors are an instrument's splices.
+type Detector struct {
+	Name string `json:"name"`
+	// From is the first channel, and To is one past the last.
+	From int `json:"from"`
+	To   int `json:"to"`
+	// SelfDark is set if the instrument has already subtracted the dark level.
+	SelfDark bool `json:"self_dark,omitempty"`
+	// With sample T and dark D, the signal is
+	// T − D − DriftWeight·(DarkOffset + T's DarkLevel − D's DarkLevel).
+	DriftWeight float64 `json:"drift_weight,omitempty"`
+	DarkOffset  float64 `json:"dark_offset,omitempty"`
+}
+
+// Exposure is everything settable that changes the counts for a given light.
+// References hold for one exposure only.
+type Exposure struct {
+	Time time.Duration `json:"time"`
+	// Settings are the driver's own further values, such as gains and offsets.
+	Settings map[string]int `json:"settings,omitempty"`
+	// Response has one number per detector, proportional to its counts per
+	// unit of light. It lets whites taken at different exposures be compared.
+	Response []float64 `json:"response,omitempty"`
+}
+
+// Equal reports whether both are the same setting of the instrument.
+func (e Exposure) Equal(other Exposure) bool {
+	return e.Time == other.Time && maps.Equal(e.Settings, other.Settings)
+}
+
+// Frame is one scan as the instrument delivered it.
+type Frame struct {
+	// Values are raw counts, one per channel, or a finished file's values.
+	Values []float64 `json:"-"`
+	// Exposure is the one that the frame was really taken at, as far as the
+	// driver can tell.
+	Exposure Exposure `json:"exposure,omitzero"`
+	// DarkLevel is the mean count of the detector's masked pixels, if it has any.
+	DarkLevel *float64 `json:"dark_level,omitempty"`
+	// Temperature is the detector's, in °C, if the instrument reports it.
+	Temperature *float64 `json:"temperature,omitempty"`
+	// Saturated names the detectors that ran into their limit.
+	Saturated []string `json:"saturated,omitempty"`
+	// Alarm is a condition that makes the counts untrustworthy, such as a
+	// cooler fault, with what to do about it.
+	Alarm string `json:"alarm,omitempty"`
+	// Stale is set if the frame began before the last change of exposure,
+	// shutter or lamp.
+	Stale bool `json:"stale,omitempty"`
+	// File is set if the frame is a finished file.
+	File *File `json:"file,omitempty"`
+}
+
+// File describes a spectrum that the instrument's own software finished and saved.
+type File struct {
+	Name string `json:"name"`
+	// Key identifies this content. It is stored with the result, so that the
+	// file is taken exactly once.
+	Key      string            `json:"key"`
+	Axis     spectrum.Axis     `json:"axis"`
+	Quantity spectrum.Quantity `json:"quantity"`
+	Scans    int               `json:"scans,omitempty"`
+	// Sample and Declared are what the file's name says, if anything.
+	Sample   string `json:"sample,omitempty"`
+	Declared string `json:"declared,omitempty"`
+	// Background is set for a single-beam spectrum taken without a sample.
+	Background bool `json:"background,omitempty"`
+}
+
+// Target is what lies before the instrument.
+type Target string
+
+// The targets.
+const (
+	Dark   Target = "dark"
+	White  Target = "white"
+	Sample Target = "sample"
+)

@@ -1,0 +1,124 @@
+package record
+
+import (
+	"time"
+
+	"spectrad/internal/spectrum"
+)
+
+// Measurement is one sample, calibrated and ready to be judged.
+type Measurement struct {
+	Sample   string
+	Declared string
+	// Spectrum is the mean of the good spots. It may be empty if Fault is set.
+	spectrum.Spectrum
+	// Features are the sample's values other than channels, by column name.
+	Features map[string]float64
+	// Spots lists every place measured, the faulty ones too, if the sample
+	// was to be measured at more than one.
+	Spots []Spot
+	// Fault says why the scan cannot be judged, and what to do about it.
+	Fault string
+}
+
+// Spot is one place on a sample. Y has its measurement's axis and quantity.
+type Spot struct {
+	Y     []float64
+	Fault string
+}
+
+// Status says how far an answer can be relied on.
+type Status string
+
+// The statuses. Only OK comes with a label or a value.
+const (
+	OK        Status = "ok"
+	Ambiguous Status = "ambiguous"
+	Unknown   Status = "unknown"
+	BadScan   Status = "bad_scan"
+)
+
+// Verdict compares an answer with what the sample was declared to be.
+type Verdict string
+
+// The verdicts.
+const (
+	Match     Verdict = "match"
+	Mismatch  Verdict = "mismatch"
+	Undecided Verdict = "undecided"
+)
+
+// Answer is what a model says of a measurement. docs/results.md defines the fields.
+type Answer struct {
+	Sample     string      `json:"sample"`
+	Model      string      `json:"model,omitempty"`
+	Status     Status      `json:"status"`
+	Reason     string      `json:"reason,omitempty"`
+	Label      string      `json:"label,omitempty"`
+	Value      *float64    `json:"value,omitempty"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	Estimate   *Estimate   `json:"estimate,omitempty"`
+	Genus      string      `json:"genus,omitempty"`
+	Declared   string      `json:"declared,omitempty"`
+	Verdict    Verdict     `json:"verdict,omitempty"`
+	// Nearest are the model's names closest to a declared name that it lacks.
+	Nearest []string     `json:"nearest,omitempty"`
+	Spots   []SpotAnswer `json:"spots,omitempty"`
+}
+
+// Candidate is a class with its probability.
+type Candidate struct {
+	Label       string  `json:"label"`
+	Probability float64 `json:"probability"`
+}
+
+// Estimate is a number with its 95% interval.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// SpotAnswer is the answer for one spot alone.
+type SpotAnswer struct {
+	Status     Status      `json:"status"`
+	Reason     string      `json:"reason,omitempty"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	Estimate   *Estimate   `json:"estimate,omitempty"`
+}
+
+// Schema is the version of Result's JSON form.
+const Schema = 1
+
+// Result is the object that a station stores, prints and publishes.
+type Result struct {
+	Schema     int       `json:"schema"`
+	Station    string    `json:"station"`
+	Store      string    `json:"store"`
+	Seq        uint64    `json:"seq"`
+	Time       time.Time `json:"time"`
+	Instrument string    `json:"instrument"`
+	Acquisition
+	Answer
+}
+
+// Acquisition says how a measurement was taken.
+type Acquisition struct {
+	// Scans is the number of frames averaged for each spot.
+	Scans int `json:"scans"`
+	// Rejected counts the frames that were left out as spikes or as stale.
+	Rejected int `json:"rejected,omitempty"`
+	// Noise is the standard error of the spectrum: the median over its channels.
+	Noise     *float64      `json:"noise,omitempty"`
+	Reference *ReferenceUse `json:"reference,omitempty"`
+}
+
+// ReferenceUse names the white that a measurement was divided by.
+type ReferenceUse struct {
+	// White counts the instrument's accepted whites, from 1.
+	White      int   `json:"white"`
+	AgeSeconds int64 `json:"age_s"`
+	// AcceptedChange is the reason given if this white was let through
+	// although it was unlike the earlier ones.
+	AcceptedChange string `json:"accepted_change,omitempty"`
+}

@@ -1,0 +1,70 @@
+package spectrum
+
+// Spectrum is one value per channel of its axis. NaN marks a channel without
+// a usable value.
+type Spectrum struct {
+	Axis     Axis
+	Quantity Quantity
+	Y        []float64
+}
+
+// As returns a copy of the spectrum in another quantity.
+func (s Spectrum) As(to Quantity) (Spectrum, error) {
+	convert, err := s.Quantity.Converter(to)
+	if err != nil {
+		return Spectrum{}, err
+	}
+	y := make([]float64, len(s.Y))
+	for i, v := range s.Y {
+		y[i] = convert(v)
+	}
+	return Spectrum{Axis: s.Axis, Quantity: to, Y: y}, nil
+}
+
+// Table is a set of samples on one axis, as read from a file or a folder.
+// A table of plain features has no channels, and only Columns.
+type Table struct {
+	Axis     Axis
+	Quantity Quantity
+	Rows     []Row
+	// Columns are all but the channels and the id, in the file's order.
+	Columns []Column
+}
+
+// Row is one sample of a table.
+type Row struct {
+	// Name is the row's id, or else is made from the file's name or the row's number.
+	Name string
+	// Origin says where the row stands, for messages: "leaves.csv, line 12".
+	Origin string
+	// Y has a value per channel, in the order of the table's axis.
+	Y []float64
+	// Scans is the number of scans behind the spectrum, if its file says so.
+	Scans int
+}
+
+// Column is a named column of a table, with one cell per row.
+type Column struct {
+	Name string
+	// Text holds the cells without surrounding space.
+	Text []string
+	// Numbers holds the cells read in the file's own number format, with NaN
+	// where a cell is empty or is not a finite number.
+	Numbers []float64
+}
+
+// Spectrum returns the spectrum of row i. It shares the row's values.
+func (t *Table) Spectrum(i int) Spectrum {
+	return Spectrum{Axis: t.Axis, Quantity: t.Quantity, Y: t.Rows[i].Y}
+}
+
+// Column finds a column by name, without regard to case or spacing.
+func (t *Table) Column(name string) (Column, bool) {
+	key := Fold(name)
+	for _, c := range t.Columns {
+		if Fold(c.Name) == key {
+			return c, true
+		}
+	}
+	return Column{}, false
+}
