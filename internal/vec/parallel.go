@@ -1,0 +1,41 @@
+package vec
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// helpers counts the goroutines that For has running, so that nested loops
+// share the cores instead of multiplying.
+var helpers atomic.Int32
+
+// For calls work(i) for each i below n, on as many cores as are free, and
+// returns when all are done. The outcome does not depend on the number of cores
+// provided that work(i) writes only what belongs to i. Calls may nest.
+func For(n int, work func(i int)) {
+	var (
+		next atomic.Int64
+		wg   sync.WaitGroup
+	)
+	take := func() int { return int(next.Add(1) - 1) }
+	spare := int32(runtime.GOMAXPROCS(0) - 1)
+	for i := take(); i < n; i = take() {
+		// Looking again before each item picks up a core that has since come free.
+		for left := n - 1 - i; left > 0 && reserveHelper(spare); left-- {
+			wg.Go(func() {
+				defer helpers.Add(-1)
+				for j := take(); j < n; j = take() {
+					work(j)
+				}
+			})
+		}
+		work(i)
+	}
+	wg.Wait()
+}
+
+func reserveHelper(limit int32) bool {
+	running := helpers.Load()
+	return running < limit && helpers.CompareAndSwap(running, running+1)
+}
