@@ -1,0 +1,69 @@
+package search
+
+import (
+	"context"
+	"math"
+	"slices"
+)
+
+// maxSpeed is the share of a dimension's range that a particle may cross in one step.
+const maxSpeed = 0.2
+
+// Swarm is particle swarm optimisation (Kennedy and Eberhart 1995) with an inertia that falls linearly over the steps
+// (Shi and Eberhart 1998).
+type Swarm struct {
+	Particles, Steps         int
+	InertiaStart, InertiaEnd float64
+	// Own and Social weigh the pull of a particle's own best point and of the swarm's.
+	Own, Social float64
+	// Mutation is the chance, for each particle and step, that one coordinate is drawn afresh.
+	Mutation float64
+}
+
+type particle struct {
+	position, velocity, best []float64
+	loss                     float64
+}
+
+func (s Swarm) explore(ctx context.Context, r *run) error {
+	positions := r.scatter(s.Particles)
+	swarm := make([]particle, s.Particles)
+	for i, velocity := range r.scatter(s.Particles) {
+		for d, u := range velocity {
+			velocity[d] = maxSpeed * (2*u - 1)
+		}
+		swarm[i] = particle{positions[i], velocity, slices.Clone(positions[i]), math.Inf(1)}
+	}
+	leader := &swarm[0]
+	for step := range s.Steps {
+		losses, err := r.generation(ctx, positions)
+		if err != nil || r.done() {
+			return err
+		}
+		for i, loss := range losses {
+			if p := &swarm[i]; loss < p.loss {
+				p.loss = loss
+				copy(p.best, p.position)
+				if loss < leader.loss {
+					leader = p
+				}
+			}
+		}
+		inertia := s.InertiaStart + (s.InertiaEnd-s.InertiaStart)*float64(step)/float64(max(1, s.Steps-1))
+		for _, p := range swarm {
+			s.move(r, p, leader.best, inertia)
+		}
+	}
+	return nil
+}
+
+func (s Swarm) move(r *run, p particle, goal []float64, inertia float64) {
+	for d, x := range p.position {
+		v := inertia*p.velocity[d] + s.Own*r.random.Float64()*(p.best[d]-x) + s.Social*r.random.Float64()*(goal[d]-x)
+		p.position[d] = min(1, max(0, x+min(maxSpeed, max(-maxSpeed, v))))
+		p.velocity[d] = p.position[d] - x
+	}
+	if r.random.Float64() < s.Mutation {
+		p.position[r.random.IntN(len(p.position))] = r.random.Float64()
+	}
+}
