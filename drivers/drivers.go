@@ -65,14 +65,19 @@ type Button interface {
 // delivers finished files.
 type Feed interface {
 	Instrument
-	// Next waits for the next whole file. The frame's File is set.
+	// Next waits for the next whole file, oldest first. The frame's File is
+	// set. A call that its context ends loses nothing, and may be repeated.
 	Next(ctx context.Context) (record.Frame, error)
+	// Mark notes the files that are there now, whole or not. Those are
+	// delivered with Earlier set.
+	Mark(ctx context.Context) error
 }
 
 // Stage puts the white tile, darkness or a sample before an instrument. Where
 // an operator does that, there is no Stage.
 type Stage interface {
-	// Present returns once the white tile or darkness is in place.
+	// Present returns once the white tile or darkness is in place. ErrRefused
+	// means that this stage never can present it.
 	Present(ctx context.Context, target record.Target) error
 	// Advance moves on to the next sample and returns its name, if it has one.
 	Advance(ctx context.Context) (sample string, err error)

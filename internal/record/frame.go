@@ -100,6 +100,10 @@ type File struct {
 	Declared string `json:"declared,omitempty"`
 	// Background is set for a single-beam spectrum taken without a sample.
 	Background bool `json:"background,omitempty"`
+	// Modified is when the file was saved, by the clock of whatever holds the folder.
+	Modified time.Time `json:"modified"`
+	// Earlier is set if the file was already there at the feed's latest Mark.
+	Earlier bool `json:"earlier,omitempty"`
 }
 
 // Target is what lies before the instrument.

@@ -109,8 +109,15 @@ type Acquisition struct {
 	// Rejected counts the frames that were left out as spikes or as stale.
 	Rejected int `json:"rejected,omitempty"`
 	// Noise is the standard error of the spectrum: the median over its channels.
-	Noise     *float64      `json:"noise,omitempty"`
-	Reference *ReferenceUse `json:"reference,omitempty"`
+	Noise *float64 `json:"noise,omitempty"`
+	// OutOfRange counts the channels below 0 or above 1. They are not clipped.
+	OutOfRange int           `json:"out_of_range,omitempty"`
+	Reference  *ReferenceUse `json:"reference,omitempty"`
+	// Files names the finished files that the measurement was read from.
+	Files []string `json:"files,omitempty"`
+	// BackgroundUnchecked is set if the instrument's own software applied the
+	// reference, so that the station could not judge it.
+	BackgroundUnchecked bool `json:"background_unchecked,omitempty"`
 }
 
 // ReferenceUse names the white that a measurement was divided by.

@@ -1,0 +1,208 @@
+package acquire
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/record"
+)
+
+// Average is the mean of an accumulation's good frames, in counts.
+type Average struct {
+	Mean []float64 `json:"mean"`
+	// Variance is that of each channel's mean. One frame alone gives zeros.
+	Variance []float64 `json:"variance"`
+	Frames   int       `json:"frames"`
+	// DarkLevel is the mean of the masked pixels, if the detector has any.
+	DarkLevel *float64 `json:"dark_level,omitempty"`
+	// Wander is how far the level of a block varied from frame to frame: the
+	// root mean square over the blocks.
+	Wander float64 `json:"wander"`
+}
+
+// accumulation gathers frames until enough of them are good.
+type accumulation struct {
+	Average
+	// fault says why the average cannot be used. Mean may then be empty.
+	fault         string
+	stale, spikes int
+
+	frames []record.Frame
+	last   []float64
+}
+
+// accumulate averages n good frames of what lies before the instrument.
+func (s *Scheduler) accumulate(ctx context.Context, target record.Target, n int) (*accumulation, error) {
+	a := new(accumulation)
+	for range s.Link.Device.Lag {
+		if _, err := s.do(ctx, record.Request{Op: record.OpRead}); err != nil {
+			return nil, err
+		}
+	}
+	for len(a.frames) < n && a.fault == "" {
+		event, err := s.do(ctx, record.Request{Op: record.OpRead})
+		if err != nil {
+			return nil, err
+		}
+		a.add(*event.Frame, &s.State, n)
+		s.report(target, a, n)
+		if len(a.frames) == n && a.fault == "" {
+			a.dropSpikes(s.Link.Device, n)
+		}
+	}
+	a.average(s.Link.Device)
+	return a, nil
+}
+
+func (s *Scheduler) report(target record.Target, a *accumulation, n int) {
+	if s.Watch == nil || len(a.frames) == 0 {
+		return
+	}
+	state, frame := s.State, a.frames[len(a.frames)-1]
+	s.Watch(Progress{Target: target, Scan: len(a.frames), Scans: n, Live: state.liveSpectrum(target, frame)})
+}
+
+func (a *accumulation) add(frame record.Frame, st *State, n int) {
+	device := st.Link.Device
+	if len(frame.Values) != device.Axis.Len() {
+		a.fault = fmt.Sprintf("a frame has %d values, but the instrument has %d channels: check the driver and the cable",
+			len(frame.Values), device.Axis.Len())
+		return
+	}
+	repeated := slices.Equal(frame.Values, a.last)
+	a.last = frame.Values
+	frame.Values = bridged(frame.Values, device)
+	saturated := saturatedDetectors(frame, device)
+
+	// A saturated detector may well repeat itself, and is then not to be called stale.
+	if frame.Stale || !frame.Exposure.Equal(st.Exposure) || (repeated && len(saturated) == 0) {
+		if a.stale++; a.stale > max(n, minReferenceScans) {
+			a.fault = "the instrument keeps sending stale frames: switch it off and on again"
+		}
+		return
+	}
+	if i := slices.IndexFunc(frame.Values, notFinite); i >= 0 {
+		a.fault = fmt.Sprintf("the value at %.6g %s is not a finite number: scan again, and check the instrument if it recurs",
+			device.Axis.X[i], device.Axis.Unit)
+		return
+	}
+	a.frames = append(a.frames, frame)
+	if a.fault = frame.Alarm; len(saturated) > 0 {
+		a.fault = fmt.Sprintf("saturated (%s): avoid glare, or take a new white or set a shorter exposure", strings.Join(saturated, ", "))
+	}
+}
+
+func saturatedDetectors(frame record.Frame, device record.Device) []string {
+	if len(frame.Saturated) > 0 || device.FullScale == 0 {
+		return frame.Saturated
+	}
+	var names []string
+	for _, detector := range detectorsOf(device) {
+		if peak := slices.Max(frame.Values[detector.From:detector.To]); peak >= device.FullScale && !math.IsInf(peak, 1) {
+			names = append(names, detector.Name)
+		}
+	}
+	return names
+}
+
+// bridged returns values with each bad pixel interpolated between the nearest
+// good ones of its detector.
+func bridged(values []float64, device record.Device) []float64 {
+	if len(device.BadPixels) == 0 {
+		return values
+	}
+	bad := make(map[int]bool, len(device.BadPixels))
+	for _, i := range device.BadPixels {
+		bad[i] = true
+	}
+	out := slices.Clone(values)
+	for _, detector := range detectorsOf(device) {
+		for from := detector.From; from < detector.To; from++ {
+			to := from
+			for to < detector.To && bad[to] {
+				to++
+			}
+			bridge(out[detector.From:detector.To], from-detector.From, to-detector.From)
+			from = to
+		}
+	}
+	return out
+}
+
+// bridge fills values[from:to] from the values on either side.
+func bridge(values []float64, from, to int) {
+	for i := from; i < to; i++ {
+		switch {
+		case from > 0 && to < len(values):
+			values[i] = values[from-1] + (values[to]-values[from-1])*float64(i-from+1)/float64(to-from+1)
+		case from > 0:
+			values[i] = values[from-1]
+		case to < len(values):
+			values[i] = values[to]
+		}
+	}
+}
+
+func (a *accumulation) dropSpikes(device record.Device, n int) {
+	spiked := findSpikes(a.frames, device)
+	if a.spikes += len(spiked); a.spikes > max(2, n/3) {
+		a.fault = "the signal keeps jumping: hold the sample still, and check the fibre and the lamp"
+		return
+	}
+	for _, i := range slices.Backward(spiked) {
+		a.frames = slices.Delete(a.frames, i, i+1)
+	}
+}
+
+func (a *accumulation) average(device record.Device) {
+	if a.Frames = len(a.frames); a.Frames == 0 {
+		return
+	}
+	blocks := allBlocks(device)
+	values, blockMeans := make([][]float64, a.Frames), make([][]float64, a.Frames)
+	var darkLevels []float64
+	for i, frame := range a.frames {
+		values[i] = frame.Values
+		for _, b := range blocks {
+			blockMeans[i] = append(blockMeans[i], mean(frame.Values[b.from:b.to]))
+		}
+		if frame.DarkLevel != nil {
+			darkLevels = append(darkLevels, *frame.DarkLevel)
+		}
+	}
+	a.Mean, a.Variance = columnMoments(values)
+	_, blockVariance := columnMoments(blockMeans)
+	a.Wander = math.Sqrt(mean(blockVariance) * float64(a.Frames))
+	if len(darkLevels) > 0 {
+		a.DarkLevel = new(mean(darkLevels))
+	}
+}
+
+// columnMoments gives each column's mean, and the variance of that mean.
+func columnMoments(rows [][]float64) (means, variances []float64) {
+	n := float64(len(rows))
+	means, variances = make([]float64, len(rows[0])), make([]float64, len(rows[0]))
+	for _, row := range rows {
+		for i, v := range row {
+			means[i] += v
+		}
+	}
+	for i := range means {
+		means[i] /= n
+	}
+	if len(rows) == 1 {
+		return means, variances
+	}
+	for _, row := range rows {
+		for i, v := range row {
+			variances[i] += (v - means[i]) * (v - means[i])
+		}
+	}
+	for i := range variances {
+		variances[i] /= n * (n - 1)
+	}
+	return means, variances
+}

@@ -1,0 +1,140 @@
+package acquire
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"spectrad/internal/record"
+)
+
+// minReferenceScans keeps a reference checkable for spikes and noise however
+// few scans a sample gets.
+const minReferenceScans = 10
+
+// Dark is an accepted dark reference.
+type Dark struct {
+	Average
+	Exposure record.Exposure `json:"exposure"`
+	At       time.Duration   `json:"at"`
+}
+
+func (st *State) hasShutter() bool { return st.Link.Shutter && !st.ShutterFailed }
+
+func (st *State) canDarken() bool { return st.hasShutter() || st.canPresent(record.Dark) }
+
+func (st *State) canPresent(target record.Target) bool {
+	return st.Link.Stage && !slices.Contains(st.StageRefuses, target)
+}
+
+// present asks the stage, if there is one, for a reference, and reports whether it is in place.
+func (s *Scheduler) present(ctx context.Context, target record.Target) (bool, error) {
+	if !s.canPresent(target) {
+		return false, nil
+	}
+	_, err := s.do(ctx, record.Request{Op: record.OpPresent, Target: target})
+	if failed(err, record.Unable) {
+		s.StageRefuses = append(slices.Clone(s.StageRefuses), target)
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// darkOnCommand takes the dark that an operator has put in place.
+func (s *Scheduler) darkOnCommand(ctx context.Context) error {
+	if s.Pending != nil {
+		return s.settlePending(ctx)
+	}
+	dark, err := s.placedDark(ctx)
+	if err != nil {
+		return err
+	}
+	s.Dark = dark
+	s.succeed()
+	s.referenced(Referenced{Target: record.Dark})
+	return nil
+}
+
+func (s *Scheduler) placedDark(ctx context.Context) (*Dark, error) {
+	if _, err := s.present(ctx, record.Dark); err != nil {
+		return nil, err
+	}
+	return s.readDark(ctx)
+}
+
+// ownDark takes a dark without an operator. It returns nil if nothing can darken the detector.
+func (s *Scheduler) ownDark(ctx context.Context, tryShutter bool) (*Dark, error) {
+	if tryShutter {
+		dark, err := s.readDark(ctx)
+		if err == nil {
+			s.ShutterFailed = false
+		}
+		if !failed(err, record.Refused) || !s.ShutterFailed {
+			return dark, err
+		}
+	}
+	if placed, err := s.present(ctx, record.Dark); !placed {
+		return nil, err
+	}
+	return s.readDark(ctx)
+}
+
+// readDark accumulates a dark behind the shutter, if there is one, and checks that it is dark.
+func (s *Scheduler) readDark(ctx context.Context) (*Dark, error) {
+	a, err := s.behindShutter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	device, limit := s.Link.Device, s.Settings.Reference.MaxDark
+	for _, detector := range detectorsOf(device) {
+		if a.Frames == 0 || detector.SelfDark {
+			continue
+		}
+		// Light shows as a rise above the masked pixels or, without those, as the lamp's curve.
+		steps := levels(a.Mean, blocksOf(detector))
+		floor := slices.Min(steps)
+		if a.DarkLevel != nil {
+			floor = *a.DarkLevel
+		}
+		if share := (slices.Max(steps) - floor) / device.FullScale; share > limit {
+			s.ShutterFailed = s.Link.Shutter
+			return nil, refuse("the dark was refused: light reaches the %s (%.1f%% of full scale, and the limit is %.3g%%): "+
+				"cover the probe and run `spectrad reference dark`", detectorName(detector), 100*share, 100*limit)
+		}
+	}
+	if a.fault != "" {
+		return nil, refuse("the dark was refused: %s", a.fault)
+	}
+	return &Dark{Average: a.Average, Exposure: s.Exposure, At: s.Now}, nil
+}
+
+func (s *Scheduler) behindShutter(ctx context.Context) (*accumulation, error) {
+	scans := max(s.Settings.Scans, minReferenceScans)
+	if !s.Link.Shutter {
+		return s.accumulate(ctx, record.Dark, scans)
+	}
+	if _, err := s.do(ctx, record.Request{Op: record.OpShutter, Target: record.Dark}); err != nil {
+		if broken(err) {
+			return nil, err
+		}
+		// The frames will show whether it is dark without the shutter.
+		return s.accumulate(ctx, record.Dark, scans)
+	}
+	a, err := s.accumulate(ctx, record.Dark, scans)
+	if broken(err) {
+		return nil, err
+	}
+	if _, err := s.do(ctx, record.Request{Op: record.OpShutter, Target: record.Sample}); err != nil {
+		return nil, spent(err)
+	}
+	return a, err
+}
+
+// spent makes a refusal end the connection, where the instrument has been left
+// in a state that only a new connection puts right.
+func spent(err error) error {
+	if failed(err, record.Refused) {
+		return &record.Failure{Kind: record.Lost, Text: err.Error()}
+	}
+	return err
+}

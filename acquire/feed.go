@@ -1,0 +1,173 @@
+package acquire
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// Background is a single-beam spectrum without a sample: the white of an
+// instrument that delivers files.
+type Background struct {
+	Axis spectrum.Axis `json:"axis"`
+	// Signal is zero where it is too weak to divide by.
+	Signal []float64 `json:"signal"`
+	// Saved is the file's time. Ages are measured between files, since those
+	// of a backlog all arrive at once.
+	Saved time.Time `json:"saved"`
+	// Samples counts those divided by it.
+	Samples int `json:"samples"`
+}
+
+// weakBackground is the share of a background's peak below which a channel is
+// too weak to divide by.
+const weakBackground = 0.001
+
+// awaitFile lets a command wait for the next file that the instrument's software saves.
+func (s *Scheduler) awaitFile(ctx context.Context) error {
+	if s.command.Action == record.TakeDark {
+		return refuse("this instrument's own software deals with the dark: there is none to take")
+	}
+	if s.waiting != nil {
+		return refuse("another command is already waiting for the next file")
+	}
+	if _, err := s.do(ctx, record.Request{Op: record.OpMark}); err != nil {
+		return err
+	}
+	s.waiting = new(s.command)
+	return nil
+}
+
+func (s *Scheduler) withdraw() {
+	if s.waiting != nil && s.waiting.ID == s.command.ID {
+		s.waiting = nil
+	}
+}
+
+// claim hands a new file to the waiting command, if that is of the wanted kind.
+func (s *Scheduler) claim(file *record.File, white bool) record.Command {
+	if s.waiting == nil || file.Earlier || (s.waiting.Action == record.TakeWhite) != white {
+		return record.Command{}
+	}
+	command := *s.waiting
+	s.waiting = nil
+	return command
+}
+
+func (s *Scheduler) takeFile(frame record.Frame) {
+	file := frame.File
+	switch {
+	case frame.Alarm != "":
+		failure := refuse("%s cannot be used: %s", file.Name, frame.Alarm)
+		s.emit(Outcome{Keys: []string{file.Key}, Failure: failure})
+	case file.Background:
+		s.command = s.claim(file, true)
+		s.takeBackground(frame)
+	default:
+		s.takeReplicate(frame)
+	}
+}
+
+func (s *Scheduler) takeBackground(frame record.Frame) {
+	file := frame.File
+	signal := slices.Clone(frame.Values)
+	for i, v := range signal {
+		if notFinite(v) {
+			signal[i] = 0
+		}
+	}
+	profile, peak := Profile{levels(signal, wholeAxis(file.Axis))}, slices.Max(signal)
+	memory, err := s.Memory.after(profile, unitName(record.Device{Axis: file.Axis}), s.command.AcceptChange, s.Settings.Reference)
+	if slices.Max(profile[0]) <= 0 {
+		err = refuse("it holds no light")
+	}
+	if err != nil {
+		failure := refuse("the background %s was refused: %s", file.Name, err)
+		s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Failure: failure})
+		s.Problem = failure.Text
+		return
+	}
+	report := memory.report()
+	for i, v := range signal {
+		if v < weakBackground*peak {
+			signal[i] = 0
+			report.WeakChannels++
+		}
+	}
+	memory.Background = &Background{Axis: file.Axis, Signal: signal, Saved: file.Modified}
+	s.Memory = memory
+	s.succeed()
+	s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Reference: &report})
+}
+
+func wholeAxis(axis spectrum.Axis) []block { return blocksOf(record.Detector{To: axis.Len()}) }
+
+// takeReplicate makes a file a spot of the sample that it, or the waiting scan, names.
+func (s *Scheduler) takeReplicate(frame record.Frame) {
+	file := frame.File
+	command := s.claim(file, false)
+	if conflict := cmp.Or(conflict("sample", file.Sample, command.Sample), conflict("species", file.Declared, command.Declared)); conflict != "" {
+		s.emit(Outcome{Command: command.ID, Failure: refuse("%s is named for %s; it is judged under its own name", file.Name, conflict)})
+		command = record.Command{}
+	}
+	s.openFor(record.Command{Sample: cmp.Or(command.Sample, file.Sample), Declared: cmp.Or(command.Declared, file.Declared)})
+	p := s.piece
+	p.files = append(p.files, file)
+	s.addSpot(s.replicate(frame), command.ID)
+	if s.piece == p && command.ID != 0 {
+		s.emit(Outcome{Command: command.ID, Open: p.summary(s.Settings.Spots)})
+	}
+}
+
+func conflict(what, named, wanted string) string {
+	if named == "" || wanted == "" || spectrum.Fold(named) == spectrum.Fold(wanted) {
+		return ""
+	}
+	return fmt.Sprintf("the %s %q, not %q", what, named, wanted)
+}
+
+// replicate calibrates and judges a file of the open sample.
+func (s *Scheduler) replicate(frame record.Frame) spot {
+	file, p := frame.File, s.piece
+	result := spot{y: frame.Values, scans: file.Scans}
+	quantity, reference := file.Quantity, (*record.ReferenceUse)(nil)
+	if quantity == spectrum.Counts {
+		if problem := s.backgroundProblem(file); problem != "" {
+			return spot{scans: file.Scans, fault: problem + ": scan a background, and then the sample again"}
+		}
+		background := s.Memory.Background
+		result.y, quantity = ratio(frame.Values, background.Signal), s.Settings.Quantity
+		reference = s.Memory.use(file.Modified.Sub(background.Saved).Abs())
+	}
+	if p.axis.Len() == 0 {
+		p.axis, p.quantity = file.Axis, quantity
+	}
+	if !p.axis.Equal(file.Axis) || p.quantity != quantity {
+		fault := fmt.Sprintf("%s holds %s on %s, but the sample's first file holds %s on %s: scan all replicates with one set-up",
+			file.Name, quantity.Name(), file.Axis, p.quantity.Name(), p.axis)
+		return spot{scans: file.Scans, fault: fault}
+	}
+	p.reference = reference
+	if slices.ContainsFunc(result.y, func(v float64) bool { return math.IsInf(v, 0) }) {
+		return spot{scans: file.Scans, fault: file.Name + " holds values that are not finite: scan again"}
+	}
+	result.fault = flatness(result.y, wholeAxis(file.Axis), 0)
+	return result
+}
+
+func (st *State) backgroundProblem(file *record.File) string {
+	background := st.Memory.Background
+	switch {
+	case background == nil:
+		return "the file is a single beam, and there is no background"
+	case !background.Axis.Equal(file.Axis):
+		return fmt.Sprintf("the file covers %s, but the background %s", file.Axis, background.Axis)
+	}
+	return st.usedUp("background", file.Modified.Sub(background.Saved).Abs(), background.Samples)
+}

@@ -1,0 +1,81 @@
+package acquire
+
+import (
+	"context"
+	"time"
+
+	"spectrad/internal/record"
+)
+
+// measure takes a sample, on a command or on the instrument's own trigger. Where
+// an operator moves the probe, it takes one spot and leaves the sample open.
+func (s *Scheduler) measure(ctx context.Context) error {
+	if err := s.ensureReferences(ctx); err != nil {
+		return err
+	}
+	if !s.Link.Stage && !s.Settings.Automatic {
+		s.openFor(s.command)
+		return s.nextSpot(ctx)
+	}
+	if err := s.fetch(ctx); err != nil {
+		return err
+	}
+	// After a failure the same sample is measured again from its first spot.
+	defer func() { s.piece = nil }()
+	s.openFor(s.command)
+	if s.piece.sample == "" && s.InPlace != nil {
+		s.piece.sample = *s.InPlace
+	}
+	for s.piece != nil {
+		if s.Link.Stage {
+			if _, err := s.do(ctx, record.Request{Op: record.OpSpot, Spot: s.piece.good()}); err != nil {
+				return err
+			}
+		}
+		if err := s.takeSpot(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fetch has the stage bring the next sample, unless the last still has no result.
+func (s *Scheduler) fetch(ctx context.Context) error {
+	if !s.Link.Stage || s.InPlace != nil {
+		return nil
+	}
+	event, err := s.do(ctx, record.Request{Op: record.OpAdvance})
+	if err == nil {
+		s.InPlace = &event.Sample
+	}
+	return err
+}
+
+// nextSpot takes the spot that an operator holds the probe on.
+func (s *Scheduler) nextSpot(ctx context.Context) error {
+	err := s.takeSpot(ctx)
+	switch {
+	case s.piece == nil:
+	case err == nil:
+		s.emit(Outcome{Command: s.command.ID, Open: s.piece.summary(s.Settings.Spots)})
+	case len(s.piece.spots) == 0:
+		s.piece = nil
+	}
+	return err
+}
+
+func (s *Scheduler) takeSpot(ctx context.Context) error {
+	s.piece.reference = s.Memory.use(s.Now - s.White.At)
+	a, err := s.accumulate(ctx, record.Sample, s.Settings.Scans)
+	if err != nil {
+		return err
+	}
+	s.piece.axis, s.piece.quantity = s.Link.Device.Axis, s.Settings.Quantity
+	s.addSpot(s.calibrate(a), s.command.ID)
+	return nil
+}
+
+// use describes the latest white, at an age, for a result.
+func (m Memory) use(age time.Duration) *record.ReferenceUse {
+	return &record.ReferenceUse{White: m.Whites, AgeSeconds: int64(age / time.Second), AcceptedChange: m.AcceptedChange}
+}

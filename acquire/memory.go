@@ -1,0 +1,115 @@
+package acquire
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/record"
+)
+
+// faintBlock is the share of a profile's peak below which a block is compared
+// in absolute terms, since its own level is mostly noise and stray light.
+const faintBlock = 0.05
+
+// Memory is what an instrument's earlier whites leave behind. It outlives a
+// restart, so that a lamp or tile cannot change unnoticed in between.
+type Memory struct {
+	// Whites counts those accepted.
+	Whites int `json:"whites"`
+	// Unit names the instrument that took them.
+	Unit string `json:"unit,omitempty"`
+	// First is the first white since a change was accepted, and Last the latest.
+	First Profile `json:"first,omitempty"`
+	Last  Profile `json:"last,omitempty"`
+	// AcceptedChange is the reason for which the latest was let through, if it needed one.
+	AcceptedChange string `json:"accepted_change,omitempty"`
+	// Exposure and Peaks are the latest one's, the peaks in raw counts.
+	Exposure record.Exposure `json:"exposure,omitzero"`
+	Peaks    []float64       `json:"peaks,omitempty"`
+	// Background is the latest, from an instrument that delivers files.
+	Background *Background `json:"background,omitempty"`
+}
+
+// Profile is a white's level in each block of each detector, scaled so as not
+// to depend on the exposure.
+type Profile [][]float64
+
+func profileOf(light []float64, device record.Device, exposure record.Exposure) Profile {
+	var profile Profile
+	for i, detector := range detectorsOf(device) {
+		steps := levels(light, blocksOf(detector))
+		response := exposure.Time.Seconds()
+		if i < len(exposure.Response) {
+			response = exposure.Response[i]
+		}
+		for j := range steps {
+			steps[j] /= response
+		}
+		profile = append(profile, steps)
+	}
+	return profile
+}
+
+// change is the largest difference of any block from an earlier profile's, as a share of that.
+func (p Profile) change(earlier Profile) float64 {
+	var largest float64
+	for i, steps := range earlier {
+		floor := faintBlock * slices.Max(steps)
+		for j, level := range steps {
+			largest = max(largest, math.Abs(p[i][j]-level)/max(level, floor))
+		}
+	}
+	return largest
+}
+
+func unitName(device record.Device) string {
+	return strings.TrimSpace(fmt.Sprintf("%s %s, %s", device.Model, device.Serial, device.Axis))
+}
+
+// after returns the memory with one more white, or refuses a white that is
+// unlike the earlier ones and comes with no reason.
+func (m Memory) after(white Profile, unit, reason string, limits Limits) (Memory, error) {
+	next := Memory{Whites: m.Whites + 1, Unit: unit, First: m.First, Last: white}
+	difference := m.difference(white, unit, limits)
+	if difference != "" && reason == "" {
+		return m, refuse("%s: check that the tile is clean and in place; for a new lamp, tile or instrument, "+
+			"run `spectrad reference white --accept-change REASON`", difference)
+	}
+	if m.First == nil || reason != "" {
+		next.First, next.AcceptedChange = white, reason
+	}
+	return next, nil
+}
+
+func (m Memory) difference(white Profile, unit string, limits Limits) string {
+	if m.First == nil {
+		return ""
+	}
+	sameBlocks := slices.EqualFunc(white, m.First, func(a, b []float64) bool { return len(a) == len(b) })
+	if unit != m.Unit || !sameBlocks {
+		return fmt.Sprintf("it comes from %s, and the earlier ones from %s", unit, m.Unit)
+	}
+	if change := white.change(m.Last); change > limits.MaxStep {
+		return fmt.Sprintf("it differs from the last by %.0f%%, and the limit is %.3g%%", 100*change, 100*limits.MaxStep)
+	}
+	if change := white.change(m.First); change > limits.MaxDrift {
+		return fmt.Sprintf("it differs from the first by %.0f%%, and the limit is %.3g%%", 100*change, 100*limits.MaxDrift)
+	}
+	return ""
+}
+
+// Lamp is the latest white's level as a share of the first's, averaged over
+// the detectors. It is zero before there is a white.
+func (m Memory) Lamp() float64 {
+	var sum float64
+	for i := range m.First {
+		sum += mean(m.Last[i]) / mean(m.First[i]) / float64(len(m.First))
+	}
+	return sum
+}
+
+func (m Memory) report() Referenced {
+	return Referenced{Target: record.White, Number: m.Whites, Lamp: m.Lamp(), AcceptedChange: m.AcceptedChange}
+}

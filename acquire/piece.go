@@ -1,0 +1,150 @@
+package acquire
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// maxBadSpots is how many faulty spots end a sample that has several.
+const maxBadSpots = 3
+
+// OpenSample is a sample that awaits more spots.
+type OpenSample struct {
+	Sample, Declared string
+	// Taken counts the good spots so far, of Spots.
+	Taken, Spots int
+	// Fault says why the latest spot must be taken again, if it must.
+	Fault string
+}
+
+// piece is a sample whose spots are being gathered.
+type piece struct {
+	sample, declared string
+	axis             spectrum.Axis
+	quantity         spectrum.Quantity
+	spots            []spot
+	deadline         time.Duration
+	// reference is the latest spot's, or nil if the station applied none.
+	reference *record.ReferenceUse
+	files     []*record.File
+}
+
+func (p *piece) good() int {
+	n := 0
+	for _, s := range p.spots {
+		if s.fault == "" {
+			n++
+		}
+	}
+	return n
+}
+
+func (p *piece) summary(spots int) *OpenSample {
+	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots}
+	if len(p.spots) > 0 {
+		open.Fault = p.spots[len(p.spots)-1].fault
+	}
+	return open
+}
+
+// openFor continues the open sample if the command is for that one, and otherwise begins another.
+func (s *Scheduler) openFor(command record.Command) {
+	if p := s.piece; p != nil && command.Action != record.Press && (p.sample != command.Sample || p.declared != command.Declared) {
+		s.closeEarly("another sample was begun")
+	}
+	if s.piece != nil && !s.Link.Feed && !s.piece.axis.Equal(s.Link.Device.Axis) {
+		s.closeEarly("the instrument was changed")
+	}
+	if s.piece == nil {
+		s.piece = &piece{sample: command.Sample, declared: command.Declared}
+	}
+}
+
+// addSpot closes the sample if this spot completes or spoils it.
+func (s *Scheduler) addSpot(latest spot, command uint64) {
+	p := s.piece
+	p.spots, p.deadline = append(p.spots, latest), s.Now+s.Settings.SpotTimeout
+	switch bad := len(p.spots) - p.good(); {
+	case p.good() == s.Settings.Spots:
+		s.closePiece("", command)
+	case s.Settings.Spots == 1:
+		s.closePiece(latest.fault, command)
+	case bad == maxBadSpots:
+		s.closePiece(fmt.Sprintf("%d spots were faulty; the last: %s", bad, latest.fault), command)
+	}
+}
+
+func (s *Scheduler) abandon() error {
+	if s.piece == nil {
+		return refuse("no sample is open")
+	}
+	s.closePiece(s.unfinished("the operator gave up"), s.command.ID)
+	return nil
+}
+
+// closeEarly ends a sample for which no command waits.
+func (s *Scheduler) closeEarly(why string) { s.closePiece(s.unfinished(why), 0) }
+
+func (s *Scheduler) unfinished(why string) string {
+	return fmt.Sprintf("only %d of %d spots were measured, as %s: measure the sample again", s.piece.good(), s.Settings.Spots, why)
+}
+
+func (s *Scheduler) closePiece(fault string, command uint64) {
+	p := s.piece
+	outcome := Outcome{Command: command, Measured: p.measured(fault, s.Settings.Spots)}
+	for _, file := range p.files {
+		outcome.Keys = append(outcome.Keys, file.Key)
+		outcome.Measured.Files = append(outcome.Measured.Files, file.Name)
+	}
+	s.emit(outcome)
+	s.Samples++
+	if background := s.Memory.Background; background != nil && p.reference != nil {
+		s.Memory.Background = new(*background)
+		s.Memory.Background.Samples++
+	}
+	s.piece, s.InPlace = nil, nil
+	s.succeed()
+}
+
+// measured averages the good spots. With none, it shows the last faulty one.
+func (p *piece) measured(fault string, wanted int) *Measured {
+	m := &Measured{
+		Measurement: record.Measurement{Sample: p.sample, Declared: p.declared, Fault: fault},
+		Acquisition: record.Acquisition{Reference: p.reference, BackgroundUnchecked: p.reference == nil && p.quantity != ""},
+	}
+	var rows [][]float64
+	var variance float64
+	for i, s := range p.spots {
+		m.Rejected += s.rejected
+		if wanted > 1 {
+			m.Spots = append(m.Spots, record.Spot{Y: s.y, Fault: s.fault})
+		}
+		if s.y != nil && (s.fault == "" || (len(rows) == 0 && i == len(p.spots)-1)) {
+			rows, variance, m.Scans = append(rows, s.y), variance+s.noise*s.noise, s.scans
+		}
+	}
+	if len(rows) == 0 {
+		return m
+	}
+	y, _ := columnMoments(rows)
+	m.Spectrum = spectrum.Spectrum{Axis: p.axis, Quantity: p.quantity, Y: y}
+	if variance > 0 {
+		m.Noise = new(twoFigures(math.Sqrt(variance) / float64(len(rows))))
+	}
+	for _, v := range y {
+		if p.reference != nil && (v < 0 || v > 1) {
+			m.OutOfRange++
+		}
+	}
+	return m
+}
+
+// twoFigures rounds a positive number to the two significant figures that an estimate of noise has.
+func twoFigures(v float64) float64 {
+	scale := math.Pow10(1 - int(math.Floor(math.Log10(v))))
+	return math.Round(v*scale) / scale
+}

@@ -1,0 +1,222 @@
+// Package acquire schedules one instrument: triggers, references, accumulation
+// and scan quality. Frames go in, and measurements come out.
+//
+// A Scheduler knows the world only through its Rig, and reads no clock. Given
+// the same events it makes the same requests and the same measurements, which
+// is how a recording replays.
+package acquire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// Rig is an instrument with its stage, its operator and the clock, or a
+// recording of them.
+type Rig interface {
+	// Do carries out a request. What goes wrong with the instrument is the
+	// event's Failure; an error means that the scheduler must stop.
+	Do(ctx context.Context, request record.Request) (record.Event, error)
+}
+
+// Outcome is something that a step brought about.
+type Outcome struct {
+	// Command is the ID of the command that this answers, or zero.
+	Command uint64
+	Time    time.Time
+	// Keys identify the finished files that are dealt with once this outcome is stored.
+	Keys []string
+
+	// At most one of the following is set.
+
+	Measured  *Measured
+	Open      *OpenSample
+	Reference *Referenced
+	Failure   *record.Failure
+}
+
+// Measured is a finished sample.
+type Measured struct {
+	record.Measurement
+	record.Acquisition
+}
+
+// Progress says how far an accumulation has come.
+type Progress struct {
+	Target      record.Target
+	Scan, Scans int
+	// Live gives the latest frame: calibrated for a sample, in counts for a
+	// reference. It may be called at any time, from any goroutine.
+	Live func() spectrum.Spectrum
+}
+
+// Scheduler runs one instrument. It is not safe for concurrent use.
+type Scheduler struct {
+	// Watch, if set, is told of every frame. It must not block.
+	Watch func(Progress)
+
+	rig Rig
+	State
+	piece   *piece
+	waiting *record.Command // for a file
+
+	wall     time.Time
+	command  record.Command // the one being carried out
+	outcomes []Outcome
+}
+
+// New returns a scheduler that goes on from a state: a fresh one with only
+// Settings and Memory, or a recording's checkpoint.
+func New(rig Rig, from State) *Scheduler {
+	return &Scheduler{rig: rig, State: from}
+}
+
+// Snapshot returns the present state. It shares nothing that will change.
+func (s *Scheduler) Snapshot() State {
+	state := s.State
+	if s.piece != nil {
+		state.Open = s.piece.summary(s.Settings.Spots)
+	}
+	state.AwaitsFile = s.waiting != nil
+	return state
+}
+
+// AtRest reports whether Snapshot holds all that a new scheduler would need to
+// go on from here.
+func (s *Scheduler) AtRest() bool { return s.piece == nil && s.waiting == nil }
+
+// Step does the next thing: it connects, or waits for a command, a file or a
+// trigger and acts on it. Its error is the rig's. The outcomes count even then.
+func (s *Scheduler) Step(ctx context.Context) ([]Outcome, error) {
+	s.command, s.outcomes = record.Command{}, nil
+	err := s.turn(ctx)
+	if failure := new(record.Failure); errors.As(err, &failure) {
+		s.fail(failure)
+		err = nil
+	}
+	return s.outcomes, err
+}
+
+func (s *Scheduler) turn(ctx context.Context) error {
+	if !s.Connected && s.Now >= s.RetryAt {
+		return s.connect(ctx)
+	}
+	event, err := s.do(ctx, record.Request{Op: record.OpWait, Patience: s.patience()})
+	if err != nil {
+		return err
+	}
+	if s.piece != nil && s.Now >= s.piece.deadline {
+		s.closeEarly(fmt.Sprintf("no spot followed within %s", s.Settings.SpotTimeout))
+	}
+	switch {
+	case event.Command != nil:
+		s.command = *event.Command
+		return s.obey(ctx)
+	case event.Frame != nil:
+		s.takeFile(*event.Frame)
+	case s.Now >= s.triggerAt():
+		return s.onTrigger(ctx)
+	}
+	return nil
+}
+
+// onTrigger keeps to the interval's beat, but does not make up for missed ones.
+// A measurement that fails stays due.
+func (s *Scheduler) onTrigger(ctx context.Context) error {
+	next := s.NextDue + s.Settings.Interval
+	if next <= s.Now {
+		next = s.Now + s.Settings.Interval
+	}
+	err := s.measure(ctx)
+	if err == nil {
+		s.NextDue = next
+	}
+	return err
+}
+
+// patience is the time until the scheduler has something to do by itself.
+func (s *Scheduler) patience() time.Duration {
+	next := s.triggerAt()
+	if !s.Connected {
+		next = s.RetryAt
+	}
+	if s.piece != nil {
+		next = min(next, s.piece.deadline)
+	}
+	if next == record.Forever {
+		return next
+	}
+	return max(next-s.Now, 0)
+}
+
+// triggerAt is when the next automatic measurement is due, if one can be made.
+func (s *Scheduler) triggerAt() time.Duration {
+	if !s.Settings.Automatic || !s.Connected || s.Link.Feed || s.Exhausted {
+		return record.Forever
+	}
+	if need := s.Need(s.Now); need.Target != "" && !s.Link.Stage {
+		return record.Forever
+	}
+	return max(s.NextDue, s.RetryAt)
+}
+
+func (s *Scheduler) obey(ctx context.Context) error {
+	switch s.command.Action {
+	case record.Withdraw:
+		s.withdraw()
+		return nil
+	case record.Abandon:
+		return s.abandon()
+	}
+	if !s.Connected {
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case s.Link.Feed:
+		return s.awaitFile(ctx)
+	case s.command.Action == record.TakeDark:
+		return s.darkOnCommand(ctx)
+	case s.command.Action == record.TakeWhite:
+		return s.whiteOnCommand(ctx)
+	}
+	return s.measure(ctx)
+}
+
+// do passes a request to the rig, and keeps the time.
+func (s *Scheduler) do(ctx context.Context, request record.Request) (record.Event, error) {
+	event, err := s.rig.Do(ctx, request)
+	if err != nil {
+		return event, err
+	}
+	s.Now, s.wall = event.At, event.Time
+	if event.Failure != nil {
+		return event, event.Failure
+	}
+	return event, nil
+}
+
+func (s *Scheduler) emit(outcome Outcome) {
+	outcome.Time = s.wall
+	s.outcomes = append(s.outcomes, outcome)
+}
+
+// refuse makes the error for something that cannot be done as things stand.
+func refuse(format string, args ...any) *record.Failure {
+	return &record.Failure{Kind: record.Refused, Text: fmt.Sprintf(format, args...)}
+}
+
+// failed reports whether err is a failure of that kind.
+func failed(err error, kind record.FailureKind) bool {
+	failure := new(record.Failure)
+	return errors.As(err, &failure) && failure.Kind == kind
+}
+
+// broken reports whether err leaves no connection to go on with.
+func broken(err error) bool { return err != nil && !failed(err, record.Refused) }
