@@ -1,19 +1,6 @@
 package vec
 
-import (
-	"errors"
-	"slices"
-
-	"gonum.org/v1/gonum/mat"
-)
-
-// MulVec sets dst to A x, where a holds len(dst) rows of len(x) values. It
-// allocates nothing and stays on one core.
-func MulVec(dst, a, x []float64) {
-	for i := range dst {
-		dst[i] = Dot(a[i*len(x):(i+1)*len(x)], x)
-	}
-}
+import "gonum.org/v1/gonum/mat"
 
 // Mul returns A B. Pass a.T() or b.T() for a transpose, which costs nothing.
 func Mul(a, b mat.Matrix) *mat.Dense {
@@ -24,52 +11,78 @@ func Mul(a, b mat.Matrix) *mat.Dense {
 
 // Gram returns A Aᵀ with both triangles filled. Gram(a.T()) is Aᵀ A.
 func Gram(a mat.Matrix) *mat.Dense {
-	var s mat.SymDense
-	s.SymOuterK(1, a)
-	return mat.DenseCopyOf(&s)
+	v := factorOf(a)
+	gram := mat.NewDense(v.rows, v.rows, nil)
+	g := viewOf(gram)
+	multiply(1, v, v.t(), 1, g, upper)
+	g.copyFrom(g.t(), lower)
+	return gram
 }
 
-// SquaredDistances returns the squared distance from each row of a to each row of b.
+func factorOf(a mat.Matrix) view {
+	switch a := a.(type) {
+	case *mat.Dense:
+		return viewOf(a)
+	case mat.Transpose:
+		return factorOf(a.Matrix).t()
+	default:
+		return viewOf(mat.DenseCopyOf(a))
+	}
+}
+
+// SquaredDistances returns the squared distance from each row of a to each row
+// of b, to about ten digits. Equal rows are exactly zero apart.
 func SquaredDistances(a, b *mat.Dense) *mat.Dense {
-	m, _ := a.Dims()
-	n, _ := b.Dims()
-	d := mat.NewDense(m, n, nil)
-	For(m, func(i int) {
-		for j := range n {
-			d.Set(i, j, SquaredDistance(a.RawRowView(i), b.RawRowView(j)))
+	x, y := viewOf(a), viewOf(b)
+	if x.cols != y.cols {
+		panic(mat.ErrShape)
+	}
+	// |x|² + |y|² - 2 x·y cancels least about the centre of the data.
+	centre := make([]float64, y.cols)
+	for i := range y.rows {
+		Axpy(1/float64(y.rows), y.row(i), centre)
+	}
+	xc, xNorms := centred(x, centre)
+	yc, yNorms := xc, xNorms
+	if a != b {
+		yc, yNorms = centred(y, centre)
+	}
+	distances := mat.NewDense(x.rows, y.rows, nil)
+	d := viewOf(distances)
+	// Long rows repay computing half and mirroring it.
+	mirrored := a == b && x.cols > panelCols
+	if mirrored {
+		multiply(-2, xc, yc.t(), 0, d, upper)
+		d.copyFrom(d.t(), lower)
+	}
+	const band = 16 * tileRows // rows finished while they are still in the cache
+	forWork(pieces(x.rows, band), float64(x.rows)*float64(y.rows)*float64(x.cols), func(task int) {
+		top := task * band
+		rows := min(band, x.rows-top)
+		if !mirrored {
+			multiply(-2, xc.part(top, 0, rows, x.cols), yc.t(), 0, d.part(top, 0, rows, y.rows), whole)
+		}
+		for i := top; i < top+rows; i++ {
+			row, own := d.row(i), xNorms[i]
+			for j, other := range yNorms {
+				norms := own + other
+				if row[j] += norms; !(row[j] > 1e-5*norms) {
+					row[j] = SquaredDistance(x.row(i), y.row(j))
+				}
+			}
 		}
 	})
-	return d
+	return distances
 }
 
-// Eigen decomposes the symmetric matrix a, which it leaves as it is. The values
-// descend, and column j of vectors belongs to values[j].
-func Eigen(a *mat.Dense) (values []float64, vectors *mat.Dense, err error) {
-	n, _ := a.Dims()
-	var e mat.EigenSym
-	if !e.Factorize(mat.NewSymDense(n, mat.DenseCopyOf(a).RawMatrix().Data), true) {
-		return nil, nil, errors.New("the eigen-decomposition did not converge")
+// centred returns the rows of x less centre, and their squared lengths.
+func centred(x view, centre []float64) (view, []float64) {
+	c, norms := newView(x.rows, x.cols), make([]float64, x.rows)
+	for i := range norms {
+		row := c.row(i)
+		copy(row, x.row(i))
+		Axpy(-1, centre, row)
+		norms[i] = Dot(row, row)
 	}
-	values, vectors = e.Values(nil), &mat.Dense{}
-	e.VectorsTo(vectors)
-	slices.Reverse(values)
-	for i := range n {
-		slices.Reverse(vectors.RawRowView(i))
-	}
-	return values, vectors, nil
-}
-
-// SolvePositive solves A X = B for a symmetric positive definite A by Cholesky's
-// method. It overwrites a with its factor and b with X.
-func SolvePositive(a, b *mat.Dense) error {
-	n, _ := a.Dims()
-	var c mat.Cholesky
-	if !c.Factorize(mat.NewSymDense(n, mat.DenseCopyOf(a).RawMatrix().Data)) {
-		return errors.New("the matrix is not positive definite")
-	}
-	var ill mat.Condition
-	if err := c.SolveTo(b, b); err != nil && !errors.As(err, &ill) {
-		return err
-	}
-	return nil
+	return c, norms
 }

@@ -32,7 +32,21 @@ func For(n int, work func(i int)) {
 		}
 		work(i)
 	}
+	// While it waits, this goroutine's core is free for loops nested in the helpers.
+	helpers.Add(-1)
 	wg.Wait()
+	helpers.Add(1)
+}
+
+// forWork is For, kept on one core when the whole job takes few multiplications.
+func forWork(n int, multiplications float64, work func(i int)) {
+	if n > 1 && multiplications >= parallelWork {
+		For(n, work)
+		return
+	}
+	for i := range n {
+		work(i)
+	}
 }
 
 func reserveHelper(limit int32) bool {

@@ -1,23 +1,53 @@
-// Package vec holds the numeric inner loops.
+// Package vec holds the numeric inner loops: vector operations, matrix products,
+// Cholesky's method and the symmetric eigen-decomposition.
+//
+// The loops run on AVX2 with FMA or on NEON where the processor has them, and
+// in portable Go elsewhere. Importing the package puts them behind gonum too.
+//
+// Work is divided by the size of the problem alone, so a result has the same
+// bits on any number of cores. Its last bits may differ between kinds of
+// processor. A wrong shape is a programming error and panics.
 package vec
 
 import "math"
 
+// vectorPart returns how many of n values go to a vector kernel. The kernels
+// take a positive multiple of four, and the portable loop after each call takes
+// the rest, which is everything on a processor that has no kernels.
+func vectorPart(n int) int {
+	if accelerated {
+		return n &^ 3
+	}
+	return 0
+}
+
 // Dot returns the inner product of x and y.
 func Dot(x, y []float64) float64 {
 	sameLength(x, y)
-	var sum float64
-	for i, v := range x {
-		sum += v * y[i]
+	var sum, odd float64
+	i := vectorPart(len(x))
+	if i > 0 {
+		sum = dotKernel(&x[0], &y[0], i)
 	}
-	return sum
+	for ; i+1 < len(x); i += 2 {
+		sum += x[i] * y[i]
+		odd += x[i+1] * y[i+1]
+	}
+	if i < len(x) {
+		sum += x[i] * y[i]
+	}
+	return sum + odd
 }
 
 // Axpy adds alpha times x to y.
 func Axpy(alpha float64, x, y []float64) {
 	sameLength(x, y)
-	for i, v := range x {
-		y[i] += alpha * v
+	i := vectorPart(len(x))
+	if i > 0 {
+		axpyKernel(alpha, &x[0], &y[0], i)
+	}
+	for ; i < len(x); i++ {
+		y[i] += alpha * x[i]
 	}
 }
 
@@ -25,17 +55,55 @@ func Axpy(alpha float64, x, y []float64) {
 func SquaredDistance(x, y []float64) float64 {
 	sameLength(x, y)
 	var sum float64
-	for i, v := range x {
-		sum += (v - y[i]) * (v - y[i])
+	i := vectorPart(len(x))
+	if i > 0 {
+		sum = distanceKernel(&x[0], &y[0], i)
+	}
+	for ; i < len(x); i++ {
+		sum += (x[i] - y[i]) * (x[i] - y[i])
 	}
 	return sum
 }
 
-// Exp sets dst[i] to exp(scale*x[i]). dst may be x.
+// Exp gives zero below expFloor. The true values there are subnormal or nearly
+// so, and subnormals slow every later product many times over.
+const expFloor = -708
+
+// expConstants is what expKernel reads, in order.
+var expConstants = [...]float64{
+	expFloor,
+	710, // anything larger overflows just the same
+	math.Log2E,
+	3<<51 + 1022,                                // adding this rounds to an integer n and leaves the exponent of 2^(n-1) in the low bits
+	0x1.62e42feep-1, math.Ln2 - 0x1.62e42feep-1, // ln 2 in two parts, the first short enough to multiply exactly
+	// Twice the Taylor coefficients, from degree 13 down. On |r| ≤ ln(2)/2 the next term is 4e-18.
+	2. / 6227020800, 2. / 479001600, 2. / 39916800, 2. / 3628800, 2. / 362880, 2. / 40320, 2. / 5040,
+	2. / 720, 2. / 120, 2. / 24, 2. / 6, 2. / 2, 2, 2,
+}
+
+// Exp sets dst[i] to exp(scale*x[i]), or to zero where that is under 4e-308.
+// dst may be x. Equal inputs give equal outputs wherever they stand.
 func Exp(dst []float64, scale float64, x []float64) {
 	sameLength(dst, x)
-	for i, v := range x {
-		dst[i] = math.Exp(scale * v)
+	if !accelerated {
+		for i, v := range x {
+			if v *= scale; v < expFloor {
+				dst[i] = 0
+			} else {
+				dst[i] = math.Exp(v)
+			}
+		}
+		return
+	}
+	n := vectorPart(len(x))
+	if n > 0 {
+		expKernel(&dst[0], &x[0], n, scale, &expConstants[0])
+	}
+	if n < len(x) {
+		var rest [4]float64
+		copy(rest[:], x[n:])
+		expKernel(&rest[0], &rest[0], len(rest), scale, &expConstants[0])
+		copy(dst[n:], rest[:])
 	}
 }
 
@@ -43,8 +111,75 @@ func Exp(dst []float64, scale float64, x []float64) {
 // len(x)-len(taps)+1 places where the taps fit. dst must not overlap x.
 func Correlate(dst, x, taps []float64) {
 	sameLength(dst, x[len(taps)-1:])
-	for i := range dst {
-		dst[i] = Dot(taps, x[i:i+len(taps)])
+	clear(dst)
+	combine(dst, 1, taps, x, 1)
+}
+
+// MulVec sets dst to A x, where a holds len(dst) rows of len(x) values. It
+// allocates nothing and stays on one core.
+func MulVec(dst, a, x []float64) {
+	clear(dst)
+	addDots(dst, 1, a, len(x), x)
+}
+
+// addDots adds alpha A x to y. The rows of A start stride apart in a.
+func addDots(y []float64, alpha float64, a []float64, stride int, x []float64) {
+	i := 0
+	if n := vectorPart(len(x)); n > 0 {
+		for ; i+4 <= len(y); i += 4 {
+			rows := a[i*stride : (i+3)*stride+len(x)]
+			var sums [4]float64
+			dot4Kernel(&sums, &rows[0], stride, &x[0], n)
+			for r, sum := range &sums {
+				for j := n; j < len(x); j++ {
+					sum += rows[r*stride+j] * x[j]
+				}
+				y[i+r] += alpha * sum
+			}
+		}
+	}
+	for ; i < len(y); i++ {
+		y[i] += alpha * Dot(a[i*stride:][:len(x)], x)
+	}
+}
+
+// combine adds alpha Aᵀ x to y: the rows of A, which start stride apart in a,
+// weighted by x.
+func combine(y []float64, alpha float64, x, a []float64, stride int) {
+	if len(x) == 0 || len(y) == 0 {
+		return
+	}
+	_ = a[(len(x)-1)*stride+len(y)-1]
+	n := vectorPart(len(y))
+	if n > 0 {
+		// Prefetchers follow only so many rows at once; overlapping rows are one stream.
+		group := 8
+		if stride == 1 {
+			group = len(x)
+		}
+		for k := 0; k < len(x); k += group {
+			combineKernel(&y[0], n, alpha, &x[k], min(group, len(x)-k), &a[k*stride], stride)
+		}
+	}
+	if rest := y[n:]; len(rest) > 0 {
+		for k, weight := range x {
+			weight *= alpha
+			for j, v := range a[k*stride+n:][:len(rest)] {
+				rest[j] += weight * v
+			}
+		}
+	}
+}
+
+func scale(alpha float64, x []float64) {
+	switch alpha {
+	case 1:
+	case 0:
+		clear(x) // whatever was there, NaN included
+	default:
+		for i := range x {
+			x[i] *= alpha
+		}
 	}
 }
 

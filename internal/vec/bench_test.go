@@ -1,0 +1,70 @@
+package vec
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+func benchDense(rows, cols int) *mat.Dense {
+	return randomDense(rand.New(rand.NewPCG(1, 0)), rows, cols)
+}
+
+func run(b *testing.B, name string, work func()) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			work()
+		}
+	})
+}
+
+func BenchmarkVector(b *testing.B) {
+	const channels = 2151
+	a, out := benchDense(20, channels), make([]float64, channels)
+	x, y := a.RawRowView(0), a.RawRowView(1)
+	run(b, "Dot", func() { Dot(x, y) })
+	run(b, "Exp", func() { Exp(out, -1, x) })
+	run(b, "Correlate21", func() { Correlate(out[20:], x, y[:21]) })
+	run(b, "MulVec20", func() { MulVec(out[:20], values(a), x) })
+}
+
+func BenchmarkProduct(b *testing.B) {
+	spectra, square := benchDense(500, 3201), benchDense(1000, 1000)
+	run(b, "Gram500x3201", func() { Gram(spectra) })
+	run(b, "Distances500x3201", func() { SquaredDistances(spectra, spectra) })
+	run(b, "Mul1000", func() { Mul(square, square) })
+	run(b, "MulT1000", func() { Mul(square.T(), square) })
+}
+
+func BenchmarkEigen(b *testing.B) {
+	for _, n := range []int{20, 100, 300, 1000, 2000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			a := Gram(benchDense(n, n))
+			for b.Loop() {
+				if _, _, err := Eigen(a); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
+
+// BenchmarkKernelSolve builds an RBF kernel matrix on 19 features and solves it for six targets.
+func BenchmarkKernelSolve(b *testing.B) {
+	for _, n := range []int{300, 1000, 5000} {
+		x := benchDense(n, 19)
+		run(b, fmt.Sprint(n), func() {
+			if err := SolvePositive(kernelMatrix(x), benchDense(n, 6)); err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
+}
+
+func BenchmarkGonum(b *testing.B) {
+	a := benchDense(1000, 300)
+	run(b, "QR1000x300", func() { new(mat.QR).Factorize(a) })
+	run(b, "SVD1000x300", func() { new(mat.SVD).Factorize(a, mat.SVDThin) })
+}

@@ -1,0 +1,101 @@
+package vec
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// Triangles up to this size are worked row by row, and larger ones split so
+// that nearly all the work is in matrix products.
+const smallTriangle = 4 * tileRows
+
+// SolvePositive solves A X = B for a symmetric positive definite A by Cholesky's
+// method. It reads only the upper triangle of a, overwrites that with the factor
+// U of A = Uᵀ U, and overwrites b with X.
+func SolvePositive(a, b *mat.Dense) error {
+	u, x := squareViewOf(a), viewOf(b)
+	if x.rows != u.rows {
+		panic(mat.ErrShape)
+	}
+	if !cholesky(u) {
+		return errors.New("the matrix is not positive definite")
+	}
+	solveTriangle(u.t(), lower, x)
+	solveTriangle(u, upper, x)
+	return nil
+}
+
+// cholesky replaces the upper triangle of a by its factor, if it has one.
+func cholesky(a view) bool {
+	n := a.rows
+	if n <= smallTriangle {
+		for i := range n {
+			row := a.row(i)[i:]
+			if !(row[0] > 0) || math.IsInf(row[0], 0) {
+				return false
+			}
+			root := math.Sqrt(row[0])
+			scale(1/root, row)
+			row[0] = root
+			for j := 1; j < len(row); j++ {
+				Axpy(-row[j], row[j:], a.row(i + j)[i+j:])
+			}
+		}
+		return true
+	}
+	h := min(split(n), panelDepth/smallTriangle*smallTriangle)
+	corner, side, rest := a.part(0, 0, h, h), a.part(0, h, h, n-h), a.part(h, h, n-h, n-h)
+	if !cholesky(corner) {
+		return false
+	}
+	solveTriangle(corner.t(), lower, side)
+	multiply(-1, side.t(), side, 1, rest, upper)
+	return cholesky(rest)
+}
+
+// split halves a triangle at a whole number of tiles.
+func split(n int) int { return pieces(n/2, smallTriangle) * smallTriangle }
+
+// solveTriangle overwrites b with T⁻¹ B, where T is a region of t.
+func solveTriangle(t view, r region, b view) {
+	forWork(pieces(b.cols, panelCols), float64(t.rows)*float64(t.rows)*float64(b.cols)/2, func(strip int) {
+		j := strip * panelCols
+		substitute(t, r, b.part(0, j, b.rows, min(panelCols, b.cols-j)))
+	})
+}
+
+func substitute(t view, r region, b view) {
+	n := t.rows
+	if n <= smallTriangle {
+		substituteRows(t, r, b)
+		return
+	}
+	h := split(n)
+	head, tail := b.part(0, 0, h, b.cols), b.part(h, 0, n-h, b.cols)
+	if r == lower {
+		substitute(t.part(0, 0, h, h), r, head)
+		multiply(-1, t.part(h, 0, n-h, h), head, 1, tail, whole)
+		substitute(t.part(h, h, n-h, n-h), r, tail)
+	} else {
+		substitute(t.part(h, h, n-h, n-h), r, tail)
+		multiply(-1, t.part(0, h, h, n-h), tail, 1, head, whole)
+		substitute(t.part(0, 0, h, h), r, head)
+	}
+}
+
+func substituteRows(t view, r region, b view) {
+	var weights [smallTriangle]float64
+	for solved := range t.rows {
+		i, first := solved, 0
+		if r == upper {
+			i, first = t.rows-1-solved, t.rows-solved
+		}
+		for k := range solved {
+			weights[k] = t.at(i, first+k)
+		}
+		combine(b.row(i), -1, weights[:solved], b.part(first, 0, solved, b.cols).data, b.rowStep)
+		scale(1/t.at(i, i), b.row(i))
+	}
+}

@@ -1,0 +1,144 @@
+package vec
+
+import "math"
+
+// tridiagonalise reduces the upper triangle of a by Householder reflections
+// I - tau v vᵀ, and leaves the i-th v in row i, right of the diagonal. Updates
+// are gathered over a panel of rows and applied as one product (Dongarra,
+// Sorensen and Hammarling, 1989).
+func tridiagonalise(a view) (diagonal, beside, tau []float64) {
+	const panel = 16
+	n := a.rows
+	diagonal, beside, tau = make([]float64, n), make([]float64, n), make([]float64, n)
+	// The pending update is -vwᵀ wv: vw has rows v₀, w₀, v₁, w₁… and wv has each pair swapped.
+	vw, wv := newView(2*min(panel, n), n), newView(2*min(panel, n), n)
+	partial := newView(symmetricParts, n)
+	var weights [2 * panel]float64
+	pending := 0
+	for i := range n {
+		if pending == 2*panel {
+			multiply(-1, vw.part(0, i, pending, n-i).t(), wv.part(0, i, pending, n-i), 1, a.part(i, i, n-i, n-i), upper)
+			pending = 0
+		}
+		row, c := a.row(i)[i:], weights[:pending]
+		for k := range c {
+			c[k] = vw.at(k, i)
+		}
+		combine(row, -1, c, wv.data[i:], n)
+		diagonal[i] = row[0]
+		v, w := row[1:], vw.row(pending + 1)[i+1:]
+		if beside[i], tau[i] = reflector(v); tau[i] == 0 {
+			continue
+		}
+		mulSymmetric(w, a.part(i+1, i+1, len(v), len(v)), v, partial)
+		clear(c)
+		addDots(c, 1, vw.data[i+1:], n, v)
+		combine(w, -1, c, wv.data[i+1:], n)
+		scale(tau[i], w)
+		Axpy(-tau[i]/2*Dot(w, v), v, w)
+		copy(vw.row(pending)[i+1:], v)
+		copy(wv.row(pending)[i+1:], w)
+		copy(wv.row(pending + 1)[i+1:], v)
+		pending += 2
+	}
+	return diagonal, beside, tau
+}
+
+// reflector replaces x by the v that reflects it to (head, 0, 0…). If x is
+// there already, v and tau are zero.
+func reflector(x []float64) (head, tau float64) {
+	if len(x) == 0 {
+		return 0, 0
+	}
+	first, rest := x[0], Dot(x[1:], x[1:])
+	// The matrix is normalised, so this is far below its rounding errors, and far above underflow.
+	if rest < 1e-100 {
+		clear(x)
+		return first, 0
+	}
+	head = -math.Copysign(math.Sqrt(first*first+rest), first)
+	scale(1/(first-head), x)
+	x[0] = 1
+	return head, (head - first) / head
+}
+
+const symmetricParts = 4
+
+// mulSymmetric sets y to A x from the upper triangle of a. A large triangle is
+// cut into bands of equal area, each with its own row of partial.
+func mulSymmetric(y []float64, a view, x []float64, partial view) {
+	n := a.rows
+	clear(y)
+	if n < 1024 {
+		addSymmetric(y, a, x, 0, n)
+		return
+	}
+	edge := func(band int) int { return n - int(float64(n)*math.Sqrt(1-float64(band)/symmetricParts)) }
+	For(symmetricParts, func(band int) {
+		sum := partial.row(band)[:n]
+		clear(sum)
+		addSymmetric(sum, a, x, edge(band), edge(band+1))
+	})
+	for band := range symmetricParts {
+		Axpy(1, partial.row(band)[:n], y)
+	}
+}
+
+// addSymmetric adds to y what rows [top, bottom) of the upper triangle, and
+// their mirror image, give to A x.
+func addSymmetric(y []float64, a view, x []float64, top, bottom int) {
+	n := a.rows
+	for i := top; i < bottom; {
+		// Single rows are taken until the kernel's share of each row is a multiple of four.
+		if rest := n - i - 4; rest > 0 && vectorPart(rest) == rest && i+4 <= bottom {
+			var s [4]float64
+			mirror4Kernel(&s, &a.row(i)[i+4], a.rowStep, &x[i+4], rest, &x[i], &y[i+4])
+			r0, r1, r2, r3 := a.row(i)[i:i+4], a.row(i + 1)[i:i+4], a.row(i + 2)[i:i+4], a.row(i + 3)[i:i+4]
+			u, out := x[i:i+4], y[i:i+4]
+			out[0] += s[0] + r0[0]*u[0] + r0[1]*u[1] + r0[2]*u[2] + r0[3]*u[3]
+			out[1] += s[1] + r0[1]*u[0] + r1[1]*u[1] + r1[2]*u[2] + r1[3]*u[3]
+			out[2] += s[2] + r0[2]*u[0] + r1[2]*u[1] + r2[2]*u[2] + r2[3]*u[3]
+			out[3] += s[3] + r0[3]*u[0] + r1[3]*u[1] + r2[3]*u[2] + r3[3]*u[3]
+			i += 4
+			continue
+		}
+		row := a.row(i)[i:]
+		y[i] += Dot(row, x[i:])
+		Axpy(x[i], row[1:], y[i+1:])
+		i++
+	}
+}
+
+// reflectBack turns the rows of z from eigenvectors of the tridiagonal matrix
+// into those of the original. A run of reflections with vectors V (in rows) is
+// I - Vᵀ T V, where T⁻¹ is the upper triangle of V Vᵀ with 1/tau on its diagonal
+// (Joffrain and others, 2006).
+func reflectBack(z, reflections view, tau []float64) {
+	n := z.rows
+	run := min(n, 2*smallTriangle)
+	if n > 600 {
+		run *= 2
+	}
+	solved, inverse, overlaps := newView(run, n), newView(run, run), newView(n, run)
+	for end := n - 1; end > 0; end -= run {
+		start := max(end-run, 0)
+		count, width := end-start, n-start-1
+		v, tv := reflections.part(start, start+1, count, width), solved.part(0, 0, count, width)
+		for i := range count {
+			clear(v.row(i)[:i])
+			copy(tv.row(i), v.row(i))
+		}
+		t := inverse.part(0, 0, count, count)
+		multiply(1, v, v.t(), 0, t, upper)
+		for i, factor := range tau[start:end] {
+			t.row(i)[i] = 1
+			if factor != 0 {
+				t.row(i)[i] = 1 / factor
+			}
+		}
+		solveTriangle(t.t(), lower, tv)
+		tail, y := z.part(0, start+1, n, width), overlaps.part(0, 0, n, count)
+		multiply(1, tail, v.t(), 0, y, whole)
+		multiply(-1, y, tv, 1, tail, whole)
+	}
+}

@@ -1,0 +1,362 @@
+// AVX2 and FMA forms of the kernels declared in kernels.go.
+
+#include "textflag.h"
+
+#define ZERO4(a, b, c, d) VXORPD a, a, a; VXORPD b, b, b; VXORPD c, c, c; VXORPD d, d, d
+
+// TOTAL leaves the sum of every lane of Y0 to Y3 in X0.
+#define TOTAL \
+	VADDPD       Y1, Y0, Y0; \
+	VADDPD       Y3, Y2, Y2; \
+	VADDPD       Y2, Y0, Y0; \
+	VEXTRACTF128 $1, Y0, X1; \
+	VADDPD       X1, X0, X0; \
+	VHADDPD      X0, X0, X0
+
+// TOTALS leaves the sums of Y0, Y1, Y2 and Y3 in the four lanes of Y0.
+#define TOTALS \
+	VHADDPD    Y1, Y0, Y0;        \
+	VHADDPD    Y3, Y2, Y2;        \
+	VPERM2F128 $0x20, Y2, Y0, Y1; \
+	VPERM2F128 $0x31, Y2, Y0, Y3; \
+	VADDPD     Y3, Y1, Y0
+
+// SWEEP applies STEP(offset, accumulator) along the CX values at SI and DI,
+// sixteen at a time and then four at a time.
+#define SWEEP(STEP) \
+	SUBQ $16, CX;  \
+	JLT  rest;     \
+sixteen:           \
+	STEP(0, Y0);   \
+	STEP(32, Y1);  \
+	STEP(64, Y2);  \
+	STEP(96, Y3);  \
+	ADDQ $128, SI; \
+	ADDQ $128, DI; \
+	SUBQ $16, CX;  \
+	JGE  sixteen;  \
+rest:              \
+	ADDQ $16, CX;  \
+	JEQ  done;     \
+four:              \
+	STEP(0, Y0);   \
+	ADDQ $32, SI;  \
+	ADDQ $32, DI;  \
+	SUBQ $4, CX;   \
+	JNE  four;     \
+done:
+
+#define DOT(at, sum) VMOVUPD at(SI), Y4; VFMADD231PD at(DI), Y4, sum
+
+TEXT ·dotKernel(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), SI
+	MOVQ y+8(FP), DI
+	MOVQ n+16(FP), CX
+	ZERO4(Y0, Y1, Y2, Y3)
+	SWEEP(DOT)
+	TOTAL
+	VMOVSD X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+#define AXPY(at, v) VMOVUPD at(DI), v; VFMADD231PD at(SI), Y4, v; VMOVUPD v, at(DI)
+
+TEXT ·axpyKernel(SB), NOSPLIT, $0-32
+	VBROADCASTSD alpha+0(FP), Y4
+	MOVQ         x+8(FP), SI
+	MOVQ         y+16(FP), DI
+	MOVQ         n+24(FP), CX
+	SWEEP(AXPY)
+	VZEROUPPER
+	RET
+
+#define DISTANCE(at, sum) VMOVUPD at(SI), Y4; VSUBPD at(DI), Y4, Y4; VFMADD231PD Y4, Y4, sum
+
+TEXT ·distanceKernel(SB), NOSPLIT, $0-32
+	MOVQ x+0(FP), SI
+	MOVQ y+8(FP), DI
+	MOVQ n+16(FP), CX
+	ZERO4(Y0, Y1, Y2, Y3)
+	SWEEP(DISTANCE)
+	TOTAL
+	VMOVSD X0, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// HORNER takes one more coefficient into each of the even (Y4) and odd (Y5)
+// halves of the polynomial, which run side by side in r² (Y6).
+#define HORNER(odd, even) \
+	VBROADCASTSD odd(AX), Y7;  \
+	VFMADD213PD  Y7, Y6, Y5;   \
+	VBROADCASTSD even(AX), Y7; \
+	VFMADD213PD  Y7, Y6, Y4
+
+TEXT ·expKernel(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         x+8(FP), SI
+	MOVQ         n+16(FP), CX
+	VBROADCASTSD scale+24(FP), Y8
+	MOVQ         constants+32(FP), AX
+	VBROADCASTSD 0(AX), Y9
+	VBROADCASTSD 8(AX), Y10
+	VBROADCASTSD 16(AX), Y11
+	VBROADCASTSD 24(AX), Y12
+	VBROADCASTSD 32(AX), Y13
+	VBROADCASTSD 40(AX), Y14
+
+loop:
+	VMULPD       (SI), Y8, Y0
+	VCMPPD       $1, Y9, Y0, Y1 // below the floor
+	VMINPD       Y0, Y10, Y0    // in this order, NaN passes through
+	VANDNPD      Y0, Y1, Y0
+	VMOVAPD      Y12, Y2
+	VFMADD231PD  Y11, Y0, Y2
+	VSUBPD       Y12, Y2, Y3    // n
+	VFNMADD231PD Y13, Y3, Y0
+	VFNMADD231PD Y14, Y3, Y0    // r
+	VMULPD       Y0, Y0, Y6
+	VBROADCASTSD 48(AX), Y5
+	VBROADCASTSD 56(AX), Y4
+	HORNER(64, 72)
+	HORNER(80, 88)
+	HORNER(96, 104)
+	HORNER(112, 120)
+	HORNER(128, 136)
+	VFMADD231PD  Y5, Y0, Y4
+	VBROADCASTSD 144(AX), Y7    // the two largest terms come last, for accuracy
+	VFMADD213PD  Y7, Y0, Y4
+	VBROADCASTSD 152(AX), Y7
+	VFMADD213PD  Y7, Y0, Y4
+	VPSLLQ       $52, Y2, Y2
+	VMULPD       Y2, Y4, Y4
+	VANDNPD      Y4, Y1, Y4
+	VMOVUPD      Y4, (DI)
+	ADDQ         $32, SI
+	ADDQ         $32, DI
+	SUBQ         $4, CX
+	JNE          loop
+	VZEROUPPER
+	RET
+
+#define DOT4(at, s0, s1, s2, s3) \
+	VMOVUPD     at(DI), Y8;           \
+	VFMADD231PD at(SI), Y8, s0;       \
+	VFMADD231PD at(SI)(R8*1), Y8, s1; \
+	VFMADD231PD at(SI)(R8*2), Y8, s2; \
+	VFMADD231PD at(SI)(R9*1), Y8, s3
+
+TEXT ·dot4Kernel(SB), NOSPLIT, $0-40
+	MOVQ sums+0(FP), AX
+	MOVQ a+8(FP), SI
+	MOVQ stride+16(FP), R8
+	MOVQ x+24(FP), DI
+	MOVQ n+32(FP), CX
+	SHLQ $3, R8
+	LEAQ (R8)(R8*2), R9
+	ZERO4(Y0, Y1, Y2, Y3)
+	ZERO4(Y4, Y5, Y6, Y7)
+	SUBQ $8, CX
+	JLT  rest
+
+eight:
+	DOT4(0, Y0, Y1, Y2, Y3)
+	DOT4(32, Y4, Y5, Y6, Y7)
+	ADDQ $64, SI
+	ADDQ $64, DI
+	SUBQ $8, CX
+	JGE  eight
+
+rest:
+	ADDQ $8, CX
+	JEQ  done
+	DOT4(0, Y0, Y1, Y2, Y3)
+
+done:
+	VADDPD  Y4, Y0, Y0
+	VADDPD  Y5, Y1, Y1
+	VADDPD  Y6, Y2, Y2
+	VADDPD  Y7, Y3, Y3
+	TOTALS
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// ADDTO adds Y14 times sum to the four values at to.
+#define ADDTO(to, sum) VFMADD213PD to, Y14, sum; VMOVUPD sum, to
+
+TEXT ·combineKernel(SB), NOSPLIT, $0-56
+	MOVQ         y+0(FP), DI
+	MOVQ         n+8(FP), CX
+	VBROADCASTSD alpha+16(FP), Y14
+	MOVQ         x+24(FP), BX
+	MOVQ         k+32(FP), R9
+	MOVQ         a+40(FP), SI
+	MOVQ         stride+48(FP), R8
+	SHLQ         $3, R8
+	SUBQ         $32, CX
+	JLT          rest
+
+wide:
+	ZERO4(Y0, Y1, Y2, Y3)
+	ZERO4(Y4, Y5, Y6, Y7)
+	MOVQ SI, AX
+	XORQ DX, DX
+
+wideRow:
+	VBROADCASTSD (BX)(DX*8), Y8
+	VFMADD231PD  0(AX), Y8, Y0
+	VFMADD231PD  32(AX), Y8, Y1
+	VFMADD231PD  64(AX), Y8, Y2
+	VFMADD231PD  96(AX), Y8, Y3
+	VFMADD231PD  128(AX), Y8, Y4
+	VFMADD231PD  160(AX), Y8, Y5
+	VFMADD231PD  192(AX), Y8, Y6
+	VFMADD231PD  224(AX), Y8, Y7
+	ADDQ         R8, AX
+	INCQ         DX
+	CMPQ         DX, R9
+	JLT          wideRow
+	ADDTO(0(DI), Y0)
+	ADDTO(32(DI), Y1)
+	ADDTO(64(DI), Y2)
+	ADDTO(96(DI), Y3)
+	ADDTO(128(DI), Y4)
+	ADDTO(160(DI), Y5)
+	ADDTO(192(DI), Y6)
+	ADDTO(224(DI), Y7)
+	ADDQ         $256, SI
+	ADDQ         $256, DI
+	SUBQ         $32, CX
+	JGE          wide
+
+rest:
+	ADDQ $32, CX
+	JEQ  done
+
+narrow:
+	VXORPD Y0, Y0, Y0
+	MOVQ   SI, AX
+	XORQ   DX, DX
+
+narrowRow:
+	VBROADCASTSD (BX)(DX*8), Y8
+	VFMADD231PD  (AX), Y8, Y0
+	ADDQ         R8, AX
+	INCQ         DX
+	CMPQ         DX, R9
+	JLT          narrowRow
+	ADDTO(0(DI), Y0)
+	ADDQ         $32, SI
+	ADDQ         $32, DI
+	SUBQ         $4, CX
+	JNE          narrow
+
+done:
+	VZEROUPPER
+	RET
+
+#define MIRROR(row, sum, weight) VMOVUPD row, Y10; VFMADD231PD Y10, Y8, sum; VFMADD231PD Y10, weight, Y9
+
+TEXT ·mirror4Kernel(SB), NOSPLIT, $0-56
+	MOVQ         a+8(FP), SI
+	MOVQ         stride+16(FP), R8
+	MOVQ         x+24(FP), BX
+	MOVQ         n+32(FP), CX
+	MOVQ         weights+40(FP), AX
+	MOVQ         y+48(FP), DI
+	SHLQ         $3, R8
+	LEAQ         (R8)(R8*2), R9
+	VBROADCASTSD 0(AX), Y4
+	VBROADCASTSD 8(AX), Y5
+	VBROADCASTSD 16(AX), Y6
+	VBROADCASTSD 24(AX), Y7
+	ZERO4(Y0, Y1, Y2, Y3)
+	XORQ         DX, DX
+
+loop:
+	VMOVUPD (BX)(DX*8), Y8
+	VMOVUPD (DI)(DX*8), Y9
+	MIRROR((SI), Y0, Y4)
+	MIRROR((SI)(R8*1), Y1, Y5)
+	MIRROR((SI)(R8*2), Y2, Y6)
+	MIRROR((SI)(R9*1), Y3, Y7)
+	VMOVUPD Y9, (DI)(DX*8)
+	ADDQ    $32, SI
+	ADDQ    $4, DX
+	CMPQ    DX, CX
+	JLT     loop
+	TOTALS
+	MOVQ    sums+0(FP), AX
+	VMOVUPD Y0, (AX)
+	VZEROUPPER
+	RET
+
+// The 6 × 8 tile lives in Y0 to Y11, two registers a row. Y12 and Y13 hold a
+// row of B, and Y14 one value of A.
+#define TILEROW(from, left, right) VBROADCASTSD from, Y14; VFMADD231PD Y12, Y14, left; VFMADD231PD Y13, Y14, right
+
+#define TILESTEP(at) \
+	VMOVUPD at(BX), Y12;            \
+	VMOVUPD (at+32)(BX), Y13;       \
+	TILEROW((SI), Y0, Y1);          \
+	TILEROW((SI)(R8*1), Y2, Y3);    \
+	TILEROW((SI)(R8*2), Y4, Y5);    \
+	TILEROW((SI)(R9*1), Y6, Y7);    \
+	TILEROW((SI)(R8*4), Y8, Y9);    \
+	TILEROW((SI)(R10*1), Y10, Y11); \
+	ADDQ    R11, SI
+
+#define FETCHROW PREFETCHT0 (AX); PREFETCHT0 56(AX); ADDQ DX, AX
+#define STOREROW(left, right) ADDTO(0(DI), left); ADDTO(32(DI), right); ADDQ DX, DI
+
+TEXT ·tileKernel(SB), NOSPLIT, $0-64
+	MOVQ k+0(FP), CX
+	MOVQ a+16(FP), SI
+	MOVQ rowStep+24(FP), R8
+	MOVQ colStep+32(FP), R11
+	MOVQ b+40(FP), BX
+	MOVQ c+48(FP), DI
+	MOVQ stride+56(FP), DX
+	SHLQ $3, R8
+	SHLQ $3, R11
+	SHLQ $3, DX
+	LEAQ (R8)(R8*2), R9
+	LEAQ (R8)(R8*4), R10
+	MOVQ DI, AX
+	FETCHROW; FETCHROW; FETCHROW; FETCHROW; FETCHROW; FETCHROW
+	ZERO4(Y0, Y1, Y2, Y3)
+	ZERO4(Y4, Y5, Y6, Y7)
+	ZERO4(Y8, Y9, Y10, Y11)
+	SUBQ $4, CX
+	JLT  rest
+	PCALIGN $32
+
+four:
+	TILESTEP(0)
+	TILESTEP(64)
+	TILESTEP(128)
+	TILESTEP(192)
+	ADDQ $256, BX
+	SUBQ $4, CX
+	JGE  four
+
+rest:
+	ADDQ $4, CX
+	JEQ  done
+
+one:
+	TILESTEP(0)
+	ADDQ $64, BX
+	DECQ CX
+	JNE  one
+
+done:
+	VBROADCASTSD alpha+8(FP), Y14
+	STOREROW(Y0, Y1)
+	STOREROW(Y2, Y3)
+	STOREROW(Y4, Y5)
+	STOREROW(Y6, Y7)
+	STOREROW(Y8, Y9)
+	STOREROW(Y10, Y11)
+	VZEROUPPER
+	RET

@@ -1,0 +1,289 @@
+// NEON forms of the kernels declared in kernels.go.
+
+#include "textflag.h"
+
+// Go's assembler has no names for these instructions. Each takes register
+// numbers and works on two doubles: d = n op m.
+#define VOP(code, m, n, d) WORD $(code | (m)<<16 | (n)<<5 | (d))
+#define ADD2D(m, n, d) VOP(0x4E60D400, m, n, d)     // FADD
+#define SUB2D(m, n, d) VOP(0x4EE0D400, m, n, d)     // FSUB
+#define MUL2D(m, n, d) VOP(0x6E60DC00, m, n, d)     // FMUL
+#define MIN2D(m, n, d) VOP(0x4EE0F400, m, n, d)     // FMIN, which passes NaN through
+#define GREATER2D(m, n, d) VOP(0x6EE0E400, m, n, d) // FCMGT
+#define ANDNOT(m, n, d) VOP(0x4E601C00, m, n, d)    // BIC
+#define PAIRS2D(m, n, d) VOP(0x6E60D400, m, n, d)   // FADDP: the sum of n's lanes, then of m's
+
+#define ZERO(v) VEOR v.B16, v.B16, v.B16
+#define ZERO4(a, b, c, d) ZERO(a); ZERO(b); ZERO(c); ZERO(d)
+
+// FMA2 adds the products a0*b0 and a1*b1 to s0 and s1.
+#define FMA2(a0, a1, b0, b1, s0, s1) VFMLA a0.D2, b0.D2, s0.D2; VFMLA a1.D2, b1.D2, s1.D2
+
+// TOTAL leaves the sum of every lane of V0 to V3 in F0.
+#define TOTAL ADD2D(1, 0, 0); ADD2D(3, 2, 2); ADD2D(2, 0, 0); PAIRS2D(0, 0, 0)
+
+// TOTALS stores at R0 the sums of four pairs of registers, V0 to V7.
+#define TOTALS \
+	ADD2D(1, 0, 0); ADD2D(3, 2, 2); ADD2D(5, 4, 4); ADD2D(7, 6, 6); \
+	PAIRS2D(2, 0, 0); PAIRS2D(6, 4, 1);                             \
+	VST1 [V0.D2, V1.D2], (R0)
+
+// SWEEP applies STEP, which takes four values and two accumulators, to R2 values.
+#define SWEEP(STEP) \
+	TBZ  $2, R2, eight; \
+	STEP(V0, V1);       \
+	SUBS $4, R2;        \
+	BEQ  done;          \
+eight:                  \
+	STEP(V0, V1);       \
+	STEP(V2, V3);       \
+	SUBS $8, R2;        \
+	BNE  eight;         \
+done:
+
+#define LOADXY VLD1.P 32(R0), [V4.D2, V5.D2]; VLD1.P 32(R1), [V6.D2, V7.D2]
+#define DOT(s0, s1) LOADXY; FMA2(V4, V5, V6, V7, s0, s1)
+
+TEXT ·dotKernel(SB), NOSPLIT, $0-32
+	MOVD  x+0(FP), R0
+	MOVD  y+8(FP), R1
+	MOVD  n+16(FP), R2
+	ZERO4(V0, V1, V2, V3)
+	SWEEP(DOT)
+	TOTAL
+	FMOVD F0, ret+24(FP)
+	RET
+
+#define AXPY(y0, y1) \
+	VLD1.P 32(R0), [V4.D2, V5.D2]; \
+	VLD1   (R1), [y0.D2, y1.D2];   \
+	FMA2(V4, V5, V8, V8, y0, y1);  \
+	VST1.P [y0.D2, y1.D2], 32(R1)
+
+TEXT ·axpyKernel(SB), NOSPLIT, $0-32
+	FMOVD alpha+0(FP), F8
+	MOVD  x+8(FP), R0
+	MOVD  y+16(FP), R1
+	MOVD  n+24(FP), R2
+	VDUP  V8.D[0], V8.D2
+	SWEEP(AXPY)
+	RET
+
+#define DISTANCE(s0, s1) LOADXY; SUB2D(6, 4, 4); SUB2D(7, 5, 5); FMA2(V4, V5, V4, V5, s0, s1)
+
+TEXT ·distanceKernel(SB), NOSPLIT, $0-32
+	MOVD  x+0(FP), R0
+	MOVD  y+8(FP), R1
+	MOVD  n+16(FP), R2
+	ZERO4(V0, V1, V2, V3)
+	SWEEP(DISTANCE)
+	TOTAL
+	FMOVD F0, ret+24(FP)
+	RET
+
+// HORNER sets q0 and q1 to the coefficient c plus r (V0 and V1) times p0 and p1.
+#define HORNER(c, p0, p1, q0, q1) VMOV c.B16, q0.B16; VMOV c.B16, q1.B16; FMA2(V0, V1, p0, p1, q0, q1)
+#define HORNER2(c, d) HORNER(c, V6, V7, V8, V9); HORNER(d, V8, V9, V6, V7)
+
+TEXT ·expKernel(SB), NOSPLIT, $0-40
+	MOVD    dst+0(FP), R1
+	MOVD    x+8(FP), R0
+	MOVD    n+16(FP), R2
+	FMOVD   scale+24(FP), F11
+	MOVD    constants+32(FP), R3
+	VDUP    V11.D[0], V11.D2
+	VLD4R.P 32(R3), [V12.D2, V13.D2, V14.D2, V15.D2]
+	VLD4R.P 32(R3), [V16.D2, V17.D2, V18.D2, V19.D2]
+	VLD4R.P 32(R3), [V20.D2, V21.D2, V22.D2, V23.D2]
+	VLD4R.P 32(R3), [V24.D2, V25.D2, V26.D2, V27.D2]
+	VLD4R   (R3), [V28.D2, V29.D2, V30.D2, V31.D2]
+
+loop:
+	VLD1.P 32(R0), [V0.D2, V1.D2]
+	MUL2D(11, 0, 0); MUL2D(11, 1, 1)
+	GREATER2D(0, 12, 2); GREATER2D(1, 12, 3) // below the floor
+	MIN2D(13, 0, 0); MIN2D(13, 1, 1)
+	ANDNOT(2, 0, 0); ANDNOT(3, 1, 1)
+	HORNER(V15, V14, V14, V4, V5)
+	SUB2D(15, 4, 6); SUB2D(15, 5, 7)         // n
+	VFMLS  V16.D2, V6.D2, V0.D2
+	VFMLS  V16.D2, V7.D2, V1.D2
+	VFMLS  V17.D2, V6.D2, V0.D2              // r
+	VFMLS  V17.D2, V7.D2, V1.D2
+	HORNER(V19, V18, V18, V6, V7)
+	HORNER2(V20, V21)
+	HORNER2(V22, V23)
+	HORNER2(V24, V25)
+	HORNER2(V26, V27)
+	HORNER2(V28, V29)
+	HORNER2(V30, V31)
+	VSHL   $52, V4.D2, V4.D2
+	VSHL   $52, V5.D2, V5.D2
+	MUL2D(4, 6, 6); MUL2D(5, 7, 7)
+	ANDNOT(2, 6, 6); ANDNOT(3, 7, 7)
+	VST1.P [V6.D2, V7.D2], 32(R1)
+	SUBS   $4, R2
+	BNE    loop
+	RET
+
+// ROWS4 points R4 to R7 at four rows, from R4 and the stride in R3, and clears their sums.
+#define ROWS4 \
+	ADD R3<<3, R4, R5; ADD R3<<3, R5, R6; ADD R3<<3, R6, R7; \
+	ZERO4(V0, V1, V2, V3); ZERO4(V4, V5, V6, V7)
+
+// DOTROW loads four values of a row into a0 and a1, and multiplies them by x (V8 and V9).
+#define DOTROW(row, a0, a1, s0, s1) VLD1.P 32(row), [a0.D2, a1.D2]; FMA2(a0, a1, V8, V9, s0, s1)
+
+#define DOT4 \
+	VLD1.P 32(R1), [V8.D2, V9.D2]; \
+	DOTROW(R4, V16, V17, V0, V1);  \
+	DOTROW(R5, V18, V19, V2, V3);  \
+	DOTROW(R6, V20, V21, V4, V5);  \
+	DOTROW(R7, V22, V23, V6, V7)
+
+TEXT ·dot4Kernel(SB), NOSPLIT, $0-40
+	MOVD sums+0(FP), R0
+	MOVD a+8(FP), R4
+	MOVD stride+16(FP), R3
+	MOVD x+24(FP), R1
+	MOVD n+32(FP), R2
+	ROWS4
+
+loop:
+	DOT4
+	SUBS $4, R2
+	BNE  loop
+	TOTALS
+	RET
+
+TEXT ·mirror4Kernel(SB), NOSPLIT, $0-56
+	MOVD  sums+0(FP), R0
+	MOVD  a+8(FP), R4
+	MOVD  stride+16(FP), R3
+	MOVD  x+24(FP), R1
+	MOVD  n+32(FP), R2
+	MOVD  weights+40(FP), R8
+	MOVD  y+48(FP), R9
+	VLD4R (R8), [V12.D2, V13.D2, V14.D2, V15.D2]
+	ROWS4
+
+loop:
+	VLD1   (R9), [V10.D2, V11.D2]
+	DOT4
+	FMA2(V16, V17, V12, V12, V10, V11)
+	FMA2(V18, V19, V13, V13, V10, V11)
+	FMA2(V20, V21, V14, V14, V10, V11)
+	FMA2(V22, V23, V15, V15, V10, V11)
+	VST1.P [V10.D2, V11.D2], 32(R9)
+	SUBS   $4, R2
+	BNE    loop
+	TOTALS
+	RET
+
+// SCALED adds the eight values in V24 to V27, times w, to four sums.
+#define SCALED(w, s0, s1, s2, s3) FMA2(V24, V25, w, w, s0, s1); FMA2(V26, V27, w, w, s2, s3)
+
+// ADDTO adds V31 times four sums to the eight values at R0, and moves R0 on by step bytes.
+#define ADDTO(s0, s1, s2, s3, step) \
+	VLD1 (R0), [V24.D2, V25.D2, V26.D2, V27.D2]; \
+	FMA2(s0, s1, V31, V31, V24, V25);            \
+	FMA2(s2, s3, V31, V31, V26, V27);            \
+	VST1 [V24.D2, V25.D2, V26.D2, V27.D2], (R0); \
+	ADD  step, R0
+
+TEXT ·combineKernel(SB), NOSPLIT, $0-56
+	MOVD  y+0(FP), R0
+	MOVD  n+8(FP), R2
+	FMOVD alpha+16(FP), F31
+	MOVD  x+24(FP), R1
+	MOVD  k+32(FP), R5
+	MOVD  a+40(FP), R4
+	MOVD  stride+48(FP), R3
+	VDUP  V31.D[0], V31.D2
+
+columns:
+	MOVD R1, R6
+	MOVD R4, R7
+	MOVD R5, R8
+	ZERO4(V0, V1, V2, V3)
+	CMP  $16, R2
+	BLT  narrow
+	ZERO4(V4, V5, V6, V7)
+
+wide:
+	VLD1R.P 8(R6), [V8.D2]
+	ADD     $64, R7, R9
+	VLD1    (R7), [V24.D2, V25.D2, V26.D2, V27.D2]
+	SCALED(V8, V0, V1, V2, V3)
+	VLD1    (R9), [V24.D2, V25.D2, V26.D2, V27.D2]
+	SCALED(V8, V4, V5, V6, V7)
+	ADD     R3<<3, R7
+	SUBS    $1, R8
+	BNE     wide
+	ADDTO(V0, V1, V2, V3, $64)
+	ADDTO(V4, V5, V6, V7, $64)
+	ADD     $128, R4
+	SUBS    $16, R2
+	BNE     columns
+	RET
+
+narrow:
+	VLD1R.P 8(R6), [V8.D2]
+	VLD1    (R7), [V24.D2, V25.D2]
+	FMA2(V24, V25, V8, V8, V0, V1)
+	ADD     R3<<3, R7
+	SUBS    $1, R8
+	BNE     narrow
+	VLD1    (R0), [V24.D2, V25.D2]
+	FMA2(V0, V1, V31, V31, V24, V25)
+	VST1.P  [V24.D2, V25.D2], 32(R0)
+	ADD     $32, R4
+	SUBS    $4, R2
+	BNE     columns
+	RET
+
+// The 6 × 8 tile lives in V0 to V23, four registers a row. V24 to V27 hold a
+// row of B, and V28 to V31 values of A, loaded well before their use.
+TEXT ·tileKernel(SB), NOSPLIT, $0-64
+	MOVD k+0(FP), R2
+	MOVD a+16(FP), R4
+	MOVD rowStep+24(FP), R3
+	MOVD colStep+32(FP), R10
+	MOVD b+40(FP), R1
+	MOVD c+48(FP), R0
+	MOVD stride+56(FP), R11
+	LSL  $3, R10
+	ROWS4
+	ADD  R3<<3, R7, R8
+	ADD  R3<<3, R8, R9
+	ZERO4(V8, V9, V10, V11)
+	ZERO4(V12, V13, V14, V15)
+	ZERO4(V16, V17, V18, V19)
+	ZERO4(V20, V21, V22, V23)
+
+loop:
+	VLD1.P  64(R1), [V24.D2, V25.D2, V26.D2, V27.D2]
+	VLD1R.P (R4)(R10), [V28.D2]
+	VLD1R.P (R5)(R10), [V29.D2]
+	VLD1R.P (R6)(R10), [V30.D2]
+	VLD1R.P (R7)(R10), [V31.D2]
+	SCALED(V28, V0, V1, V2, V3)
+	VLD1R.P (R8)(R10), [V28.D2]
+	SCALED(V29, V4, V5, V6, V7)
+	VLD1R.P (R9)(R10), [V29.D2]
+	SCALED(V30, V8, V9, V10, V11)
+	SCALED(V31, V12, V13, V14, V15)
+	SCALED(V28, V16, V17, V18, V19)
+	SCALED(V29, V20, V21, V22, V23)
+	SUBS    $1, R2
+	BNE     loop
+
+	FMOVD alpha+8(FP), F31
+	VDUP  V31.D[0], V31.D2
+	ADDTO(V0, V1, V2, V3, R11<<3)
+	ADDTO(V4, V5, V6, V7, R11<<3)
+	ADDTO(V8, V9, V10, V11, R11<<3)
+	ADDTO(V12, V13, V14, V15, R11<<3)
+	ADDTO(V16, V17, V18, V19, R11<<3)
+	ADDTO(V20, V21, V22, V23, R11<<3)
+	RET
