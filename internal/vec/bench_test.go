@@ -32,6 +32,8 @@ func BenchmarkVector(b *testing.B) {
 
 func BenchmarkProduct(b *testing.B) {
 	spectra, square := benchDense(500, 3201), benchDense(1000, 1000)
+	small := benchDense(80, 350)
+	run(b, "Gram80x350", func() { Gram(small) })
 	run(b, "Gram500x3201", func() { Gram(spectra) })
 	run(b, "Distances500x3201", func() { SquaredDistances(spectra, spectra) })
 	run(b, "Mul1000", func() { Mul(square, square) })

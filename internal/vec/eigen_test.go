@@ -73,7 +73,8 @@ var symmetricMatrices = map[string]func(random *rand.Rand, n int) *mat.Dense{
 	},
 	"glued Wilkinson": func(random *rand.Rand, n int) *mat.Dense {
 		glue := math.Pow(10, -16*random.Float64())
-		return banded(n, func(i int) float64 { return math.Abs(float64(i%21 - 10)) }, func(i int) float64 { return max(glue, min(1, float64(i%21))) })
+		diagonal := func(i int) float64 { return math.Abs(float64(i%21 - 10)) }
+		return banded(n, diagonal, func(i int) float64 { return max(glue, min(1, float64(i%21))) })
 	},
 }
 

@@ -40,9 +40,25 @@ func multiply(alpha float64, a, b view, beta float64, c view, r region) {
 		return
 	}
 	p := product{alpha, beta, a, b, c, r}
+	if c.cols <= panelCols && c.rows <= taskRows {
+		p.block(0, c.rows, 0, c.cols)
+		return
+	}
+	p.share()
+}
+
+// share cuts C into blocks for the cores. It takes p by value so that only large products allocate.
+func (p product) share() {
+	c := p.c
 	across, down := pieces(c.cols, panelCols), pieces(c.rows, taskRows)
+	if p.a.colStep != 1 && across > 4 {
+		// Turning A once is cheaper than packing it for every panel.
+		turned := newView(p.a.rows, p.a.cols)
+		turned.copyFrom(p.a, whole)
+		p.a = turned
+	}
 	width, height := tileCols*pieces(c.cols, across*tileCols), tileRows*pieces(c.rows, down*tileRows)
-	forWork(across*down, float64(c.rows)*float64(c.cols)*float64(a.cols), func(task int) {
+	forWork(across*down, float64(c.rows)*float64(c.cols)*float64(p.a.cols), func(task int) {
 		i, j := task/across*height, task%across*width
 		p.block(i, min(i+height, c.rows), j, min(j+width, c.cols))
 	})
@@ -153,7 +169,7 @@ func pack(dst []float64, v view, width int) {
 	if v.colStep == 1 {
 		packRows(dst, v, width, full)
 	} else {
-		packColumns(dst, v, width, full)
+		packColumns(dst, v, full)
 	}
 	if full == v.cols {
 		return
@@ -184,14 +200,17 @@ func packRows(dst []float64, v view, width, cols int) {
 	}
 }
 
-func packColumns(dst []float64, v view, width, cols int) {
-	columns := v.t()
-	for j := 0; j < cols; j += 2 {
-		strip := dst[j/width*width*v.rows+j%width:]
-		first, second := columns.row(j), columns.row(j+1)
-		for i, value := range first {
-			pair := (*[2]float64)(strip[i*width:])
-			pair[0], pair[1] = value, second[i]
+// packColumns meets whole strips of B alone: an A that lies this way is read in place.
+func packColumns(dst []float64, v view, cols int) {
+	n := v.rows
+	for j := 0; j < cols; j += tileCols {
+		column := func(k int) []float64 { return v.data[(j+k)*v.colStep:] }
+		c0, c1, c2, c3 := column(0)[:n], column(1)[:n], column(2)[:n], column(3)[:n]
+		c4, c5, c6, c7 := column(4)[:n], column(5)[:n], column(6)[:n], column(7)[:n]
+		for i := range c0 {
+			out := (*[tileCols]float64)(dst)
+			out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = c0[i], c1[i], c2[i], c3[i], c4[i], c5[i], c6[i], c7[i]
+			dst = dst[tileCols:]
 		}
 	}
 }

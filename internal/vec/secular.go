@@ -1,6 +1,9 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // secularCost is the work on one pole for one root, in multiplications of a matrix product.
 const secularCost = 100
@@ -92,18 +95,16 @@ func secularRoot(d, weights []float64, i int) (origin, offset float64) {
 		if near == cut {
 			nearSlope, farSlope = aboveSlope, belowSlope
 		}
-		next, other := twoPoleRoots(f, nearSlope, farSlope, offset, d[far]-d[near])
-		if !(low < next && next < high) {
-			next = other
+		first, second := twoPoleRoots(f, nearSlope, farSlope, offset, d[far]-d[near])
+		candidates := []float64{first, second, (low + high) / 2}
+		if step%8 == 7 { // bisecting now and then bounds the number of steps whatever the fit does
+			candidates = candidates[2:]
 		}
-		// Bisecting now and then bounds the number of steps whatever the fit does.
-		if !(low < next && next < high) || step%8 == 7 {
-			next = (low + high) / 2
-		}
-		if !(low < next && next < high) {
+		next := slices.IndexFunc(candidates, func(x float64) bool { return low < x && x < high })
+		if next < 0 {
 			return d[near], offset
 		}
-		offset = next
+		offset = candidates[next]
 	}
 }
 
