@@ -1,0 +1,116 @@
+package publish
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"time"
+
+	mqtt "github.com/eclipse/paho.mqtt.golang"
+)
+
+const (
+	// patience is the longest wait for a connection, a write or an acknowledgement.
+	patience  = 10 * time.Second
+	keepAlive = 20 * time.Second
+	// maxIncoming is above the largest result.
+	maxIncoming = 1 << 20
+)
+
+var errNoAnswer = fmt.Errorf("no answer within %s", patience)
+
+// client is one connection to a broker. It is never reconnected.
+type client struct {
+	mqtt.Client
+	socket net.Conn
+	lost   chan error
+}
+
+// connect opens a clean session. prepare may add to the options.
+func connect(ctx context.Context, broker *url.URL, id string, options Options, prepare func(*mqtt.ClientOptions)) (*client, error) {
+	socket, err := dial(ctx, broker, options.TLS)
+	if err != nil {
+		return nil, err
+	}
+	c := &client{socket: socket, lost: make(chan error, 1)}
+	settings := mqtt.NewClientOptions().AddBroker(broker.String()).SetClientID(id).
+		SetUsername(options.Username).SetPassword(options.Password).
+		SetProtocolVersion(4).SetCleanSession(true).SetAutoReconnect(false).SetConnectRetry(false).
+		SetConnectTimeout(patience).SetWriteTimeout(patience).SetKeepAlive(keepAlive).SetMaxIncomingPacketSize(maxIncoming).
+		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return socket, nil }).
+		SetConnectionLostHandler(func(_ mqtt.Client, err error) { c.lost <- fmt.Errorf("the connection was lost: %w", err) })
+	prepare(settings)
+	c.Client = mqtt.NewClient(settings)
+	if err := await(ctx, c.Connect()); err != nil {
+		return nil, errors.Join(fmt.Errorf("signing in: %w", err), ignoreClosed(socket.Close()))
+	}
+	return c, nil
+}
+
+func ignoreClosed(err error) error {
+	if errors.Is(err, net.ErrClosed) {
+		return nil
+	}
+	return err
+}
+
+// dial is our own so that a context can end it, and no proxy variable diverts it.
+func dial(ctx context.Context, broker *url.URL, security *tls.Config) (net.Conn, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if broker.Scheme == "tls" {
+		return (&tls.Dialer{Config: security}).DialContext(ctx, "tcp", broker.Host)
+	}
+	return new(net.Dialer).DialContext(ctx, "tcp", broker.Host)
+}
+
+// await waits for a token with a deadline, since the library may never complete one.
+func await(ctx context.Context, token mqtt.Token) error {
+	select {
+	case <-token.Done():
+		return token.Error()
+	case <-time.After(patience):
+		return errNoAnswer
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// drop ends the connection without a goodbye, so that the broker publishes the will.
+func (c *client) drop() { _ = c.socket.Close() }
+
+// leave ends the connection and cancels the will.
+func (c *client) leave() {
+	c.Disconnect(250)
+	c.drop()
+}
+
+// Subscribe calls receive, one message at a time, for each that a broker
+// delivers on a topic filter, until stop is called. receive must not block.
+func Subscribe(ctx context.Context, options Options, filter string, receive func(payload []byte)) (stop func(), err error) {
+	id := fmt.Sprintf("spectrad-%s-listener-%x", options.Station, time.Now().UnixNano())
+	c, err := connect(ctx, options.Brokers[0], id, options, func(*mqtt.ClientOptions) {})
+	if err != nil {
+		return nil, err
+	}
+	if err := c.subscribe(ctx, filter, func(m mqtt.Message) { receive(m.Payload()) }); err != nil {
+		c.drop()
+		return nil, err
+	}
+	return c.leave, nil
+}
+
+func (c *client) subscribe(ctx context.Context, filter string, receive func(mqtt.Message)) error {
+	token := c.Subscribe(filter, 1, func(_ mqtt.Client, m mqtt.Message) { receive(m) })
+	if err := await(ctx, token); err != nil {
+		return fmt.Errorf("subscribing to %s: %w", filter, err)
+	}
+	// A refusal is no error to the library.
+	if granted, ok := token.(*mqtt.SubscribeToken); ok && granted.Result()[filter] == 0x80 {
+		return fmt.Errorf("the broker refused the subscription to %s: check its access rules", filter)
+	}
+	return nil
+}

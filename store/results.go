@@ -1,0 +1,156 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"hash/crc32"
+	"iter"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// A page of results is read in one transaction. It is kept small, since an open
+// reader holds up a writer that must grow the file.
+const (
+	pageEntries = 512
+	pageBytes   = 1 << 20
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// Entry is a stored result.
+type Entry struct {
+	Seq        uint64
+	Instrument string
+	// JSON is the result exactly as it is printed and published.
+	JSON []byte
+}
+
+// Change is what one instrument commits at once: all of it, or none.
+type Change struct {
+	Instrument string
+	// Result, if set, gives the JSON of a new result that will have this number.
+	Result func(seq uint64) ([]byte, error)
+	// Files are the keys of finished files that are hereby dealt with.
+	Files []string
+	// Notes replace those of the same names.
+	Notes map[string][]byte
+}
+
+// Commit returns once the change is on the disk, with its result if it has one.
+func (s *Store) Commit(change Change) (Entry, error) {
+	var entry Entry
+	err := s.db.Update(func(tx *bolt.Tx) error {
+		for _, key := range change.Files {
+			if err := tx.Bucket(filesBucket).Put(fileKey(change.Instrument, key), []byte{1}); err != nil {
+				return err
+			}
+		}
+		for name, note := range change.Notes {
+			if err := tx.Bucket(notesBucket).Put([]byte(name), note); err != nil {
+				return err
+			}
+		}
+		if change.Result == nil {
+			return nil
+		}
+		results := tx.Bucket(resultsBucket)
+		results.FillPercent = 1 // keys only ever grow
+		seq, err := results.NextSequence()
+		if err != nil {
+			return err
+		}
+		entry = Entry{Seq: seq, Instrument: change.Instrument}
+		if entry.JSON, err = change.Result(seq); err != nil {
+			return err
+		}
+		return results.Put(seqKey(seq), entry.encode())
+	})
+	if err != nil {
+		return Entry{}, fmt.Errorf("writing to the store %s: %w", s.db.Path(), err)
+	}
+	if entry.Seq != 0 {
+		s.announce(entry.Seq)
+	}
+	return entry, nil
+}
+
+// announce may be reached out of order by two instruments' commits.
+func (s *Store) announce(seq uint64) {
+	for last := s.last.Load(); last < seq && !s.last.CompareAndSwap(last, seq); {
+		last = s.last.Load()
+	}
+	close(*s.grown.Swap(new(make(chan struct{}))))
+}
+
+// Last is the number of the latest result, or zero.
+func (s *Store) Last() uint64 { return s.last.Load() }
+
+// Grown returns a channel that is closed when the next result is added. Take it
+// before looking at Last or reading, so as to miss none.
+func (s *Store) Grown() <-chan struct{} { return *s.grown.Load() }
+
+// Page returns some of the results that follow a number, in order, or none if there are none.
+func (s *Store) Page(after uint64) ([]Entry, error) {
+	var entries []Entry
+	err := s.db.View(func(tx *bolt.Tx) error {
+		cursor, size := tx.Bucket(resultsBucket).Cursor(), 0
+		for key, value := cursor.Seek(seqKey(after + 1)); key != nil; key, value = cursor.Next() {
+			entry, err := decode(key, value)
+			if err != nil {
+				return err
+			}
+			entries = append(entries, entry)
+			if size += len(value); len(entries) == pageEntries || size >= pageBytes {
+				break
+			}
+		}
+		return nil
+	})
+	if err != nil && len(entries) == 0 {
+		return nil, fmt.Errorf("reading the store %s: %w", s.db.Path(), err)
+	}
+	return entries, nil
+}
+
+// Results yields, in order, the results after a number that exist when it is
+// called. It holds no transaction while it yields.
+func (s *Store) Results(after uint64) iter.Seq2[Entry, error] {
+	last := s.Last()
+	return func(yield func(Entry, error) bool) {
+		for after < last {
+			page, err := s.Page(after)
+			if err != nil {
+				yield(Entry{}, err)
+			}
+			if len(page) == 0 {
+				return
+			}
+			for _, entry := range page {
+				if after = entry.Seq; after > last || !yield(entry, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// encode gives a checksum, the instrument's name, a newline and the JSON.
+func (e Entry) encode() []byte {
+	value := fmt.Appendf(make([]byte, 4), "%s\n%s", e.Instrument, e.JSON)
+	binary.BigEndian.PutUint32(value, checksum(seqKey(e.Seq), value[4:]))
+	return value
+}
+
+func decode(key, value []byte) (Entry, error) {
+	if len(key) != 8 || len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
+		return Entry{}, fmt.Errorf("the result with key %x is damaged", key)
+	}
+	instrument, json, _ := bytes.Cut(value[4:], []byte("\n"))
+	return Entry{Seq: binary.BigEndian.Uint64(key), Instrument: string(instrument), JSON: bytes.Clone(json)}, nil
+}
+
+func checksum(key, body []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, body)
+}

@@ -1,0 +1,96 @@
+package session
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// ErrCutOff means that the file ends within a record, as after a crash or
+// while it is being written. All before it is sound.
+var ErrCutOff = errors.New("the file ends within a record")
+
+// Reader reads one session file.
+type Reader struct {
+	Header Header
+
+	in      *bufio.Reader
+	offset  int64
+	payload bytes.Buffer
+}
+
+// NewReader reads the header.
+func NewReader(in io.Reader) (*Reader, error) {
+	r := &Reader{in: bufio.NewReaderSize(in, 1<<16), offset: int64(len(magic))}
+	start := make([]byte, len(magic))
+	if n, _ := io.ReadFull(r.in, start); string(start[:n]) != magic[:n] {
+		return nil, errors.New("it is not a session file")
+	}
+	kind, payload, err := r.record()
+	if errors.Is(err, io.EOF) {
+		err = ErrCutOff
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(payload, &r.Header); err != nil || kind != kindHeader {
+		return nil, errors.New("it has no valid header")
+	}
+	if r.Header.Version != Version {
+		return nil, fmt.Errorf("it has format version %d, and this spectrad reads version %d: upgrade spectrad", r.Header.Version, Version)
+	}
+	return r, nil
+}
+
+// Next returns the next item, or io.EOF after the last.
+func (r *Reader) Next() (Item, error) {
+	at := r.offset
+	kind, payload, err := r.record()
+	if err != nil {
+		return Item{}, err
+	}
+	switch kind {
+	case kindModel:
+		return Item{Model: append([]byte{}, payload...)}, nil
+	case kindResult:
+		return Item{Result: append([]byte{}, payload...)}, nil
+	case kindEvent:
+		event, err := decodeEvent(payload)
+		if err != nil {
+			return Item{}, fmt.Errorf("the event at byte %d: %w", at, err)
+		}
+		return Item{Event: event}, nil
+	}
+	return Item{}, fmt.Errorf("the record at byte %d is of an unknown kind", at)
+}
+
+// record returns a payload that is valid until the next call.
+func (r *Reader) record() (kind byte, payload []byte, err error) {
+	var head [headLength]byte
+	if _, err := io.ReadFull(r.in, head[:]); errors.Is(err, io.ErrUnexpectedEOF) {
+		return 0, nil, ErrCutOff
+	} else if err != nil {
+		return 0, nil, err
+	}
+	// A power cut can leave a file longer than what reached the disk, with zeros for the rest.
+	if head == [headLength]byte{} {
+		return 0, nil, ErrCutOff
+	}
+	// The buffer grows with the bytes that are really there, whatever length is declared.
+	length := int64(binary.LittleEndian.Uint32(head[1:]))
+	r.payload.Reset()
+	if _, err := io.CopyN(&r.payload, r.in, min(length, maxPayload)); errors.Is(err, io.EOF) {
+		return 0, nil, ErrCutOff
+	} else if err != nil {
+		return 0, nil, err
+	}
+	if checksum(head[0], r.payload.Bytes()) != binary.LittleEndian.Uint32(head[5:]) {
+		return 0, nil, fmt.Errorf("the record at byte %d is damaged", r.offset)
+	}
+	r.offset += headLength + length
+	return head[0], r.payload.Bytes(), nil
+}
