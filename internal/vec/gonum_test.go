@@ -69,8 +69,12 @@ func TestVectorRoutinesMatchGonum(t *testing.T) {
 		alpha, beta := pick(random, 1, -0.7, 0), pick(random, 0, 1, 0.3)
 		a, lda := padded(random, blas.NoTrans, m, n)
 		x, y := normals(random, 3*max(m, n)+1), normals(random, 3*max(m, n)+1)
-		agree(t, "Dgemv", y, func(impl blas.Float64, y []float64) { impl.Dgemv(trans, m, n, alpha, a, lda, x, incX, beta, y, incY) })
-		agree(t, "Dger", a, func(impl blas.Float64, a []float64) { impl.Dger(m, n, alpha, x, incX, y, incY, a, lda) })
+		// Off amd64, gonum's own Dgemv clears y to the end of its slice when beta is zero, so it gets no more than it needs.
+		outputs := map[blas.Transpose]int{blas.NoTrans: m, blas.Trans: n}[trans]
+		exact := y[:max(outputs-1, 0)*incY+1]
+		agree(t, "Dgemv", exact, func(impl blas.Float64, y []float64) { impl.Dgemv(trans, m, n, alpha, a, lda, x, incX, beta, y, incY) })
+		forward := max(incX, 1) // gonum's amd64 Dger reads outside a backward vector
+		agree(t, "Dger", a, func(impl blas.Float64, a []float64) { impl.Dger(m, n, alpha, x, forward, y, incY, a, lda) })
 		agree(t, "Daxpy", y, func(impl blas.Float64, y []float64) { impl.Daxpy(n, alpha, x, incX, y, incY) })
 		agree(t, "Ddot", y[:1], func(impl blas.Float64, out []float64) { out[0] = impl.Ddot(n, x, incX, y, incY) })
 	})
