@@ -29,6 +29,8 @@ type Cube struct {
 	// Blob is the outline of the one object that the file was cropped to, if
 	// the instrument's software recorded it.
 	Blob []Run
+	// Saturated are the pixels that the instrument's software marked as overexposed.
+	Saturated []Run
 }
 
 // Band is one plane, row by row from the top. Its samples keep the width they
@@ -43,6 +45,9 @@ type Band struct {
 
 // Run is the pixels of row Y from column From up to, but not including, To.
 type Run struct{ Y, From, To int32 }
+
+// Len is the number of pixels in the run.
+func (r Run) Len() int { return int(r.To - r.From) }
 
 // CheckCubeSize refuses dimensions that are empty or past the limits.
 func CheckCubeSize(rows, cols, bands, bytesPerSample int) error {
