@@ -4,6 +4,7 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"sync"
 	"sync/atomic"
 
 	"spectrad/internal/vec"
@@ -24,3 +25,17 @@ func For(ctx context.Context, n int, job func(i int) error) error {
 	})
 	return cmp.Or(cmp.Or(errs...), ctx.Err())
 }
+
+// Pool lends working memory to jobs, so that there is about one piece for each core and not one for each job.
+type Pool[T any] struct{ pool sync.Pool }
+
+// NewPool returns a pool that makes a piece with create when it has none to lend.
+func NewPool[T any](create func() T) *Pool[T] {
+	return &Pool[T]{sync.Pool{New: func() any { return create() }}}
+}
+
+// Get borrows a piece, which holds whatever its last user left in it.
+func (p *Pool[T]) Get() T { return p.pool.Get().(T) }
+
+// Put returns a piece.
+func (p *Pool[T]) Put(piece T) { p.pool.Put(piece) }

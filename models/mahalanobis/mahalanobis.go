@@ -1,0 +1,134 @@
+// Package mahalanobis scores each class by the Mahalanobis distance to its mean, under a covariance of its own.
+package mahalanobis
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/lapack64"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/kernel"
+	"spectrad/models/split"
+)
+
+const (
+	// maxInputs bounds the model, which holds a square matrix for each class.
+	maxInputs = 200
+	// ridge, as a share of each input's variance over all rows, keeps a covariance invertible when inputs are collinear.
+	ridge = 1e-9
+)
+
+// Model holds the classes in order.
+type Model struct {
+	Classes []Class `json:"classes"`
+}
+
+// Class is empty if it had no training rows.
+type Class struct {
+	Mean []float64 `json:"mean"`
+	// Whiten is the square matrix that takes a difference from Mean to uncorrelated values of variance 1.
+	Whiten []float64 `json:"whiten"`
+}
+
+// Fit estimates a mean and a covariance for each of count classes.
+//
+// pooling, from 0 to 1, blends each covariance with the pooled one (Friedman 1989). A class with no more rows than inputs
+// has no invertible covariance of its own, and takes at least the share that the rows it lacks would have had. Fit
+// returns how many classes did.
+func Fit(x *mat.Dense, classes []int, count int, pooling float64) (m *Model, short int, err error) {
+	n, d := x.Dims()
+	if d > maxInputs {
+		return nil, 0, fmt.Errorf("it takes at most %d inputs and is given %d: put pca before it", maxInputs, d)
+	}
+	rows := make([][]int, count)
+	for i, c := range classes {
+		rows[c] = append(rows[c], i)
+	}
+	m = &Model{Classes: make([]Class, count)}
+	scatters, pooled, freedom := make([]*mat.Dense, count), mat.NewDense(d, d, nil), 0
+	for c, own := range rows {
+		if len(own) > 0 {
+			m.Classes[c].Mean, scatters[c] = scatter(split.Rows(x, own))
+			pooled.Add(pooled, scatters[c])
+			freedom += len(own) - 1
+		}
+	}
+	_, total := scatter(mat.DenseCopyOf(x))
+	for c, covariance := range scatters {
+		if covariance == nil {
+			continue
+		}
+		share, own := pooling, float64(len(rows[c])-1)
+		if lacking := 1 - own/float64(d); lacking > share {
+			share = lacking
+			short++
+		}
+		covariance.Scale((1-share)/max(own, 1), covariance)
+		vec.Axpy(share/float64(max(freedom, 1)), pooled.RawMatrix().Data, covariance.RawMatrix().Data)
+		if m.Classes[c].Whiten, err = whitener(covariance, total, n); err != nil {
+			return nil, 0, err
+		}
+	}
+	return m, short, nil
+}
+
+// scatter centres x, and returns its mean and XᵀX.
+func scatter(x *mat.Dense) (mean []float64, products *mat.Dense) {
+	mean = kernel.ColumnMeans(x)
+	kernel.Centre(x, mean)
+	return mean, vec.Gram(x.T())
+}
+
+// whitener returns the inverse of the lower Cholesky factor of covariance, which it overwrites. total is the scatter of
+// all n rows.
+func whitener(covariance, total *mat.Dense, n int) ([]float64, error) {
+	d, _ := covariance.Dims()
+	floor := max(1e-12*mat.Trace(total), math.SmallestNonzeroFloat32)
+	for i := range d {
+		row := covariance.RawRowView(i)
+		row[i] += ridge * max(total.At(i, i), floor*ridge) / float64(n)
+		clear(row[i+1:])
+	}
+	factor, ok := lapack64.Potrf(blas64.Symmetric{Uplo: blas.Lower, N: d, Stride: d, Data: covariance.RawMatrix().Data})
+	if !ok || !lapack64.Trtri(factor) {
+		return nil, errors.New("a class's covariance cannot be inverted: use fewer inputs, or more pooling")
+	}
+	return factor.Data, nil
+}
+
+// Kind names the model in a file.
+func (*Model) Kind() string { return "mahalanobis" }
+
+// Prepare checks that m is whole and takes that many inputs, and returns the sizes of Apply's dst and scratch.
+func (m *Model) Prepare(inputs int) (outputs, scratch int, err error) {
+	for _, c := range m.Classes {
+		if len(c.Mean) != 0 && (len(c.Mean) != inputs || len(c.Whiten) != inputs*inputs) {
+			return 0, 0, errors.New("a class's mean and covariance do not fit its inputs")
+		}
+	}
+	return len(m.Classes), 2 * inputs, nil
+}
+
+// Apply sets dst to minus the distance from x to each class. An empty class lies beyond the farthest.
+func (m *Model) Apply(dst, x, scratch []float64) {
+	difference, white := scratch[:len(x)], scratch[len(x):2*len(x)]
+	clear(dst)
+	for i, c := range m.Classes {
+		if len(c.Mean) > 0 {
+			vec.MulVec(white, c.Whiten, floats.SubTo(difference, x, c.Mean))
+			dst[i] = -math.Sqrt(vec.Dot(white, white))
+		}
+	}
+	beyond := floats.Min(dst) - 1
+	for i, c := range m.Classes {
+		if len(c.Mean) == 0 {
+			dst[i] = beyond
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package mahalanobis
+
+import (
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	mt "spectrad/models/modeltest"
+)
+
+func TestAgreesWithSciPy(t *testing.T) {
+	x, _, classes := mt.Classes(40, 3, 3, 1)
+	m, short, err := Fit(x, classes, 3, 0)
+	if err != nil || short != 0 {
+		t.Fatal(short, err)
+	}
+	// scipy.spatial.distance.mahalanobis, with the inverse of numpy.cov of each class.
+	want := []float64{-1.78575762, -4.87031323, -1.85491321, -2.75501369, -3.56361991, -3.02982964}
+	mt.Near(t, mt.Predict(t, m, mt.Uniform(2, 3, 5)).RawMatrix().Data, want, 1e-6)
+}
+
+func TestSmallClassesADeadInputAndAnAbsentClass(t *testing.T) {
+	x, _, classes := mt.Classes(36, 12, 6, 1)
+	unseen, _, truth := mt.Classes(120, 12, 6, 2)
+	x.SetCol(3, make([]float64, 36))
+	unseen.SetCol(3, make([]float64, 120))
+	m, short, err := Fit(x, classes, 7, 0)
+	if err != nil || short != 6 {
+		t.Fatal(short, err)
+	}
+	scores, right := mt.Predict(t, m, unseen), 0
+	for i, class := range truth {
+		if floats.MaxIdx(scores.RawRowView(i)) == class {
+			right++
+		}
+		if floats.MinIdx(scores.RawRowView(i)) != 6 {
+			t.Fatalf("the absent class is not last in %v", scores.RawRowView(i))
+		}
+	}
+	if right < 90 {
+		t.Errorf("%d of 120 are right", right)
+	}
+}

@@ -1,0 +1,88 @@
+package neighbours
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/parallel"
+)
+
+const (
+	restarts  = 10
+	maxPasses = 100
+)
+
+// KMeans clusters x without regard to y, and returns a model that gives the mean of y in the nearest cluster. It is the
+// best of ten runs of Lloyd's algorithm from k-means++ starts (Arthur and Vassilvitskii 2007). There are fewer clusters
+// than asked if there are fewer distinct rows.
+func KMeans(ctx context.Context, x, y *mat.Dense, clusters int, seed uint64) (*Model, error) {
+	members, inertias := make([][]int, restarts), make([]float64, restarts)
+	err := parallel.For(ctx, restarts, func(i int) error {
+		members[i], inertias[i] = lloyd(ctx, x, scatter(x, clusters, rand.New(rand.NewPCG(seed, uint64(i)))))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	best := members[floats.MinIdx(inertias)]
+	return &Model{K: 1, Points: slices.Concat(means(x, best)...), Targets: slices.Concat(means(y, best)...)}, nil
+}
+
+// scatter draws each centre with a chance in proportion to a row's squared distance from the centres before it.
+func scatter(x *mat.Dense, clusters int, random *rand.Rand) [][]float64 {
+	n, _ := x.Dims()
+	centres := [][]float64{x.RawRowView(random.IntN(n))}
+	nearest, wheel := slices.Repeat([]float64{math.Inf(1)}, n), make([]float64, n)
+	for len(centres) < clusters {
+		for i, d := range nearest {
+			nearest[i] = min(d, vec.SquaredDistance(x.RawRowView(i), centres[len(centres)-1]))
+		}
+		if floats.CumSum(wheel, nearest); !(wheel[n-1] > 0) {
+			break
+		}
+		row, _ := slices.BinarySearch(wheel, (1-random.Float64())*wheel[n-1])
+		centres = append(centres, x.RawRowView(row))
+	}
+	return centres
+}
+
+// lloyd returns the cluster of each row, and the sum of squared distances to the centres.
+func lloyd(ctx context.Context, x *mat.Dense, centres [][]float64) (member []int, inertia float64) {
+	member = slices.Repeat([]int{-1}, x.RawMatrix().Rows)
+	for pass, moved := 0, true; moved && pass < maxPasses && ctx.Err() == nil; pass++ {
+		moved, inertia = false, 0
+		distances := make([]float64, len(centres))
+		for i, was := range member {
+			for c, centre := range centres {
+				distances[c] = vec.SquaredDistance(x.RawRowView(i), centre)
+			}
+			member[i] = floats.MinIdx(distances)
+			inertia += distances[member[i]]
+			moved = moved || member[i] != was
+		}
+		centres = means(x, member)
+	}
+	return member, inertia
+}
+
+// means returns the mean row of each cluster that has any.
+func means(x *mat.Dense, member []int) [][]float64 {
+	counts := make([]float64, slices.Max(member)+1)
+	for _, c := range member {
+		counts[c]++
+	}
+	out := make([][]float64, len(counts))
+	for i, c := range member {
+		if out[c] == nil {
+			out[c] = make([]float64, x.RawMatrix().Cols)
+		}
+		vec.Axpy(1/counts[c], x.RawRowView(i), out[c])
+	}
+	return slices.DeleteFunc(out, func(mean []float64) bool { return mean == nil })
+}

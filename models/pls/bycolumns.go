@@ -1,0 +1,65 @@
+package pls
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/kernel"
+	"spectrad/models/split"
+)
+
+// columnFold holds the products between the columns of one fold, about the training rows' means. Fitting and testing
+// then take no time for the rows (the second algorithm of Dayal and MacGregor 1997).
+type columnFold struct {
+	trainXX, trainYX, testXX, testYX *mat.Dense
+	trainYY, testYY                  float64
+}
+
+func newColumnFolds(x, y *mat.Dense, folds []split.Fold) []columnFold {
+	out := make([]columnFold, len(folds))
+	for i, f := range folds {
+		trainX, testX := about(x, f)
+		trainY, testY := about(y, f)
+		out[i] = columnFold{
+			vec.Gram(trainX.T()), vec.Mul(trainY.T(), trainX), vec.Gram(testX.T()), vec.Mul(testY.T(), testX),
+			math.Pow(mat.Norm(trainY, 2), 2), math.Pow(mat.Norm(testY, 2), 2),
+		}
+	}
+	return out
+}
+
+// addErrors adds the fold's squared test errors with 1, 2, … components to errors.
+func (f columnFold) addErrors(errors []float64, subset []int) {
+	p, responses := len(subset), f.trainYX.RawMatrix().Rows
+	all := kernel.Evenly(responses, responses)
+	trainXX, testXX := kernel.Block(f.trainXX, subset, subset), kernel.Block(f.testXX, subset, subset)
+	c := newCovariance(kernel.Block(f.trainYX, all, subset).RawMatrix().Data, responses)
+	missed := kernel.Block(f.testYX, all, subset) // the test rows' residuals times X
+	squaredError, size := f.testYY, mat.Trace(trainXX)
+	reach := make([]float64, p)
+	a := 0
+	for ; a < len(errors); a++ {
+		rotation := c.rotation(exhausted * math.Sqrt(size*f.trainYY))
+		if rotation == nil {
+			break
+		}
+		loading := make([]float64, p)
+		vec.MulVec(loading, trainXX.RawMatrix().Data, rotation)
+		squares := vec.Dot(loading, rotation)
+		if squares <= exhausted*size {
+			break
+		}
+		floats.Scale(1/squares, loading)
+		vec.MulVec(reach, testXX.RawMatrix().Data, rotation)
+		testSquares := vec.Dot(reach, rotation)
+		for o, q := range c.deflate(rotation, loading, squares) {
+			squaredError += q * (q*testSquares - 2*vec.Dot(missed.RawRowView(o), rotation))
+			vec.Axpy(-q, reach, missed.RawRowView(o))
+		}
+		errors[a] += squaredError
+	}
+	floats.AddConst(squaredError, errors[a:])
+}

@@ -1,0 +1,112 @@
+// Package pls fits partial least squares regressions of one response or several. With a column of Y for each class it
+// is PLS-DA. X and Y are centred, not scaled.
+package pls
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/kernel"
+)
+
+// exhausted is the size, relative to the data's, below which what is left of them is rounding error.
+const exhausted = 1e-12
+
+// Model holds the components in the order found, so the model with fewer is a part of it.
+type Model struct {
+	xMean, yMean []float64
+	// A component's score is rotation·(x - xMean), and it adds score × response to the prediction.
+	rotations, responses [][]float64
+}
+
+// Fit extracts up to the given number of components, and fewer if the data hold no more. It is the first improved
+// kernel algorithm of Dayal and MacGregor (1997), which gives the same model as NIPALS.
+func Fit(x, y *mat.Dense, components int) *Model {
+	n, p := x.Dims()
+	m := &Model{xMean: kernel.ColumnMeans(x), yMean: kernel.ColumnMeans(y)}
+	// Centring leaves rounding error in proportion to the values before it.
+	noise := exhausted * mat.Norm(x, 2)
+	crossNoise := exhausted * mat.Norm(y, 2)
+	x, y = mat.DenseCopyOf(x), mat.DenseCopyOf(y)
+	kernel.Centre(x, m.xMean)
+	kernel.Centre(y, m.yMean)
+	crossNoise *= mat.Norm(x, 2)
+	c := newCovariance(vec.Mul(y.T(), x).RawMatrix().Data, len(m.yMean))
+	scores := make([]float64, n)
+	for range min(components, n-1, p) {
+		rotation := c.rotation(crossNoise)
+		if rotation == nil {
+			break
+		}
+		vec.MulVec(scores, x.RawMatrix().Data, rotation)
+		squares := vec.Dot(scores, scores)
+		if squares <= noise*noise {
+			break
+		}
+		loading := make([]float64, p)
+		for i, t := range scores {
+			vec.Axpy(t/squares, x.RawRowView(i), loading)
+		}
+		m.responses = append(m.responses, c.deflate(rotation, loading, squares))
+	}
+	m.rotations = c.rotations
+	return m
+}
+
+// Components returns how many were extracted.
+func (m *Model) Components() int { return len(m.rotations) }
+
+// Coefficients returns the regression with at most that many components: a row of weights and an offset for each response.
+func (m *Model) Coefficients(components int) (weights, offsets []float64) {
+	p := len(m.xMean)
+	weights, offsets = make([]float64, len(m.yMean)*p), make([]float64, len(m.yMean))
+	for a, rotation := range m.rotations[:min(components, len(m.rotations))] {
+		for o, q := range m.responses[a] {
+			vec.Axpy(q, rotation, weights[o*p:][:p])
+		}
+	}
+	vec.MulVec(offsets, weights, m.xMean)
+	return weights, floats.SubTo(offsets, m.yMean, offsets)
+}
+
+// covariance is what is left of YᵀX, with the components taken from it so far.
+type covariance struct {
+	cross               []float64 // a row for each response
+	responses           int
+	rotations, loadings [][]float64
+	mixer               *mixer
+}
+
+func newCovariance(cross []float64, responses int) *covariance {
+	return &covariance{cross: cross, responses: responses, mixer: newMixer(responses)}
+}
+
+// rotation returns the direction in X of the next component, or nil if no covariance above noise is left.
+func (c *covariance) rotation(noise float64) []float64 {
+	rotation := make([]float64, len(c.cross)/c.responses)
+	c.mixer.mix(rotation, c.cross, c.cross)
+	norm := math.Sqrt(vec.Dot(rotation, rotation))
+	if !(norm > noise) {
+		return nil
+	}
+	floats.Scale(1/norm, rotation)
+	for a, loading := range c.loadings {
+		vec.Axpy(-vec.Dot(loading, rotation), c.rotations[a], rotation)
+	}
+	return rotation
+}
+
+// deflate takes out a component whose scores have the given sum of squares, and returns its effect on each response.
+func (c *covariance) deflate(rotation, loading []float64, squares float64) []float64 {
+	response := make([]float64, c.responses)
+	vec.MulVec(response, c.cross, rotation)
+	for o, q := range response {
+		vec.Axpy(-q, loading, c.cross[o*len(loading):][:len(loading)])
+		response[o] /= squares
+	}
+	c.rotations, c.loadings = append(c.rotations, rotation), append(c.loadings, loading)
+	return response
+}

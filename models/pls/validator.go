@@ -1,0 +1,92 @@
+package pls
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/models/kernel"
+	"spectrad/models/parallel"
+	"spectrad/models/split"
+)
+
+// widestCovariance is the most columns for which each fold's covariance matrices are kept.
+const widestCovariance = 768
+
+// Validator cross-validates PLS on many subsets of the columns of one X.
+//
+// It never fits X itself. A subset is scored either from the products between rows, which all folds share, or from the
+// products between columns, which all subsets share, whichever is less work.
+type Validator struct {
+	columns    *mat.Dense // X centred, with a row for each of its columns
+	y          *mat.Dense
+	folds      []split.Fold
+	components int
+	tested     int
+
+	rowFolds    func() []rowFold
+	columnFolds func() []columnFold
+	work        *parallel.Pool[*rowWork]
+}
+
+// NewValidator prepares for models of up to the given number of components, or as many as the smallest fold supports.
+func NewValidator(x, y *mat.Dense, folds []split.Fold, components int) *Validator {
+	x = mat.DenseCopyOf(x)
+	kernel.Centre(x, kernel.ColumnMeans(x))
+	v := &Validator{columns: mat.DenseCopyOf(x.T()), y: y, folds: folds, components: components}
+	for _, f := range folds {
+		v.components = max(1, min(v.components, len(f.Train)-1))
+		v.tested += len(f.Test)
+	}
+	v.rowFolds = sync.OnceValue(v.newRowFolds)
+	v.columnFolds = sync.OnceValue(func() []columnFold { return newColumnFolds(x, y, folds) })
+	v.work = parallel.NewPool(v.newRowWork)
+	return v
+}
+
+// Curves returns, for each subset, its RMSECV with 1, 2, … components. A subset is an ascending list of columns, and not
+// empty; one with few columns has a shorter curve.
+func (v *Validator) Curves(ctx context.Context, subsets [][]int) ([][]float64, error) {
+	common := sync.OnceValue(func() *commonPart { return v.newCommonPart(subsets) })
+	curves := make([][]float64, len(subsets))
+	return curves, parallel.For(ctx, len(subsets), func(i int) error {
+		curve := make([]float64, min(v.components, len(subsets[i])))
+		if v.cheaperByColumns(len(subsets[i])) {
+			for _, f := range v.columnFolds() {
+				f.addErrors(curve, subsets[i])
+			}
+		} else {
+			w := v.work.Get()
+			defer v.work.Put(w)
+			w.multiplyRows(v.columns, common(), subsets[i])
+			for _, f := range v.rowFolds() {
+				w.addErrors(curve, f)
+			}
+		}
+		for a, squares := range curve {
+			curve[a] = math.Sqrt(max(squares, 0) / float64(v.tested*v.y.RawMatrix().Cols))
+		}
+		curves[i] = curve
+		return nil
+	})
+}
+
+// cheaperByColumns compares the two forms in multiplications of a matrix by a vector. Gathering a value costs about ten,
+// and one in a product of matrices about a quarter.
+func (v *Validator) cheaperByColumns(size int) bool {
+	p, n := v.columns.Dims()
+	byRows := n * n * (len(v.folds)*(v.components+v.y.RawMatrix().Cols) + size/4)
+	byColumns := size * size * len(v.folds) * 2 * (v.components + 10)
+	return p <= widestCovariance && byColumns < byRows
+}
+
+// about copies the training and the test rows of x, less the training rows' mean.
+func about(x *mat.Dense, f split.Fold) (train, test *mat.Dense) {
+	train, test = split.Rows(x, f.Train), split.Rows(x, f.Test)
+	mean := kernel.ColumnMeans(train)
+	kernel.Centre(train, mean)
+	kernel.Centre(test, mean)
+	return train, test
+}

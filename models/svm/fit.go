@@ -1,0 +1,140 @@
+package svm
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/models/kernel"
+	"spectrad/models/parallel"
+	"spectrad/models/split"
+)
+
+// kernelBudget is how many kernel values a fit holds: the whole matrix if that is no more, or else cached rows for each
+// machine being solved.
+const kernelBudget = 12 << 20
+
+// Setting is one choice of a machine's parameters.
+type Setting struct {
+	Kernel  kernel.Function
+	C       float64
+	Epsilon float64 // half the width of the tube, in a regression
+}
+
+// Fit trains on every row of x.
+func Fit(ctx context.Context, x *mat.Dense, task Task, s Setting) (*Model, error) {
+	return fit(ctx, x, task, s, kernelBudget)
+}
+
+func fit(ctx context.Context, x *mat.Dense, task Task, s Setting, budget int) (*Model, error) {
+	n, _ := x.Dims()
+	var whole *mat.Dense
+	if n*n <= budget {
+		whole = s.Kernel.Matrix(x, x)
+	}
+	problems := task.problems(kernel.Evenly(n, n), s.Epsilon)
+	m := &Model{Kernel: s.Kernel, Outputs: task.Outputs, Machines: make([]Machine, len(problems))}
+	err := parallel.For(ctx, len(problems), func(i int) error {
+		p := problems[i]
+		dual := newSolver(whole.RawRowView, n, p.variables)
+		if whole == nil && len(p.variables) > 0 {
+			dual = cachedSolver(x, s.Kernel, p.variables, budget)
+		}
+		err := dual.solve(ctx, s.C)
+		m.Machines[i] = p.machine(dual)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	m.gatherVectors(x)
+	return m, nil
+}
+
+// cachedSolver computes the kernel only among the rows that the variables use.
+func cachedSolver(x *mat.Dense, f kernel.Function, variables []variable, budget int) *solver {
+	var rows []int
+	local := slices.Clone(variables)
+	for i, v := range variables {
+		if i == 0 || v.row != variables[i-1].row {
+			rows = append(rows, v.row)
+		}
+		local[i].row = len(rows) - 1
+	}
+	return newSolver(newRowCache(f, split.Rows(x, rows), budget).row, len(rows), local)
+}
+
+// machine returns the solved problem, with rows of the data for its Vectors.
+func (p problem) machine(s *solver) Machine {
+	m := p.Machine
+	m.Bias = p.offset + p.scale*s.bias
+	for i, b := range s.beta {
+		if b != 0 {
+			m.Vectors, m.Weights = append(m.Vectors, p.variables[i].row), append(m.Weights, p.scale*b)
+		}
+	}
+	return m
+}
+
+// gatherVectors keeps each support vector once, however many machines use it.
+func (m *Model) gatherVectors(x *mat.Dense) {
+	index := map[int]int{}
+	for _, machine := range m.Machines {
+		for i, row := range machine.Vectors {
+			if _, known := index[row]; !known {
+				index[row] = len(index)
+				m.Vectors = append(m.Vectors, x.RawRowView(row)...)
+			}
+			machine.Vectors[i] = index[row]
+		}
+	}
+}
+
+// CrossValidate returns, for each setting, the outputs for each row of x from the fold that tests it.
+//
+// Settings with one kernel share its matrix over all folds, and each starts from the solution for the next lower C.
+func CrossValidate(ctx context.Context, x *mat.Dense, task Task, folds []split.Fold, settings []Setting) ([]*mat.Dense, error) {
+	n, _ := x.Dims()
+	functions, outputs := make([]kernel.Function, len(settings)), make([]*mat.Dense, len(settings))
+	for i, s := range settings {
+		functions[i], outputs[i] = s.Kernel, mat.NewDense(n, task.Outputs, nil)
+		open(outputs[i].RawMatrix().Data)
+	}
+	err := kernel.Sweep(ctx, x, functions, func(k *mat.Dense, places []int) error {
+		slices.SortStableFunc(places, func(a, b int) int {
+			return cmp.Or(cmp.Compare(settings[a].Epsilon, settings[b].Epsilon), cmp.Compare(settings[a].C, settings[b].C))
+		})
+		return parallel.For(ctx, len(folds), func(f int) error {
+			return sweepFold(ctx, k, task, folds[f], split.Pick(settings, places), split.Pick(outputs, places))
+		})
+	})
+	for _, o := range outputs {
+		settle(o.RawMatrix().Data)
+	}
+	return outputs, err
+}
+
+// sweepFold takes settings in order of epsilon and then of C.
+func sweepFold(ctx context.Context, k *mat.Dense, task Task, fold split.Fold, settings []Setting, outputs []*mat.Dense) error {
+	for len(settings) > 0 {
+		count := 1
+		for count < len(settings) && settings[count].Epsilon == settings[0].Epsilon {
+			count++
+		}
+		for _, p := range task.problems(fold.Train, settings[0].Epsilon) {
+			dual := newSolver(k.RawRowView, k.RawMatrix().Rows, p.variables)
+			for i, s := range settings[:count] {
+				if err := dual.solve(ctx, s.C); err != nil {
+					return err
+				}
+				for _, row := range fold.Test {
+					p.judge(outputs[i].RawRowView(row), p.offset+p.scale*(dual.sums[row]+dual.bias))
+				}
+			}
+		}
+		settings, outputs = settings[count:], outputs[count:]
+	}
+	return nil
+}
