@@ -26,6 +26,7 @@ func (c CARS) explore(ctx context.Context, r *run) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		r.Progress(float64(run) / float64(c.Runs+1))
 		rows := r.random.Perm(n)[:(4*n+4)/5]
 		weights, _ := pls.Fit(kernel.Block(r.X, rows, left), split.Rows(r.Y, rows), r.Components).Coefficients(r.Components)
 		sizes := make([]float64, len(left))

@@ -26,6 +26,8 @@ type Problem struct {
 	// each judged by its mean. 0 judges every column alone.
 	Windows int
 	Seed    uint64
+	// Progress is told the share of the search that is done, were it to run to its limit.
+	Progress func(share float64)
 }
 
 // Method is VISSA, VCPA, CARS or BiPLS.
@@ -35,7 +37,8 @@ type Method interface {
 
 // Result is the subset with the lowest loss that a method met.
 type Result struct {
-	Columns []int     // ascending
+	Columns []int // ascending
+	Loss    float64
 	Curve   []float64 // the lowest loss in each round
 }
 
@@ -54,7 +57,7 @@ func Select(ctx context.Context, m Method, p Problem) (Result, error) {
 	if err := m.explore(ctx, r); err != nil {
 		return Result{}, err
 	}
-	return Result{Columns: members(r.best, windows, columns), Curve: r.curve}, nil
+	return Result{Columns: members(r.best, windows, columns), Loss: r.loss, Curve: r.curve}, nil
 }
 
 // span returns the ends of one of count equal runs of the columns.

@@ -23,7 +23,7 @@ var (
 		"sepa-vissa": VISSA{Samples: 200, Best: 0.1, Rounds: 15, SEPA: true},
 		"vcpa":       VCPA{Samples: 200, Steps: 15, Ratio: 0.5, Best: 0.1},
 		"cars":       CARS{Runs: 50},
-		"bipls":      BiPLS{Intervals: []int{20, 24}},
+		"bipls":      BiPLS{Intervals: 24},
 	}
 )
 
@@ -33,7 +33,7 @@ func problem() Problem {
 	y.Apply(func(i, _ int, noise float64) float64 {
 		return x.At(i, planted[0]) - x.At(i, planted[1]) + x.At(i, planted[2]) + x.At(i, planted[3]) + 0.1*noise
 	}, y)
-	return Problem{X: x, Y: y, Folds: split.KFold(mt.Alone(70), nil, 5, 1), Components: 5, Seed: 1}
+	return Problem{X: x, Y: y, Folds: split.KFold(mt.Alone(70), nil, 5, 1), Components: 5, Seed: 1, Progress: func(float64) {}}
 }
 
 func checkPlanted(t *testing.T, r Result) {
@@ -65,7 +65,7 @@ func TestWindowsAreKeptWhole(t *testing.T) {
 		}
 		windows = append(windows, three[0]/3)
 	}
-	checkPlanted(t, Result{windows, r.Curve})
+	checkPlanted(t, Result{Columns: windows, Curve: r.Curve})
 }
 
 func TestCoresDoNotChangeTheResult(t *testing.T) {

@@ -30,6 +30,7 @@ func (v VCPA) explore(ctx context.Context, r *run) error {
 		if keep >= len(left) {
 			continue
 		}
+		r.Progress(float64(step) / float64(v.Steps+1))
 		weights := make([]float64, r.width)
 		for _, column := range left {
 			weights[column] = v.Ratio

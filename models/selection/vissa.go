@@ -28,7 +28,8 @@ func (v VISSA) explore(ctx context.Context, r *run) error {
 		criterion = sepa
 	}
 	weights, last := slices.Repeat([]float64{0.5}, r.width), math.Inf(1)
-	for range v.Rounds {
+	for round := range v.Rounds {
+		r.Progress(float64(round) / float64(v.Rounds))
 		subsets := r.sample(weights, v.Samples)
 		losses, err := r.round(ctx, subsets, criterion)
 		if err != nil {
