@@ -21,6 +21,13 @@ type Setting struct {
 	Kernel  kernel.Function
 	C       float64
 	Epsilon float64 // half the width of the tube, in a regression
+	// AgainstRest sets each class against all the others together, and not against each in turn.
+	AgainstRest bool
+}
+
+// sameProblems reports whether two settings differ only in C and the kernel.
+func (s Setting) sameProblems(other Setting) bool {
+	return s.Epsilon == other.Epsilon && s.AgainstRest == other.AgainstRest
 }
 
 // Fit trains on every row of x.
@@ -34,7 +41,7 @@ func fit(ctx context.Context, x *mat.Dense, task Task, s Setting, budget int) (*
 	if n*n <= budget {
 		whole = s.Kernel.Matrix(x, x)
 	}
-	problems := task.problems(kernel.Evenly(n, n), s.Epsilon)
+	problems := task.problems(kernel.Evenly(n, n), s)
 	m := &Model{Kernel: s.Kernel, Outputs: task.Outputs, Machines: make([]Machine, len(problems))}
 	err := parallel.For(ctx, len(problems), func(i int) error {
 		p := problems[i]
@@ -104,7 +111,7 @@ func CrossValidate(ctx context.Context, x *mat.Dense, task Task, folds []split.F
 	}
 	err := kernel.Sweep(ctx, x, functions, func(k *mat.Dense, places []int) error {
 		slices.SortStableFunc(places, func(a, b int) int {
-			return cmp.Or(cmp.Compare(settings[a].Epsilon, settings[b].Epsilon), cmp.Compare(settings[a].C, settings[b].C))
+			return cmp.Compare(settings[a].C, settings[b].C)
 		})
 		return parallel.For(ctx, len(folds), func(f int) error {
 			return sweepFold(ctx, k, task, folds[f], split.Pick(settings, places), split.Pick(outputs, places))
@@ -116,25 +123,30 @@ func CrossValidate(ctx context.Context, x *mat.Dense, task Task, folds []split.F
 	return outputs, err
 }
 
-// sweepFold takes settings in order of epsilon and then of C.
+// sweepFold takes settings in order of C.
 func sweepFold(ctx context.Context, k *mat.Dense, task Task, fold split.Fold, settings []Setting, outputs []*mat.Dense) error {
-	for len(settings) > 0 {
-		count := 1
-		for count < len(settings) && settings[count].Epsilon == settings[0].Epsilon {
-			count++
+	for first, leader := range settings {
+		if slices.IndexFunc(settings, leader.sameProblems) < first {
+			continue
 		}
-		for _, p := range task.problems(fold.Train, settings[0].Epsilon) {
+		for _, p := range task.problems(fold.Train, leader) {
 			dual := newSolver(k.RawRowView, k.RawMatrix().Rows, p.variables)
-			for i, s := range settings[:count] {
+			for i, s := range settings {
+				if !s.sameProblems(leader) {
+					continue
+				}
 				if err := dual.solve(ctx, s.C); err != nil {
 					return err
 				}
-				for _, row := range fold.Test {
-					p.judge(outputs[i].RawRowView(row), p.offset+p.scale*(dual.sums[row]+dual.bias))
-				}
+				p.judgeRows(outputs[i], fold.Test, dual)
 			}
 		}
-		settings, outputs = settings[count:], outputs[count:]
 	}
 	return nil
+}
+
+func (p problem) judgeRows(outputs *mat.Dense, rows []int, s *solver) {
+	for _, row := range rows {
+		p.judge(outputs.RawRowView(row), p.offset+p.scale*(s.sums[row]+s.bias))
+	}
 }

@@ -95,7 +95,7 @@ func TestRegressionAgreesWithLIBSVM(t *testing.T) {
 	_, spread := stat.PopMeanStdDev(values, nil)
 	for _, c := range []float64{0.1, 30} {
 		want, _ := libsvm(t, x, values, unseen, fmt.Sprintf("-s 3 -c %g -p %g -g 1.5", c*spread, 0.1*spread))
-		m := mt.Must(Fit(t.Context(), x, Task{Values: values, Outputs: 1}, Setting{kernel.Function{Gamma: 1.5}, c, 0.1}))
+		m := mt.Must(Fit(t.Context(), x, Task{Values: values, Outputs: 1}, Setting{kernel.Function{Gamma: 1.5}, c, 0.1, false}))
 		mt.Near(t, mt.Predict(t, m, unseen).RawMatrix().Data, want, 0.005)
 	}
 }
@@ -105,9 +105,8 @@ func tasks() (*mat.Dense, map[string]Task) {
 	values := mat.Col(nil, 0, x)
 	floats.Mul(values, mat.Col(nil, 1, x))
 	return x, map[string]Task{
-		"pairs":  {Classes: classes, Outputs: 3},
-		"rest":   {Classes: classes, Outputs: 3, AgainstRest: true},
-		"number": {Values: values, Outputs: 1},
+		"classes": {Classes: classes, Outputs: 3},
+		"number":  {Values: values, Outputs: 1},
 	}
 }
 
@@ -115,7 +114,7 @@ func TestASmallCacheChangesNothing(t *testing.T) {
 	x, all := tasks()
 	for name, task := range all {
 		t.Run(name, func(t *testing.T) {
-			s := Setting{kernel.Laplacian(2), 5, 0.1}
+			s := Setting{kernel.Laplacian(2), 5, 0.1, true}
 			mt.Same(t, mt.Predict(t, mt.Must(fit(t.Context(), x, task, s, 500)), x), mt.Predict(t, mt.Must(Fit(t.Context(), x, task, s)), x), 0.005)
 		})
 	}
@@ -126,7 +125,7 @@ func TestWarmStartsGiveTheSameAsFreshFits(t *testing.T) {
 	folds := split.KFold(mt.Alone(120), nil, 3, 1)
 	var settings []Setting
 	for i, c := range []float64{100, 0.01, 3, 1000, 0.3, 10} {
-		settings = append(settings, Setting{kernel.Gaussian(1), c, 0.1}, Setting{kernel.Gaussian(0.3), c, 0.1 * float64(i%2)})
+		settings = append(settings, Setting{kernel.Gaussian(1), c, 0.1, i%2 == 0}, Setting{kernel.Gaussian(0.3), c, 0.1 * float64(i%2), false})
 	}
 	for name, task := range all {
 		t.Run(name, func(t *testing.T) {
@@ -145,7 +144,7 @@ func TestWarmStartsGiveTheSameAsFreshFits(t *testing.T) {
 
 func TestDegenerateTasks(t *testing.T) {
 	x := mat.NewDense(4, 1, []float64{0, 0, 5, 5})
-	s := Setting{kernel.Gaussian(1), 10, 0.1}
+	s := Setting{kernel.Gaussian(1), 10, 0.1, false}
 	for name, c := range map[string]struct {
 		task Task
 		want []float64 // for the first row
@@ -165,7 +164,7 @@ func TestCancel(t *testing.T) {
 	x, all := tasks()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := Fit(ctx, x, all["pairs"], Setting{Kernel: kernel.Gaussian(1), C: 1}); !errors.Is(err, context.Canceled) {
+	if _, err := Fit(ctx, x, all["classes"], Setting{Kernel: kernel.Gaussian(1), C: 1}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }

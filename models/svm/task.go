@@ -12,8 +12,6 @@ import (
 type Task struct {
 	Classes []int // of each row, below Outputs
 	Outputs int
-	// AgainstRest sets each class against all the others together, and not against each in turn.
-	AgainstRest bool
 	// Values are standardised for the fit, so that C and Epsilon are in standard deviations and suit any unit.
 	Values []float64
 }
@@ -26,9 +24,9 @@ type problem struct {
 }
 
 // problems lists the machines for the given training rows.
-func (t Task) problems(rows []int, epsilon float64) []problem {
+func (t Task) problems(rows []int, s Setting) []problem {
 	if t.Classes == nil {
-		return []problem{t.regression(rows, epsilon)}
+		return []problem{t.regression(rows, s.Epsilon)}
 	}
 	members := make([][]int, t.Outputs)
 	for _, row := range rows {
@@ -40,7 +38,7 @@ func (t Task) problems(rows []int, epsilon float64) []problem {
 		case len(own) == 0:
 		case len(own) == len(rows):
 			problems = append(problems, problem{Machine: Machine{For: a, Against: rest}, offset: 1})
-		case t.AgainstRest && t.Outputs > 2:
+		case s.AgainstRest && t.Outputs > 2:
 			problems = append(problems, duel(a, rest, own, slices.Concat(slices.Concat(members[:a]...), slices.Concat(members[a+1:]...))))
 		default:
 			for b := a + 1; b < t.Outputs; b++ {
