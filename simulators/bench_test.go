@@ -116,7 +116,7 @@ func TestRefusals(t *testing.T) {
 
 func TestFaultSchedules(t *testing.T) {
 	for text, want := range map[string]string{
-		"stall": "x.......", " Stall@3": "..x.....", "stall@2+3": ".xxx....", "stall/3": "x..x..x.",
+		"stall": "x.......", "Stall@3": "..x.....", "stall@2+3": ".xxx....", "stall/3": "x..x..x.",
 		"split": "xxxxxxxx", "split@6": ".....xxx", "split+2": "xx......", "split@2+2/4": ".xx..xx.",
 	} {
 		bench, view := mount(t, flat("a"), Options{Faults: []string{"stall/2"}})
@@ -135,7 +135,8 @@ func TestFaultSchedules(t *testing.T) {
 func TestFaultsOfTheScene(t *testing.T) {
 	// Each is the lowest and highest light on 100 frames of a sample of 0.1.
 	for fault, want := range map[string][2]float64{
-		"clear": {0.1, 0.1}, "fade": {0.0905, 0.0999}, "blackout@50": {0, 0.1}, "spike@9": {0.1, 0.35}, "move": {0.07, 0.0995}, "dirty": {0.1, 0.1},
+		"clear": {0.1, 0.1}, "fade": {0.0905, 0.0999}, "blackout@50": {0, 0.1},
+		"spike@9": {0.1, 0.35}, "move": {0.07, 0.0995}, "dirty": {0.1, 0.1},
 	} {
 		bench, view := mount(t, flat("a"), Options{Faults: []string{fault}})
 		must(t, bench.Select(t.Context(), "a"))

@@ -14,7 +14,8 @@ import (
 
 type simulationCommands struct {
 	Simulate struct {
-		ASD simulateASDCommand `cmd:"" name:"asd" help:"An ASD FieldSpec on a TCP port."`
+		ASD    simulateASDCommand    `cmd:"" name:"asd" help:"An ASD FieldSpec on a TCP port."`
+		INSION simulateINSIONCommand `cmd:"" name:"insion" help:"An INSION NIR module on a pseudo-terminal."`
 	} `cmd:"" help:"Run a simulated instrument that replays a file."`
 }
 

@@ -160,7 +160,9 @@ func TestOpenSaysWhatToMend(t *testing.T) {
 		}()
 		return listener.Addr().String()
 	}
-	for address, phrase := range map[string]string{"127.0.0.1": "host:port", peer(""): "any other program", peer("220 mail\r\n"): "ASD instrument"} {
+	for address, phrase := range map[string]string{
+		"127.0.0.1": "host:port", peer(""): "any other program", peer("220 mail\r\n"): "ASD instrument",
+	} {
 		_, err := Open(t.Context(), address, Options{Patience: 500 * time.Millisecond})
 		wantError(t, err, phrase)
 	}

@@ -49,7 +49,7 @@ type instrument struct {
 }
 
 func newInstrument(bench *simulators.Bench) (*instrument, error) {
-	view, err := bench.Mount(spectrum.Even(spectrum.Nanometre, firstNM, 1, channelCount), coolerAlarm, scanError, press, pressInside)
+	view, err := bench.Mount(spectrum.Even(spectrum.Nanometre, firstNM, 1, channelCount), simulators.Cooler, scanError, press, pressInside)
 	if err != nil {
 		return nil, err
 	}

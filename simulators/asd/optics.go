@@ -122,7 +122,7 @@ func (in *instrument) measure(shot simulators.Shot, scans int32) []byte {
 			continue
 		}
 		header.SWIR[d] = swirHeader{
-			CoolerAlarm: flag(d == swir2 && shot.Has(coolerAlarm)), CoolerCurrent: 40, Highest: int32(highest), Saturated: saturated,
+			CoolerAlarm: flag(d == swir2 && shot.Has(simulators.Cooler)), CoolerCurrent: 40, Highest: int32(highest), Saturated: saturated,
 			SweepsA: (scans + 1) / 2, SweepsB: scans / 2, Dark: int32(dark), Gain: c.gain[d], Offset: c.offset[d],
 		}
 	}

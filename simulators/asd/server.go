@@ -19,7 +19,6 @@ import (
 
 // The faults that only this instrument has.
 var (
-	coolerAlarm = simulators.Fault{Name: "cooler", Lasting: true}
 	scanError   = simulators.Fault{Name: "scan-error"}
 	press       = simulators.Fault{Name: "press"}
 	pressInside = simulators.Fault{Name: "press-inside"}

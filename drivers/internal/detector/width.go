@@ -1,4 +1,3 @@
-// Package detector holds what the drivers of array detectors have in common.
 package detector
 
 import "errors"

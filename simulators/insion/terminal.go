@@ -1,0 +1,128 @@
+// Package insion simulates an INSION NIR module and its read-out board on a
+// pseudo-terminal.
+//
+// Its identity texts, serial numbers and calibration are made up, as is its
+// answer to an unknown command, since no public source shows a real module's.
+package insion
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
+	"golang.org/x/term"
+
+	"spectrad/simulators"
+)
+
+// Server is a simulated board that is plugged in.
+type Server struct {
+	dir    string
+	board  *board
+	unplug context.CancelFunc
+	done   chan error
+}
+
+// Listen starts a board that looks at the bench.
+func Listen(bench *simulators.Bench, options Options) (*Server, error) {
+	b, err := newBoard(bench, options)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "spectrad-insion")
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{dir: dir, board: b, done: make(chan error, 1)}
+	first, err := s.plugIn()
+	if err != nil {
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	var ctx context.Context
+	ctx, s.unplug = context.WithCancel(context.Background())
+	go func() { s.done <- s.run(ctx, first) }()
+	return s, nil
+}
+
+// Address is the port to open. Like a name under /dev/serial/by-id, it is a
+// link that follows the board to its new terminal after a disconnection.
+func (s *Server) Address() string { return filepath.Join(s.dir, "port") }
+
+// Close unplugs the board for good.
+func (s *Server) Close() error {
+	s.unplug()
+	return errors.Join(<-s.done, os.RemoveAll(s.dir))
+}
+
+// terminal is both ends of a pseudo-terminal. The board's end would report a
+// hang-up between clients if the other were not held open.
+type terminal struct{ ours, theirs *os.File }
+
+func (t terminal) close() {
+	t.ours.Close()
+	t.theirs.Close()
+}
+
+func (s *Server) plugIn() (terminal, error) {
+	blocking, theirs, err := pty.Open()
+	if err != nil {
+		return terminal{}, fmt.Errorf("making a pseudo-terminal: %w", err)
+	}
+	defer blocking.Close()
+	// Close releases a waiting read only on a file that was non-blocking when it was made.
+	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return terminal{}, errors.Join(err, theirs.Close())
+	}
+	err = unix.SetNonblock(fd, true)
+	t := terminal{os.NewFile(uintptr(fd), blocking.Name()), theirs}
+	_, rawErr := term.MakeRaw(int(theirs.Fd()))
+	if err = errors.Join(err, rawErr, os.Symlink(theirs.Name(), s.Address())); err != nil {
+		t.close()
+	}
+	return t, err
+}
+
+func (s *Server) run(ctx context.Context, t terminal) (err error) {
+	for {
+		stop := context.AfterFunc(ctx, t.close)
+		s.serve(ctx, t)
+		stop()
+		// The link goes first, since the terminal's number is free for others once it is closed.
+		err = os.Remove(s.Address())
+		t.close()
+		if err != nil || ctx.Err() != nil {
+			return err
+		}
+		s.board.powerUp()
+		if t, err = s.plugIn(); err != nil {
+			return err
+		}
+	}
+}
+
+// serve answers commands in turn, whoever sent them, until the board is unplugged.
+func (s *Server) serve(ctx context.Context, t terminal) {
+	send := func(data ...byte) error { return s.board.view.Send(t.ours, data) }
+	for commands := bufio.NewReader(t.ours); ; {
+		line, err := commands.ReadSlice('\r')
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			err = send(nak)
+		case err != nil:
+		case s.board.view.Has(slowBaud) && !at115200(t.theirs):
+			err = send(0xFE, 0x00, 0x80)
+		default:
+			err = s.board.execute(ctx, strings.ToUpper(strings.TrimSpace(string(line))), send)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
