@@ -1,0 +1,261 @@
+// Package ocean drives the Ocean Insight NIRQuest512, NIRQuest256 and Flame-NIR
+// over USB bulk transfers.
+//
+// It was written from what Ocean's SeaBreeze library sends and from the data
+// sheet of a sister model, and has not met an instrument.
+package ocean
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"spectrad/drivers"
+	"spectrad/drivers/internal/detector"
+	"spectrad/drivers/link"
+	"spectrad/internal/record"
+)
+
+const (
+	fullScale = 65535
+	// lag is how many spectra a free-running unit may have begun unasked: one
+	// that is finished and waiting, and one under way.
+	lag = 2
+	// startTime is the wait after initialising, as in python-seabreeze.
+	startTime = 100 * time.Millisecond
+	// The range that the units allow is not documented. These limits only catch slips.
+	coldest, warmest = -40, 25
+)
+
+// times stop at 65 s, since the longer limits in the vendor's library have proved wrong on other models.
+var times = detector.Times{Shortest: time.Millisecond, Longest: 65 * time.Second, Step: time.Millisecond}
+
+// Options are the choices that the unit cannot be asked for. The zero value is the default.
+type Options struct {
+	// Patience is how long a reply may take beyond the exposure.
+	Patience time.Duration
+	// BadPixels are counted from 0.
+	BadPixels []int
+	// Cooler is a NIRQuest's set point in °C. Without it the unit's stored default holds.
+	Cooler *float64
+	// Lamp says that the unit's lamp-enable line switches the lamp or a shutter.
+	// LampSettle is the wait after it has.
+	Lamp       bool
+	LampSettle time.Duration
+}
+
+// Validate checks the options without an instrument.
+func (o Options) Validate() error {
+	if o.Cooler != nil && !(*o.Cooler >= coldest && *o.Cooler <= warmest) {
+		return fmt.Errorf("cooler is %g, and must be from %d to %d °C", *o.Cooler, coldest, warmest)
+	}
+	return nil
+}
+
+type spectrometer struct {
+	*unit
+	options    Options
+	device     record.Device
+	saturation float64
+	setPoint   *float64 // if the cooler is on
+
+	time time.Duration
+	// stale counts the frames to come that may predate the last change, and
+	// slowest is the longest time that any of them may have.
+	stale   int
+	slowest time.Duration
+}
+
+// withLamp is a spectrometer that can take its own dark.
+type withLamp struct{ *spectrometer }
+
+// Open finds the unit with this serial number, wherever it is plugged in. The
+// scanner is also a drivers.Shutter if the options have a lamp, which is then switched on.
+func Open(ctx context.Context, bus link.Bus, serial string, options Options) (drivers.Scanner, error) {
+	if err := options.Validate(); err != nil {
+		return nil, fmt.Errorf("ocean: %w", err)
+	}
+	options.Patience = cmp.Or(options.Patience, link.DefaultPatience)
+	s, err := open(ctx, bus, serial, options)
+	if errors.As(err, new(unresponsive)) && link.Pause(ctx, startTime) == nil {
+		s, err = open(ctx, bus, serial, options)
+	}
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("ocean: %w", err)
+	case options.Lamp:
+		return withLamp{s}, nil
+	}
+	return s, nil
+}
+
+func open(ctx context.Context, bus link.Bus, serial string, options Options) (*spectrometer, error) {
+	u, err := find(ctx, bus, serial, options.Patience)
+	if err != nil {
+		return nil, err
+	}
+	s := &spectrometer{unit: u, options: options}
+	var slots eeprom
+	if err = u.persist(ctx, func() error { return s.start(ctx, &slots) }); err == nil {
+		err = s.calibrate(&slots)
+	}
+	if err == nil {
+		err = s.startCooler(ctx, &slots)
+	}
+	if err == nil && options.Lamp {
+		err = withLamp{s}.switchLamp(ctx, 1)
+	}
+	if err != nil {
+		s.Close()
+		return nil, fmt.Errorf("%s %s: %w", u.name, u.serial, err)
+	}
+	return s, nil
+}
+
+// start brings the unit from whatever state it was left in to running freely
+// and in step, and reads its EEPROM.
+func (s *spectrometer) start(ctx context.Context, slots *eeprom) (err error) {
+	if err := s.send(ctx, initialise); err != nil {
+		return err
+	}
+	if err := link.Pause(ctx, startTime); err != nil {
+		return err
+	}
+	for n := range slots {
+		if slots[n], err = s.slot(ctx, byte(n)); err != nil {
+			return err
+		}
+	}
+	if err := s.set(ctx, setTriggerMode, 0); err != nil {
+		return err
+	}
+	if err := s.expose(ctx, times.Shortest); err != nil {
+		return err
+	}
+	// An earlier client's spectrum may yet come, and would put every later one
+	// behind its request. Past the lag ours follow at once, so a drain finds the spare one.
+	for range lag + 1 {
+		if _, err := s.spectrum(ctx, s.time); err != nil {
+			return err
+		}
+	}
+	return s.drain(ctx, spectrumEndpoint)
+}
+
+func (s *spectrometer) calibrate(slots *eeprom) (err error) {
+	s.device, err = detector.Describe(s.pixels, slots.numbers(wavelengthSlots, 4), fullScale, s.options.BadPixels)
+	s.device.Model, s.device.Serial, s.device.Lag, s.device.Nonlinearity = s.name, s.serial, lag, slots.nonlinearity()
+	s.saturation = slots.saturation(s.model)
+	return err
+}
+
+func (s *spectrometer) startCooler(ctx context.Context, slots *eeprom) error {
+	on, setPoint, programmed := slots.cooler()
+	switch {
+	case !s.quest && s.options.Cooler != nil:
+		return errors.New("this model has no cooler; leave cooler out of the configuration")
+	case s.options.Cooler != nil:
+		setPoint = *s.options.Cooler
+	case !s.quest || !programmed:
+		return nil
+	case !on:
+		return s.set(ctx, setCooler, 0)
+	}
+	s.setPoint = &setPoint
+	if err := s.set(ctx, setCooler, 1); err != nil {
+		return err
+	}
+	return s.set(ctx, setCoolerTarget, int16(math.Round(10*setPoint)))
+}
+
+func (s *spectrometer) Device() record.Device { return s.device }
+
+// Close switches the lamp off. The cooler stays on, so that a reconnection finds the detector cold.
+func (s *spectrometer) Close() error {
+	if s.options.Lamp {
+		ctx, cancel := link.Within(context.Background(), time.Second)
+		defer cancel()
+		_ = s.set(ctx, setLamp, 0) // a unit that is gone has no lamp line either
+	}
+	return s.bulk.Close()
+}
+
+func (s *spectrometer) exposure() record.Exposure {
+	return record.Exposure{Time: s.time, Response: []float64{s.time.Seconds() * 1000}}
+}
+
+func (s *spectrometer) expose(ctx context.Context, d time.Duration) error {
+	s.time, s.slowest, s.stale = d, max(s.slowest, d), lag
+	return s.setTime(ctx, d)
+}
+
+// SetExposure checks the range itself, since a unit ignores a time that it cannot do and says nothing.
+func (s *spectrometer) SetExposure(ctx context.Context, want record.Exposure) (record.Exposure, error) {
+	chosen, err := times.Choose(want, s.exposure())
+	if err == nil && chosen != s.time {
+		err = s.expose(ctx, chosen)
+	}
+	if err != nil {
+		return record.Exposure{}, fmt.Errorf("ocean: %w", err)
+	}
+	return s.exposure(), nil
+}
+
+func (s *spectrometer) Optimise(ctx context.Context) (record.Exposure, error) {
+	return times.Optimise(ctx, s)
+}
+
+func (s *spectrometer) Read(ctx context.Context) (record.Frame, error) {
+	frame, err := s.scan(ctx)
+	if err != nil {
+		return record.Frame{}, fmt.Errorf("ocean: %w", err)
+	}
+	return frame, nil
+}
+
+func (s *spectrometer) scan(ctx context.Context) (record.Frame, error) {
+	// The unit may finish the integration under way before it begins the one that it sends.
+	counts, err := s.spectrum(ctx, s.slowest+s.time)
+	if err != nil {
+		return record.Frame{}, err
+	}
+	// The non-linearity terms are for counts on this scale.
+	for i, raw := range counts {
+		counts[i] = min(raw*fullScale/s.saturation, fullScale)
+	}
+	frame, err := detector.Frame(counts, s.device)
+	frame.Exposure, frame.Stale = s.exposure(), s.stale > 0
+	if s.stale = max(s.stale-1, 0); s.stale == 0 {
+		s.slowest = s.time
+	}
+	if err != nil || !s.quest {
+		return frame, err
+	}
+	temperature, err := s.temperature(ctx)
+	if frame.Temperature = &temperature; s.setPoint != nil {
+		frame.Alarm = detector.CoolerAlarm(temperature, *s.setPoint)
+	}
+	return frame, err
+}
+
+func (s withLamp) switchLamp(ctx context.Context, level int16) error {
+	s.stale = lag
+	if err := s.set(ctx, setLamp, level); err != nil {
+		return err
+	}
+	return link.Pause(ctx, s.options.LampSettle)
+}
+
+func (s withLamp) SetDark(ctx context.Context, dark bool) error {
+	level := int16(1)
+	if dark {
+		level = 0
+	}
+	if err := s.switchLamp(ctx, level); err != nil {
+		return fmt.Errorf("ocean: switching the lamp: %w", err)
+	}
+	return nil
+}
