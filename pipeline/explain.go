@@ -1,0 +1,78 @@
+package pipeline
+
+import (
+	"slices"
+
+	"spectrad/internal/record"
+)
+
+// Explanation shows how an answer came about. It is about the mean of the spots.
+type Explanation struct {
+	Answer record.Answer `json:"answer"`
+	// Stages begin with the input on the model's axis, and end where a step failed, if one did.
+	Stages []Stage `json:"stages,omitempty"`
+	Checks []Check `json:"checks,omitempty"`
+}
+
+// Stage is the row as one step left it.
+type Stage struct {
+	Name   string    `json:"name"`
+	Values []float64 `json:"values"`
+}
+
+// Check is a limit with the figure that was held against it. A missing bound does not apply.
+type Check struct {
+	Name   string   `json:"name"`
+	Figure float64  `json:"figure"`
+	Low    *float64 `json:"low,omitempty"`
+	High   *float64 `json:"high,omitempty"`
+	Passed bool     `json:"passed"`
+}
+
+// Explain judges a measurement and shows the work. It works on a nil model.
+func (m *Model) Explain(sample record.Measurement) Explanation {
+	x := Explanation{Answer: m.Judge(sample)}
+	if m == nil || sample.Fault != "" {
+		return x
+	}
+	row, err := m.Row(sample)
+	if err != nil {
+		return x
+	}
+	watch := func(name string, values []float64) { x.Stages = append(x.Stages, Stage{name, slices.Clone(values)}) }
+	watch("input", row)
+	m.stepwise.weigh(row, make([]float64, m.stepwise.Work()), watch)
+	// The checks come from the folded steps, as the answer did.
+	if e, failed := m.engine.Weigh(row, make([]float64, m.engine.Work())); failed == "" {
+		x.Checks = m.checks(e, m.names.find(sample.Declared))
+	}
+	return x
+}
+
+func (m *Model) checks(e Evidence, declared []int) (checks []Check) {
+	check := func(name Limit, figure float64, low, high *float64) {
+		checks = append(checks, Check{string(name), figure, low, high, (low == nil || figure >= *low) && (high == nil || figure <= *high)})
+	}
+	r, d := m.Rules, m.decide(e)
+	if m.Axis.Len() > 0 {
+		check(LevelLimit, e.Level, &r.Level.Low, &r.Level.High)
+	}
+	check(NoveltyLimit, e.Novelty, nil, &r.Novelty)
+	if len(m.Classes) == 0 {
+		check(ValueLimit, d.Estimate.Value, &r.Value.Low, &r.Value.High)
+	}
+	if len(m.Classes) > 1 {
+		check(ConfidenceLimit, d.Probabilities[d.First], &r.Confidence, nil)
+		check(StrangenessLimit, e.Strangeness(d.First), nil, &r.Strangeness)
+		check(DistanceLimit, e.Distances[d.First], nil, &r.Distance)
+	}
+	for _, class := range declared {
+		of := Limit(" as declared " + m.Classes[class].Label)
+		check(NoveltyLimit+of, e.Novelty, nil, &r.Foreign)
+		if len(m.Classes) > 1 {
+			check(ConfidenceLimit+of, d.Probabilities[class], &r.RejectProbability, nil)
+			check(DistanceLimit+of, e.Distances[class], nil, &r.RejectDistance)
+		}
+	}
+	return checks
+}

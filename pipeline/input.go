@@ -1,0 +1,165 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// resampler carries values from one axis to the model's.
+type resampler struct {
+	from spectrum.Axis
+	*spectrum.Resampler
+}
+
+func (m *Model) resamplerFor(from spectrum.Axis) (*resampler, error) {
+	if last := m.resampler.Load(); last != nil && last.from.Equal(from) {
+		return last, nil
+	}
+	if err := from.Validate(); err != nil {
+		return nil, fmt.Errorf("the model needs a spectrum over %s, but %w", m.Axis, err)
+	}
+	r, err := spectrum.NewResampler(from, m.Axis)
+	if err != nil {
+		return nil, fmt.Errorf("%w, which the model needs; measure the whole range, or train a model on this one", err)
+	}
+	made := &resampler{spectrum.Axis{Unit: from.Unit, X: slices.Clone(from.X)}, r}
+	m.resampler.Store(made)
+	return made, nil
+}
+
+// converterFor returns nil if values are to be taken as they stand.
+func (m *Model) converterFor(from spectrum.Quantity) (convert func(float64) float64, err error) {
+	if from != "" && m.Quantity != "" && from != m.Quantity {
+		if convert, err = from.Converter(m.Quantity); err != nil {
+			err = fmt.Errorf("%w, which the model needs; train a model on %s", err, from)
+		}
+	}
+	return convert, err
+}
+
+// Reads says whether spectra on this axis and in this quantity can be brought
+// to the model's. What either side leaves unstated is taken to agree.
+func (m *Model) Reads(axis spectrum.Axis, quantity spectrum.Quantity) error {
+	if m.Axis.Len() == 0 {
+		return nil
+	}
+	if axis.Len() > 0 {
+		if _, err := m.resamplerFor(axis); err != nil {
+			return err
+		}
+	}
+	_, err := m.converterFor(quantity)
+	return err
+}
+
+// Row returns a measurement as the model's chains take it, or why it cannot be judged.
+func (m *Model) Row(sample record.Measurement) ([]float64, error) {
+	row := make([]float64, m.width())
+	return row, m.fillRow(row, sample.Spectrum, sample.Features)
+}
+
+func (m *Model) fillRow(row []float64, s spectrum.Spectrum, features map[string]float64) error {
+	channels := m.Axis.Len()
+	if channels > 0 {
+		if err := m.fillChannels(row[:channels], s); err != nil {
+			return err
+		}
+	}
+	for i, name := range m.Features {
+		v, ok := lookUp(features, name)
+		if !ok || math.IsNaN(v) || math.IsInf(v, 0) {
+			return fmt.Errorf("the model needs a number for the feature %q, and the sample has none", name)
+		}
+		row[channels+i] = v
+	}
+	return nil
+}
+
+// lookUp finds a feature without regard to case or spacing, unless that leaves a choice.
+func lookUp(features map[string]float64, name string) (value float64, ok bool) {
+	if value, ok = features[name]; ok {
+		return value, true
+	}
+	key, found := spectrum.Fold(name), 0
+	for other, v := range features {
+		if spectrum.Fold(other) == key {
+			value = v
+			found++
+		}
+	}
+	return value, found == 1
+}
+
+func (m *Model) fillChannels(y []float64, s spectrum.Spectrum) error {
+	if len(s.Y) != s.Axis.Len() {
+		return fmt.Errorf("the spectrum has %d values for %d channels", len(s.Y), s.Axis.Len())
+	}
+	r, err := m.resamplerFor(s.Axis)
+	if err != nil {
+		return err
+	}
+	convert, err := m.converterFor(s.Quantity)
+	if err != nil {
+		return err
+	}
+	r.Apply(y, s.Y)
+	if !finite(y) {
+		return fmt.Errorf("there is no usable value at %s, which the model needs; "+
+			"check the lamp and the white reference, and measure again", m.firstGap(y))
+	}
+	if convert != nil {
+		for i, v := range y {
+			y[i] = convert(v)
+		}
+		if !finite(y) {
+			return fmt.Errorf("the %s at %s has no equivalent in %s, which the model needs; "+
+				"too little light came from the sample, so measure again", s.Quantity, m.firstGap(y), m.Quantity)
+		}
+	}
+	if Flat(y) {
+		return errFlat
+	}
+	return nil
+}
+
+var errFlat = errors.New("the spectrum is flat; check the shutter, the lamp and the sample, and measure again")
+
+// firstGap names the first channel up to which y is not finite.
+func (m *Model) firstGap(y []float64) string {
+	at, squares := 0, y[0]*y[0]
+	for ; at < len(y)-1 && squares <= math.MaxFloat64; at++ {
+		squares += y[at+1] * y[at+1]
+	}
+	return strings.TrimSpace(fmt.Sprintf("%.6g %s", m.Axis.X[at], m.Axis.Unit))
+}
+
+// Samples checks that a table has the channels and the features that the model
+// needs, and returns the function that gives the measurement in each of its rows.
+func (m *Model) Samples(table *spectrum.Table) (func(row int) record.Measurement, error) {
+	if m.Axis.Len() > 0 && table.Axis.Len() == 0 {
+		return nil, fmt.Errorf("it has no channels, and the model needs %s", m.Axis)
+	}
+	if err := m.Reads(table.Axis, table.Quantity); err != nil {
+		return nil, err
+	}
+	columns := make([]spectrum.Column, len(m.Features))
+	for i, name := range m.Features {
+		var found bool
+		if columns[i], found = table.Column(name); !found {
+			return nil, fmt.Errorf("it has no column %q, which the model needs", name)
+		}
+	}
+	return func(row int) record.Measurement {
+		sample := record.Measurement{Sample: table.Rows[row].Name, Spectrum: table.Spectrum(row), Features: map[string]float64{}}
+		for i, name := range m.Features {
+			sample.Features[name] = columns[i].Numbers[row]
+		}
+		return sample
+	}, nil
+}

@@ -1,0 +1,203 @@
+package pipeline
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+const (
+	// An answer lists up to maxCandidates classes; after the second, only those of minCandidate or more.
+	maxCandidates = 5
+	minCandidate  = 0.001
+	// plausibleMass is the probability that the plausible classes hold between them.
+	plausibleMass = 0.95
+)
+
+// Judge says what a measurement is. It is safe for concurrent use, and its
+// answer depends on nothing but the model and the measurement. With a nil
+// model, a good scan is ok and has no label.
+func (m *Model) Judge(sample record.Measurement) record.Answer {
+	a := record.Answer{Sample: sample.Sample, Model: m.ID(), Status: record.OK}
+	var declared []int
+	if strings.TrimSpace(sample.Declared) != "" {
+		a.Declared, a.Verdict = sample.Declared, record.Undecided
+		if m != nil && len(m.Classes) > 0 {
+			if declared = m.names.find(sample.Declared); declared == nil {
+				a.Nearest = Nearest(sample.Declared, m.names.spelt, 3)
+			}
+		}
+	}
+	whole := m.judgeOne(sample.Spectrum, sample.Features, sample.Fault, declared)
+	spots := make([]judgement, len(sample.Spots))
+	for i, spot := range sample.Spots {
+		s := sample.Spectrum
+		s.Y = spot.Y
+		spots[i] = m.judgeOne(s, sample.Features, spot.Fault, declared)
+		a.Spots = append(a.Spots, spots[i].SpotAnswer)
+	}
+	if m != nil && whole.Status != record.BadScan {
+		m.reconcile(&whole, spots)
+	}
+
+	a.Status, a.Reason, a.Candidates, a.Estimate = whole.Status, whole.Reason, whole.Candidates, whole.Estimate
+	switch {
+	case a.Status == record.OK && a.Estimate != nil:
+		a.Value = &a.Estimate.Value
+	case a.Status == record.OK && a.Candidates != nil:
+		a.Label = a.Candidates[0].Label
+	case a.Status == record.Ambiguous:
+		a.Genus = m.sharedGenus(whole.plausible)
+	}
+	if declared != nil && whole.verdict != "" {
+		a.Verdict = whole.verdict
+	}
+	if a.Verdict == record.Mismatch && a.Status != record.OK && m.names.open[spectrum.Fold(a.Declared)] {
+		a.Verdict = record.Undecided
+	}
+	return a
+}
+
+// judgement is the answer for one spectrum: a spot, or the mean of the spots.
+type judgement struct {
+	record.SpotAnswer
+	crossed Limit
+	// plausible are the fewest classes that hold plausibleMass, best first.
+	plausible []int
+	verdict   record.Verdict
+}
+
+func badScan(reason string) judgement {
+	return judgement{SpotAnswer: record.SpotAnswer{Status: record.BadScan, Reason: reason}}
+}
+
+func (m *Model) judgeOne(s spectrum.Spectrum, features map[string]float64, fault string, declared []int) judgement {
+	if fault != "" {
+		return badScan(fault)
+	}
+	if m == nil {
+		return judgement{SpotAnswer: record.SpotAnswer{Status: record.OK}}
+	}
+	b, _ := m.buffers.Get().(*buffers)
+	defer m.buffers.Put(b)
+	if err := m.fillRow(b.row, s, features); err != nil {
+		return badScan(err.Error())
+	}
+	e, failed := m.engine.Weigh(b.row, b.work)
+	if failed != "" {
+		return badScan(fmt.Sprintf("the model's step %s has no result for this spectrum, which is flat or without light "+
+			"where the step needs a signal; check the sample and measure again", failed))
+	}
+	d := m.decide(e)
+	j := judgement{SpotAnswer: record.SpotAnswer{Status: d.Status}, crossed: d.Crossed}
+	if len(m.Classes) == 0 {
+		j.Estimate = new(d.Estimate)
+	} else {
+		j.Candidates, j.plausible = m.candidates(d)
+		j.verdict = m.Rules.Verdict(e, d, declared...)
+	}
+	j.Reason = m.reason(e, d, j.plausible)
+	return j
+}
+
+func (m *Model) decide(e Evidence) Decision {
+	if len(m.Classes) == 0 {
+		return m.Rules.Estimate(e)
+	}
+	return m.Rules.Classify(e)
+}
+
+func (m *Model) candidates(d Decision) (candidates []record.Candidate, plausible []int) {
+	ranking, mass, count := d.ranking(), 0.0, 0
+	candidates = make([]record.Candidate, 0, min(len(ranking), maxCandidates))
+	for i, class := range ranking {
+		p := d.Probabilities[class]
+		if i < 2 || (i < maxCandidates && p >= minCandidate) {
+			candidates = append(candidates, record.Candidate{Label: m.Classes[class].Label, Probability: p})
+		}
+		if mass < plausibleMass || (i == 1 && d.Status == record.Ambiguous) {
+			mass, count = mass+p, i+1
+		}
+	}
+	return candidates, ranking[:count]
+}
+
+func (m *Model) sharedGenus(classes []int) string {
+	if len(classes) == 0 || slices.ContainsFunc(classes, func(c int) bool { return m.Classes[c].Genus != m.Classes[classes[0]].Genus }) {
+		return ""
+	}
+	return m.Classes[classes[0]].Genus
+}
+
+// reconcile makes the answer ambiguous if the spots disagree. A spot that is
+// merely unsure is no disagreement, since one spot says less than their mean.
+func (m *Model) reconcile(whole *judgement, spots []judgement) {
+	var reason string
+	if len(m.Classes) == 0 {
+		reason = valuesDisagree(whole, spots)
+	} else {
+		reason = m.classesDisagree(whole, spots)
+	}
+	odd := slices.IndexFunc(spots, func(j judgement) bool { return j.crossed == LevelLimit || j.crossed == NoveltyLimit })
+	if reason == "" && odd >= 0 && whole.Status == record.OK {
+		reason, whole.plausible = fmt.Sprintf("spot %d is unlike anything the model was trained on", odd+1), nil
+	}
+	// A declaration that one spot bears out is not firmly rejected.
+	if slices.ContainsFunc(spots, func(j judgement) bool { return j.verdict == record.Match }) && whole.verdict == record.Mismatch {
+		whole.verdict = record.Undecided
+	}
+	if reason == "" {
+		return
+	}
+	whole.Status = record.Ambiguous
+	whole.Reason = "the spots disagree: " + reason + "; look for a defect or a mixed sample, and measure again"
+	if whole.verdict == record.Match || slices.ContainsFunc(spots, func(j judgement) bool { return j.verdict == record.Undecided }) {
+		whole.verdict = record.Undecided
+	}
+}
+
+func (m *Model) classesDisagree(whole *judgement, spots []judgement) string {
+	var (
+		classes []int
+		said    []string
+	)
+	add := func(j judgement, who string) {
+		// Against a name that is about to be given, a spot counts that is sure of another class, even if far from it.
+		sure := j.Status == record.OK || (whole.Status == record.OK && j.crossed == StrangenessLimit)
+		if sure && !slices.Contains(classes, j.plausible[0]) {
+			classes, said = append(classes, j.plausible[0]), append(said, who+" looks like "+j.Candidates[0].Label)
+		}
+	}
+	for i, spot := range spots {
+		add(spot, fmt.Sprintf("spot %d", i+1))
+	}
+	if len(classes) > 0 {
+		add(*whole, "their mean")
+	}
+	if len(classes) < 2 {
+		return ""
+	}
+	whole.plausible = classes
+	return strings.Join(said, ", ")
+}
+
+// valuesDisagree objects if the standard error of the spots' mean is more than the interval allows for.
+func valuesDisagree(whole *judgement, spots []judgement) string {
+	var values []float64
+	var squares float64
+	for _, spot := range spots {
+		if spot.Estimate != nil {
+			values = append(values, spot.Estimate.Value)
+			squares += math.Pow(spot.Estimate.Value-whole.Estimate.Value, 2)
+		}
+	}
+	n := float64(len(values))
+	if whole.Status != record.OK || n < 2 || math.Sqrt(squares/(n*(n-1))) <= whole.Estimate.High-whole.Estimate.Value {
+		return ""
+	}
+	return fmt.Sprintf("they give from %.5g to %.5g", slices.Min(values), slices.Max(values))
+}

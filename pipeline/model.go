@@ -1,0 +1,91 @@
+package pipeline
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"sync/atomic"
+)
+
+// Model is a spec that has been checked and made ready. It is safe for
+// concurrent use, and its fields must not be changed.
+type Model struct {
+	Spec
+
+	file  []byte
+	id    string
+	names names
+	// engine has linear steps folded together; stepwise, for Explain, has not.
+	engine, stepwise *Engine
+	// resampler is kept for the last axis seen, since an instrument has only one.
+	resampler atomic.Pointer[resampler]
+	buffers   sync.Pool
+}
+
+func newModel(spec Spec) (*Model, error) {
+	if err := spec.check(); err != nil {
+		return nil, err
+	}
+	engine, err := NewEngine(&spec)
+	if err != nil {
+		return nil, err
+	}
+	stepwise, err := newEngine(&spec, Chain.stepwise)
+	if err != nil {
+		return nil, err
+	}
+	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: newNames(&spec)}
+	m.buffers.New = func() any {
+		return &buffers{row: make([]float64, m.width()), work: make([]float64, engine.Work())}
+	}
+	return m, nil
+}
+
+// buffers are what one call of Judge works in.
+type buffers struct{ row, work []float64 }
+
+// ID is the SHA-256 of the model's file in hexadecimal, and empty for a nil model.
+func (m *Model) ID() string {
+	if m == nil {
+		return ""
+	}
+	return m.id
+}
+
+// Bytes returns the model's file, which the caller must not change. It is nil for a nil model.
+func (m *Model) Bytes() []byte {
+	if m == nil {
+		return nil
+	}
+	return m.file
+}
+
+// check covers what readers of a spec rely on, beyond what the steps check themselves.
+func (s *Spec) check() error {
+	if s.Axis.Len() > 0 || len(s.Features) == 0 {
+		if err := s.Axis.Validate(); err != nil {
+			return err
+		}
+	}
+	fits := func(b Band) bool { return len(b.Mean) == s.Axis.Len() && len(b.Spread) == s.Axis.Len() }
+	if !fits(s.Band) || slices.ContainsFunc(s.Classes, func(c Class) bool { return c.Label == "" || !fits(c.Band) }) {
+		return errors.New("a class lacks its name or its band")
+	}
+	n := len(s.Classes)
+	stray := func(h HeldOut) bool { return min(h.Class, h.First) < 0 || max(h.Class, h.First) >= max(n, 1) }
+	v := &s.Validation
+	if !v.fit(n) || (v.Split != nil && !v.Split.fit(n)) || slices.ContainsFunc(v.HeldOut, stray) {
+		return errors.New("its figures do not fit its classes")
+	}
+	return nil
+}
+
+func (f *Figures) fit(classes int) bool {
+	if f.Classes == nil {
+		return classes == 0 && f.Value != nil
+	}
+	shaped := func(counts [][]int, columns int) bool {
+		return len(counts) == classes && !slices.ContainsFunc(counts, func(row []int) bool { return len(row) != columns })
+	}
+	return classes > 0 && shaped(f.Classes.Confusion, classes) && shaped(f.Classes.Named, classes+2)
+}

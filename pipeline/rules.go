@@ -1,0 +1,188 @@
+package pipeline
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"spectrad/internal/record"
+	"spectrad/internal/vec"
+)
+
+// Range is a closed interval.
+type Range struct {
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
+}
+
+// Rules turn evidence into a status. They are fixed at training, on held-out
+// specimens, so that an answer never depends on what else is being judged.
+type Rules struct {
+	// Level bounds the root mean square of a spectrum.
+	Level Range `json:"level"`
+	// Novelty limits the distance from the training data as a whole.
+	Novelty float64 `json:"novelty"`
+	// Foreign is the novelty past which every declaration is a mismatch.
+	Foreign float64 `json:"foreign,omitempty"`
+
+	// Sharpness multiplies the scores before they are turned into probabilities.
+	Sharpness float64 `json:"sharpness,omitempty"`
+	// Confidence is the least probability at which a class is named.
+	Confidence float64 `json:"confidence,omitempty"`
+	// Strangeness limits what Evidence.Strangeness may be for the class named.
+	Strangeness float64 `json:"strangeness,omitempty"`
+	// Distance limits the distance to the first candidate in an ambiguous answer.
+	Distance float64 `json:"distance,omitempty"`
+	// A declared class is firmly rejected below RejectProbability or beyond RejectDistance.
+	RejectProbability float64 `json:"reject_probability,omitempty"`
+	RejectDistance    float64 `json:"reject_distance,omitempty"`
+
+	// Value bounds the numbers that the calibration covers.
+	Value Range `json:"value,omitzero"`
+	// HalfWidth is that of the 95% interval, up to a novelty of Typical. Beyond, it grows in proportion.
+	HalfWidth float64 `json:"half_width,omitempty"`
+	Typical   float64 `json:"typical,omitempty"`
+	// Unskilled is set if the model did no better on held-out specimens than one that ignores the spectrum.
+	Unskilled bool `json:"unskilled,omitempty"`
+}
+
+// Limit names a rule.
+type Limit string
+
+// The limits, in the order in which they are tried.
+const (
+	LevelLimit       Limit = "level"
+	NoveltyLimit     Limit = "novelty"
+	ValueLimit       Limit = "value"
+	SkillLimit       Limit = "skill"
+	DistanceLimit    Limit = "distance"
+	ConfidenceLimit  Limit = "probability"
+	StrangenessLimit Limit = "strangeness"
+)
+
+// Decision is what the rules make of some evidence.
+type Decision struct {
+	Status record.Status
+	// Crossed is the limit behind a status other than ok.
+	Crossed Limit
+	// Probabilities has one for each class, given that the sample is of one of them.
+	Probabilities []float64
+	// First is the most probable class.
+	First    int
+	Estimate record.Estimate
+}
+
+// Strangeness says how little a sample looks like a member of a class: the
+// geometric mean of its distance to that class and of the ratio of that to the
+// distance to the nearest other. An unseen species tends to be both far and in between.
+func (e Evidence) Strangeness(class int) float64 {
+	other := math.Inf(1)
+	for i, d := range e.Distances {
+		if i != class {
+			other = min(other, d)
+		}
+	}
+	return e.Distances[class] / math.Sqrt(max(other, 1e-9))
+}
+
+// Softmax writes the probabilities for scores of the given sharpness to dst.
+func Softmax(dst, scores []float64, sharpness float64) {
+	top := slices.Max(scores)
+	for i, s := range scores {
+		dst[i] = s - top
+	}
+	vec.Exp(dst, sharpness, dst)
+	var sum float64
+	for _, p := range dst {
+		sum += p
+	}
+	for i := range dst {
+		dst[i] /= sum
+	}
+}
+
+// screen applies the limits that every kind of model has.
+func (r *Rules) screen(e Evidence) Limit {
+	switch {
+	case e.Level < r.Level.Low || e.Level > r.Level.High:
+		return LevelLimit
+	case e.Novelty > r.Novelty:
+		return NoveltyLimit
+	}
+	return ""
+}
+
+// Classify decides for a model of classes.
+func (r *Rules) Classify(e Evidence) Decision {
+	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: make([]float64, len(e.Scores))}
+	Softmax(d.Probabilities, e.Scores, r.Sharpness)
+	d.First = slices.Index(e.Scores, slices.Max(e.Scores))
+	sure := d.Probabilities[d.First] >= r.Confidence && !r.Unskilled
+	switch {
+	case d.Crossed != "":
+	case len(e.Scores) == 1, sure && e.Strangeness(d.First) <= r.Strangeness:
+		d.Status = record.OK
+	case sure:
+		d.Crossed = StrangenessLimit
+	case e.Distances[d.First] > r.Distance:
+		d.Crossed = DistanceLimit
+	case r.Unskilled:
+		d.Status, d.Crossed = record.Ambiguous, SkillLimit
+	default:
+		d.Status, d.Crossed = record.Ambiguous, ConfidenceLimit
+	}
+	return d
+}
+
+// Widening is how many times wider than usual the interval is at some novelty.
+func (r *Rules) Widening(novelty float64) float64 { return max(1, novelty/max(r.Typical, 1e-9)) }
+
+// Estimate decides for a model of a number.
+func (r *Rules) Estimate(e Evidence) Decision {
+	value, half := e.Scores[0], r.HalfWidth*r.Widening(e.Novelty)
+	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Estimate: record.Estimate{Value: value, Low: value - half, High: value + half}}
+	switch {
+	case d.Crossed != "":
+	case value < r.Value.Low || value > r.Value.High:
+		d.Crossed = ValueLimit
+	case r.Unskilled:
+		d.Crossed = SkillLimit
+	default:
+		d.Status = record.OK
+	}
+	return d
+}
+
+// Verdict compares a decision with a declaration, which may stand for several classes or for none.
+func (r *Rules) Verdict(e Evidence, d Decision, declared ...int) record.Verdict {
+	if d.Status == record.OK && slices.Contains(declared, d.First) {
+		return record.Match
+	}
+	// A wrong level points to the measurement, not to the sample.
+	if len(declared) == 0 || d.Crossed == LevelLimit || r.Unskilled {
+		return record.Undecided
+	}
+	for _, class := range declared {
+		if !r.rejects(e, d, class) {
+			return record.Undecided
+		}
+	}
+	return record.Mismatch
+}
+
+func (r *Rules) rejects(e Evidence, d Decision, class int) bool {
+	return e.Novelty > r.Foreign ||
+		len(e.Distances) > 0 && (d.Probabilities[class] < r.RejectProbability || e.Distances[class] > r.RejectDistance)
+}
+
+// ranking lists the classes from the most probable down.
+func (d Decision) ranking() []int {
+	order := make([]int, len(d.Probabilities))
+	for i := range order {
+		order[i] = i
+	}
+	// Scores too close for their probabilities to differ must still put First first.
+	order[0], order[d.First] = d.First, 0
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.Probabilities[b], d.Probabilities[a]) })
+	return order
+}

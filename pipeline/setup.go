@@ -1,0 +1,82 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// Setup is how samples are measured. A zero field is not known.
+type Setup struct {
+	// Instrument is the make and model.
+	Instrument string `json:"instrument,omitempty"`
+	// Accessory is the probe, sphere or sampling accessory.
+	Accessory string `json:"accessory,omitempty"`
+	// Resolution is in the unit of the axis.
+	Resolution float64 `json:"resolution,omitempty"`
+	// Spots is the number of places that are averaged into one sample.
+	Spots int `json:"spots,omitempty"`
+	// PixelScale is an imager's millimetres per pixel.
+	PixelScale float64 `json:"pixel_scale,omitempty"`
+	// Note tells the operator how to prepare a sample. It is never compared.
+	Note string `json:"note,omitempty"`
+}
+
+// SetupError says that a model can read an instrument's spectra, but was
+// trained on a set-up that is known to differ. A configuration may accept that.
+type SetupError struct {
+	Differences []string
+}
+
+func (e *SetupError) Error() string {
+	return "the model was trained on another set-up: " + strings.Join(e.Differences, "; ")
+}
+
+// differences lists what both set-ups state and state differently.
+func (s Setup) differences(here Setup) (list []string) {
+	text := func(what, trained, now string) {
+		if trained != "" && now != "" && spectrum.Fold(trained) != spectrum.Fold(now) {
+			list = append(list, fmt.Sprintf("%s %q, and here %q", what, trained, now))
+		}
+	}
+	number := func(what string, trained, now float64) {
+		// One per cent allows for a figure that was rounded when it was typed.
+		if trained != 0 && now != 0 && math.Abs(now/trained-1) > 0.01 {
+			list = append(list, fmt.Sprintf("%s %g, and here %g", what, trained, now))
+		}
+	}
+	text("instrument", s.Instrument, here.Instrument)
+	text("accessory", s.Accessory, here.Accessory)
+	number("resolution", s.Resolution, here.Resolution)
+	number("spots", float64(s.Spots), float64(here.Spots))
+	number("pixel scale", s.PixelScale, here.PixelScale)
+	return list
+}
+
+// Fits says whether the model may serve an instrument that delivers the given
+// quantity. An empty device axis or quantity means that each file brings its
+// own, which Judge checks. If setup names no instrument, the device's model
+// stands in. A *SetupError is returned only when all else fits. A nil model fits everything.
+func (m *Model) Fits(device record.Device, quantity spectrum.Quantity, setup Setup) error {
+	if m == nil {
+		return nil
+	}
+	if m.Axis.Len() > 0 && (m.Axis.Unit == "" || m.Quantity == "") {
+		return errors.New("the model does not state its unit and quantity, so it serves `predict` but no station; " +
+			"train it again with --unit and --quantity")
+	}
+	if err := m.Reads(device.Axis, quantity); err != nil {
+		return err
+	}
+	if setup.Instrument == "" {
+		setup.Instrument = device.Model
+	}
+	if list := m.Setup.differences(setup); list != nil {
+		return &SetupError{list}
+	}
+	return nil
+}

@@ -1,0 +1,104 @@
+// Package pipeline turns a measurement into an answer. It holds the fitted
+// steps, the model file that carries them, and the rules that say when an
+// answer can be relied on. Fitting is internal/train's job.
+package pipeline
+
+import "spectrad/internal/spectrum"
+
+// Spec is the content of a model file. A row, as the chains take it, is the
+// values on Axis in Quantity followed by the Features.
+type Spec struct {
+	Format   int               `json:"format"`
+	Axis     spectrum.Axis     `json:"axis,omitzero"`
+	Quantity spectrum.Quantity `json:"quantity,omitempty"`
+	Features []string          `json:"features,omitempty"`
+	Setup    Setup             `json:"setup,omitzero"`
+	// Target is the column that the model was trained to predict.
+	Target string `json:"target"`
+	// Classes is empty for a model of a number.
+	Classes []Class `json:"classes,omitempty"`
+	// OpenNames are synonyms that also stand for something which the model lacks.
+	// Ruling out its own classes does not rule out such a declaration.
+	OpenNames []string `json:"open_names,omitempty"`
+	// Band is that of all training spectra.
+	Band Band `json:"band,omitzero"`
+
+	// Transfer, if there is one, makes a second instrument's row look like the first's.
+	Transfer Chain `json:"transfer,omitempty"`
+	// Steps give a score per class, or the number.
+	Steps Chain `json:"steps"`
+	// Guard gives the logarithm of the distance to each class, if there are several.
+	Guard Chain `json:"guard,omitempty"`
+	// Novelty gives the distance from the training data as a whole.
+	Novelty Chain `json:"novelty"`
+	Rules   Rules `json:"rules"`
+
+	Training   Training   `json:"training"`
+	Validation Validation `json:"validation"`
+	// SelfTest is checked at every load. Seal fills in the outputs.
+	SelfTest []Probe `json:"self_test"`
+}
+
+// Class is one of the things that a model can name.
+type Class struct {
+	// Label is spelt as in the training table.
+	Label string `json:"label"`
+	// Synonyms are trade names and other names under which it may be declared.
+	// Several classes may share one.
+	Synonyms  []string `json:"synonyms,omitempty"`
+	Genus     string   `json:"genus,omitempty"`
+	Specimens int      `json:"specimens"`
+	Rows      int      `json:"rows"`
+	Band      Band     `json:"band,omitzero"`
+}
+
+// Band is what is normal for a set of spectra: the mean and the standard
+// deviation of each channel, on the model's axis and in its quantity.
+type Band struct {
+	Mean   []float64 `json:"mean"`
+	Spread []float64 `json:"spread"`
+}
+
+// Probe is a row with what the chains must make of it.
+type Probe struct {
+	Row    []float64 `json:"row"`
+	Output []float64 `json:"output"`
+}
+
+// Training records how a model came about.
+type Training struct {
+	Recipe string `json:"recipe"`
+	// RecipeText is the recipe's file.
+	RecipeText string `json:"recipe_text"`
+	Seed       uint64 `json:"seed"`
+	Rows       int    `json:"rows"`
+	Specimens  int    `json:"specimens"`
+	// Group is the column that named the specimens, if there was one.
+	Group string `json:"group,omitempty"`
+	// Ignored are the table's columns that played no part.
+	Ignored []string `json:"ignored,omitempty"`
+	// Notes say what was adapted or left out.
+	Notes []string `json:"notes,omitempty"`
+	// Choices are what the final fit settled on, as in "pca components = 8".
+	Choices []string `json:"choices,omitempty"`
+	// Channels are the positions that a selection kept.
+	Channels []float64 `json:"channels,omitempty"`
+	Searches []Curve   `json:"searches,omitempty"`
+}
+
+// Curve is the course of a search: the best loss so far after each of its steps.
+type Curve struct {
+	Name string `json:"name"`
+	// Measure says what the loss is.
+	Measure string    `json:"measure"`
+	Loss    []float64 `json:"loss"`
+}
+
+// Labels returns the names of the classes, in the model's order.
+func (s *Spec) Labels() []string {
+	labels := make([]string, len(s.Classes))
+	for i, c := range s.Classes {
+		labels[i] = c.Label
+	}
+	return labels
+}

@@ -1,0 +1,69 @@
+package pipeline
+
+import (
+	"errors"
+	"math"
+
+	"spectrad/internal/vec"
+)
+
+// LogDistances gives Weight times the logarithm of the distance to each of its
+// centres. A Sum of them is the logarithm of a weighted geometric mean.
+type LogDistances struct {
+	// Centres has one row per output, row after row.
+	Centres []float64 `json:"centres"`
+	Weight  float64   `json:"weight"`
+}
+
+// Kind implements Step.
+func (*LogDistances) Kind() string { return "log-distances" }
+
+// Prepare implements Step.
+func (d *LogDistances) Prepare(in int) (out, scratch int, err error) {
+	return countCentres(d.Centres, in)
+}
+
+// Apply implements Step.
+func (d *LogDistances) Apply(dst, src, _ []float64) {
+	// Centres lie about 1 apart. Without this allowance, one chance hit would make a geometric mean 0.
+	const near = 0.01
+	for i := range dst {
+		dst[i] = d.Weight * math.Log(vec.SquaredDistance(src, d.Centres[i*len(src):][:len(src)])+near*near) / 2
+	}
+}
+
+// Novelty gives the Mahalanobis distance from a set of rows that is described by its
+// leading principal components and one variance for all other directions
+// (Tipping and Bishop 1999). It joins Hotelling's T² and the residual Q.
+type Novelty struct {
+	Mean []float64 `json:"mean"`
+	// Components are orthonormal, row after row.
+	Components []float64 `json:"components"`
+	// Variances go with the components, and Rest with every other direction.
+	Variances []float64 `json:"variances"`
+	Rest      float64   `json:"rest"`
+}
+
+// Kind implements Step.
+func (*Novelty) Kind() string { return "novelty" }
+
+// Prepare implements Step.
+func (d *Novelty) Prepare(in int) (out, scratch int, err error) {
+	if len(d.Components) != in*len(d.Variances) {
+		return 0, 0, errors.New("its components do not fit its variances")
+	}
+	return 1, in + len(d.Variances), wantWidth(in, len(d.Mean))
+}
+
+// Apply implements Step.
+func (d *Novelty) Apply(dst, src, scratch []float64) {
+	centred, scores := scratch[:len(src)], scratch[len(src):][:len(d.Variances)]
+	copy(centred, src)
+	vec.Axpy(-1, d.Mean, centred)
+	vec.MulVec(scores, d.Components, centred)
+	squares := max(vec.Dot(centred, centred)-vec.Dot(scores, scores), 0) / d.Rest
+	for i, score := range scores {
+		squares += score * score / d.Variances[i]
+	}
+	dst[0] = math.Sqrt(squares)
+}

@@ -1,0 +1,212 @@
+package pipeline
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// maxOrder is the highest polynomial order, beyond which a fit only follows noise.
+const maxOrder = 8
+
+// basis holds the polynomials that are orthonormal on a set of positions.
+type basis struct {
+	values       [][]float64 // for each degree, its value at each position
+	coefficients [][]float64 // for each degree, its coefficients of u⁰, u¹, …
+	middle, half float64     // u = (x − middle) / half
+}
+
+func newBasis(x []float64, order int) basis {
+	b := basis{middle: (x[0] + x[len(x)-1]) / 2, half: (x[len(x)-1] - x[0]) / 2}
+	for degree := range order + 1 {
+		values, coefficients := make([]float64, len(x)), make([]float64, order+1)
+		coefficients[degree] = 1
+		for i, at := range x {
+			values[i] = math.Pow((at-b.middle)/b.half, float64(degree))
+		}
+		for lower := range degree {
+			overlap := vec.Dot(values, b.values[lower])
+			vec.Axpy(-overlap, b.values[lower], values)
+			vec.Axpy(-overlap, b.coefficients[lower], coefficients)
+		}
+		norm := math.Sqrt(vec.Dot(values, values))
+		for _, part := range [][]float64{values, coefficients} {
+			for i := range part {
+				part[i] /= norm
+			}
+		}
+		b.values, b.coefficients = append(b.values, values), append(b.coefficients, coefficients)
+	}
+	return b
+}
+
+// taps returns the weights that give the fitted polynomial's derivative at x.
+func (b basis) taps(x float64, derivative int) []float64 {
+	u := (x - b.middle) / b.half
+	taps := make([]float64, len(b.values[0]))
+	for degree, coefficients := range b.coefficients {
+		var sum float64
+		for power := len(coefficients) - 1; power >= derivative; power-- {
+			term := coefficients[power]
+			for k := range derivative {
+				term *= float64(power-k) / b.half
+			}
+			sum = sum*u + term
+		}
+		vec.Axpy(sum, b.values[degree], taps)
+	}
+	return taps
+}
+
+func checkPolynomial(x []float64, in, order int) error {
+	if err := wantWidth(in, len(x)); err != nil {
+		return err
+	}
+	if order < 0 || order > maxOrder {
+		return fmt.Errorf("the order is %d, and must be from 0 to %d", order, maxOrder)
+	}
+	return spectrum.Axis{X: x}.Validate()
+}
+
+// Detrend subtracts from each spectrum the polynomial that fits it best.
+type Detrend struct {
+	X     []float64 `json:"x"`
+	Order int       `json:"order"`
+
+	basis basis
+}
+
+// Kind implements Step.
+func (*Detrend) Kind() string { return "detrend" }
+
+// Prepare implements Step.
+func (d *Detrend) Prepare(in int) (out, scratch int, err error) {
+	if err := checkPolynomial(d.X, in, d.Order); err != nil {
+		return 0, 0, err
+	}
+	if in < d.Order+2 {
+		return 0, 0, fmt.Errorf("a polynomial of order %d leaves nothing of %d channels", d.Order, in)
+	}
+	d.basis = newBasis(d.X, d.Order)
+	return in, 0, nil
+}
+
+// Apply implements Step.
+func (d *Detrend) Apply(dst, src, _ []float64) {
+	clear(dst)
+	d.pullBack(dst, src) // a projection is its own transpose
+}
+
+func (d *Detrend) cost() int { return 2 * (d.Order + 1) * len(d.X) }
+
+func (d *Detrend) pullBack(dst, w []float64) float64 {
+	vec.Axpy(1, w, dst)
+	for _, polynomial := range d.basis.values {
+		vec.Axpy(-vec.Dot(polynomial, w), polynomial, dst)
+	}
+	return 0
+}
+
+// Filter is the Savitzky-Golay filter: a polynomial is fitted to the window
+// round each channel, and its value or a derivative is taken there. It uses
+// the channels' true positions, so a derivative is per axis unit and is right
+// on a falling or uneven axis. At the ends the window stays inside the spectrum.
+type Filter struct {
+	X          []float64 `json:"x"`
+	Window     int       `json:"window"`
+	Order      int       `json:"order"`
+	Derivative int       `json:"derivative"`
+	// Every keeps only each so-manyth channel of the output, from the first.
+	Every int `json:"every"`
+
+	taps [][]float64 // for each output
+	even bool        // all channels away from the ends share their taps
+}
+
+// maxTaps bounds a filter's memory at 64 MB.
+const maxTaps = 1 << 23
+
+// Kind implements Step.
+func (*Filter) Kind() string { return "filter" }
+
+func (f *Filter) check(in int) error {
+	switch {
+	case f.Window < 3 || f.Window%2 == 0:
+		return fmt.Errorf("the window is %d, and must be odd and at least 3", f.Window)
+	case f.Window > in:
+		return fmt.Errorf("its window of %d channels is longer than the spectrum of %d", f.Window, in)
+	case f.Order >= f.Window:
+		return fmt.Errorf("a window of %d is too short for order %d", f.Window, f.Order)
+	case f.Derivative < 0 || f.Derivative > f.Order:
+		return fmt.Errorf("a polynomial of order %d has no derivative %d", f.Order, f.Derivative)
+	case f.Every < 1 || f.Every > in:
+		return fmt.Errorf("it cannot keep one in %d of %d channels", f.Every, in)
+	case f.Window*(in/f.Every) > maxTaps:
+		return fmt.Errorf("a window of %d on %d channels is too large; shorten it, or raise `every`", f.Window, in)
+	}
+	return checkPolynomial(f.X, in, f.Order)
+}
+
+// Prepare implements Step.
+func (f *Filter) Prepare(in int) (out, scratch int, err error) {
+	if err := f.check(in); err != nil {
+		return 0, 0, err
+	}
+	if f.taps == nil {
+		f.design()
+	}
+	return len(f.taps), 0, nil
+}
+
+func (f *Filter) design() {
+	step := (f.X[len(f.X)-1] - f.X[0]) / float64(len(f.X)-1)
+	f.even = slices.EqualFunc(f.X[1:], f.X[:len(f.X)-1], func(a, b float64) bool { return math.Abs((a-b)/step-1) < 1e-9 })
+	var (
+		shared []float64
+		fit    basis
+		fitAt  = -1
+	)
+	for at := 0; at < len(f.X); at += f.Every {
+		start := f.start(at)
+		inner := f.even && at-start == f.Window/2
+		if inner && shared != nil {
+			f.taps = append(f.taps, shared)
+			continue
+		}
+		if start != fitAt {
+			fit, fitAt = newBasis(f.X[start:][:f.Window], f.Order), start
+		}
+		taps := fit.taps(f.X[at], f.Derivative)
+		if inner {
+			shared = taps
+		}
+		f.taps = append(f.taps, taps)
+	}
+}
+
+// start is the first channel of the window that serves channel at.
+func (f *Filter) start(at int) int { return min(max(at-f.Window/2, 0), len(f.X)-f.Window) }
+
+// Apply implements Step.
+func (f *Filter) Apply(dst, src, _ []float64) {
+	half := f.Window / 2
+	for i := 0; i < len(dst); i++ {
+		if i == half && f.even && f.Every == 1 {
+			vec.Correlate(dst[half:len(dst)-half], src, f.taps[half])
+			i = len(dst) - half
+		}
+		dst[i] = vec.Dot(f.taps[i], src[f.start(i*f.Every):][:f.Window])
+	}
+}
+
+func (f *Filter) cost() int { return len(f.taps) * f.Window }
+
+func (f *Filter) pullBack(dst, w []float64) float64 {
+	for i, v := range w {
+		vec.Axpy(v, f.taps[i], dst[f.start(i*f.Every):][:f.Window])
+	}
+	return 0
+}

@@ -1,0 +1,221 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// Select keeps some of the values.
+type Select struct {
+	Keep []int `json:"keep"`
+}
+
+// Kind implements Step.
+func (*Select) Kind() string { return "select" }
+
+// Prepare implements Step.
+func (s *Select) Prepare(in int) (out, scratch int, err error) {
+	if len(s.Keep) == 0 || slices.Min(s.Keep) < 0 || slices.Max(s.Keep) >= in {
+		return 0, 0, fmt.Errorf("its channels are not among the %d that it is given", in)
+	}
+	return len(s.Keep), 0, nil
+}
+
+// Apply implements Step.
+func (s *Select) Apply(dst, src, _ []float64) {
+	for i, from := range s.Keep {
+		dst[i] = src[from]
+	}
+}
+
+func (s *Select) cost() int { return len(s.Keep) }
+
+func (s *Select) pullBack(dst, w []float64) float64 {
+	for i, from := range s.Keep {
+		dst[from] += w[i]
+	}
+	return 0
+}
+
+// Convert turns one quantity into another.
+type Convert struct {
+	From spectrum.Quantity `json:"from"`
+	To   spectrum.Quantity `json:"to"`
+
+	convert func(float64) float64
+}
+
+// Kind implements Step.
+func (*Convert) Kind() string { return "convert" }
+
+// Prepare implements Step.
+func (c *Convert) Prepare(in int) (out, scratch int, err error) {
+	c.convert, err = c.From.Converter(c.To)
+	return in, 0, err
+}
+
+// Apply implements Step.
+func (c *Convert) Apply(dst, src, _ []float64) {
+	for i, v := range src {
+		dst[i] = c.convert(v)
+	}
+}
+
+// Splice removes the jumps between an instrument's detectors. Each detector is
+// shifted so that the slope across its boundary is the mean of the slopes on
+// both sides. The second detector, an ASD's steadiest, stays where it is.
+type Splice struct {
+	// Starts are the first channels of every detector but the first, rising.
+	Starts []int `json:"starts"`
+}
+
+// Kind implements Step.
+func (*Splice) Kind() string { return "splice" }
+
+// Prepare implements Step.
+func (s *Splice) Prepare(in int) (out, scratch int, err error) {
+	if len(s.Starts) == 0 || !slices.IsSorted(s.Starts) || s.Starts[0] < 2 || slices.Max(s.Starts) > in-2 {
+		return 0, 0, errors.New("a splice needs two channels on each side")
+	}
+	return in, 0, nil
+}
+
+// Apply implements Step.
+func (s *Splice) Apply(dst, src, _ []float64) {
+	copy(dst, src)
+	for n, at := range s.Starts {
+		jump := src[at] - src[at-1] - (src[at-1]-src[at-2]+src[at+1]-src[at])/2
+		moved, shift := dst[at:], -jump
+		if n == 0 {
+			moved, shift = dst[:at], jump
+		}
+		for i := range moved {
+			moved[i] += shift
+		}
+	}
+}
+
+// flatness is the spread, as a share of the level, below which a spectrum is
+// flat: far above rounding error, and far below any detector's noise.
+const flatness = 1e-9
+
+// centre writes src less its mean to dst, and returns the sum of squares of
+// dst. That is NaN for a flat spectrum, so that nothing can be scaled by it.
+func centre(dst, src []float64) (squares float64) {
+	var a, b, c, d float64
+	rest := src
+	for ; len(rest) >= 4; rest = rest[4:] {
+		a, b, c, d = a+rest[0], b+rest[1], c+rest[2], d+rest[3]
+	}
+	for _, v := range rest {
+		a += v
+	}
+	mean := (a + b + c + d) / float64(len(src))
+	dst = dst[:len(src)]
+	for i, v := range src {
+		dst[i] = v - mean
+	}
+	squares = vec.Dot(dst, dst)
+	if squares <= flatness*flatness*mean*mean*float64(len(src)) {
+		return math.NaN()
+	}
+	return squares
+}
+
+// SNV is the standard normal variate: each spectrum less its mean, over its
+// standard deviation (with n−1, as in Barnes, Dhanoa and Lister 1989).
+type SNV struct{}
+
+// Kind implements Step.
+func (*SNV) Kind() string { return "snv" }
+
+// Prepare implements Step.
+func (*SNV) Prepare(in int) (out, scratch int, err error) { return in, in, nil }
+
+// Apply implements Step.
+func (*SNV) Apply(dst, src, scratch []float64) {
+	centred := scratch[:len(src)]
+	factor := math.Sqrt(float64(len(src)-1) / centre(centred, src))
+	clear(dst)
+	vec.Axpy(factor, centred, dst)
+}
+
+// MSC is multiplicative scatter correction: a spectrum is regressed on the
+// training set's mean, and the fitted offset and slope are taken out.
+type MSC struct {
+	Reference []float64 `json:"reference"`
+
+	centred []float64
+	squares float64
+}
+
+// Kind implements Step.
+func (*MSC) Kind() string { return "msc" }
+
+// Prepare implements Step.
+func (m *MSC) Prepare(in int) (out, scratch int, err error) {
+	if err := wantWidth(in, len(m.Reference)); err != nil {
+		return 0, 0, err
+	}
+	m.centred = make([]float64, in)
+	if m.squares = centre(m.centred, m.Reference); math.IsNaN(m.squares) {
+		return 0, 0, errors.New("the mean spectrum is flat")
+	}
+	return in, 0, nil
+}
+
+// Apply implements Step.
+func (m *MSC) Apply(dst, src, _ []float64) {
+	if math.IsNaN(centre(dst, src)) {
+		fill(dst, math.NaN())
+		return
+	}
+	slope, level := vec.Dot(dst, m.centred)/m.squares, m.Reference[0]-m.centred[0]
+	for i, v := range dst {
+		dst[i] = v/slope + level
+	}
+}
+
+// MinMax stretches each spectrum to run from 0 to 1.
+type MinMax struct{}
+
+// Kind implements Step.
+func (*MinMax) Kind() string { return "minmax" }
+
+// Prepare implements Step.
+func (*MinMax) Prepare(in int) (out, scratch int, err error) { return in, 0, nil }
+
+// Apply implements Step.
+func (*MinMax) Apply(dst, src, _ []float64) {
+	low, high := slices.Min(src), slices.Max(src)
+	span := high - low
+	if span <= flatness*math.Abs(high) {
+		span = math.NaN()
+	}
+	for i, v := range src {
+		dst[i] = (v - low) / span
+	}
+}
+
+// Log takes the natural logarithm of a spectrum in any quantity. It rounds off
+// at a hundredth of the spectrum's level, so that noise about zero stays small.
+type Log struct{}
+
+// Kind implements Step.
+func (*Log) Kind() string { return "log" }
+
+// Prepare implements Step.
+func (*Log) Prepare(in int) (out, scratch int, err error) { return in, 0, nil }
+
+// Apply implements Step.
+func (*Log) Apply(dst, src, _ []float64) {
+	floor := max(Level(src)/100, math.SmallestNonzeroFloat64)
+	for i, v := range src {
+		dst[i] = math.Log(max(v, 0) + floor)
+	}
+}
