@@ -1,0 +1,91 @@
+package linear
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+)
+
+// Classes are the classes of a space's rows.
+type Classes struct {
+	space *Space
+	// means has a row of scores for each class, and shares its share of the rows.
+	means  *mat.Dense
+	shares []float64
+}
+
+// Classes takes the class of each row, from 0 to count−1. A class may have no rows.
+func (s *Space) Classes(class []int, count int) *Classes {
+	c := &Classes{s, mat.NewDense(count, s.Rank(), nil), make([]float64, count)}
+	for i, k := range class {
+		vec.Axpy(1, s.Scores.RawRowView(i), c.means.RawRowView(k))
+		c.shares[k]++
+	}
+	for k, rows := range c.shares {
+		floats.Scale(1/max(rows, 1), c.means.RawRowView(k))
+		c.shares[k] /= float64(len(class))
+	}
+	return c
+}
+
+// Discriminant is the space of Fisher's canonical variates, in which the
+// shrunken covariance within classes is the identity.
+type Discriminant struct {
+	// Axes has a row of weights on the scores for each variate.
+	Axes *mat.Dense
+	// Centres has a row for each class. One without rows lies at the origin.
+	Centres *mat.Dense
+
+	shares []float64
+}
+
+// Discriminant fits it with shrinkage added to the covariance within classes
+// (Friedman 1989). The total covariance of the scores is diagonal and differs
+// from that within classes by one of low rank, so only a matrix of classes by
+// classes needs decomposing.
+func (c *Classes) Discriminant(shrinkage float64) (*Discriminant, error) {
+	whitening := c.space.Whitening(shrinkage)
+	weighted := mat.DenseCopyOf(c.means)
+	ScaleColumns(weighted, whitening)
+	for k, share := range c.shares {
+		floats.Scale(math.Sqrt(share), weighted.RawRowView(k))
+	}
+	between, vectors, err := vec.Eigen(vec.Gram(weighted))
+	if err != nil {
+		return nil, err
+	}
+	factors := make([]float64, max(1, min(len(between)-1, c.space.Rank())))
+	for j := range factors {
+		// between[j] is the share of a whitened direction's variance that lies between classes.
+		if b := between[j]; b > noiseFloor {
+			factors[j] = 1 / math.Sqrt(b*max(1-b, noiseFloor))
+		}
+	}
+	vectors = Leading(vectors, len(factors))
+	ScaleColumns(vectors, factors)
+	axes := vec.Mul(vectors.T(), weighted)
+	ScaleColumns(axes, whitening)
+	return &Discriminant{axes, vec.Mul(c.means, axes.T()), c.shares}, nil
+}
+
+// Scores returns the function that gives each class's log probability, less a
+// constant. A class without rows gets the mean of the other scores, less 10.
+func (d *Discriminant) Scores() Map {
+	m := Map{vec.Mul(d.Centres, d.Axes), make([]float64, len(d.shares))}
+	var mean float64
+	for k, share := range d.shares {
+		if centre := d.Centres.RawRowView(k); share > 0 {
+			m.Offset[k] = math.Log(share) - vec.Dot(centre, centre)/2
+			mean += share * m.Offset[k]
+		}
+	}
+	for k, share := range d.shares {
+		if share == 0 {
+			m.Offset[k] = mean - 10
+		}
+	}
+	return m
+}

@@ -1,0 +1,193 @@
+// Package linear holds the learners that have a closed form: principal
+// components, ridge regression and shrunken linear discriminants. They share
+// one eigendecomposition, after which any strength of shrinkage costs little.
+//
+// A matrix has a row per sample. Shrinkage is always a share of the total
+// variance, so that nothing depends on the scale of the data.
+package linear
+
+import (
+	"errors"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+)
+
+// noiseFloor is the share of the largest variance below which a direction is rounding error.
+const noiseFloor = 1e-13
+
+// ErrConstant means that all rows are the same.
+var ErrConstant = errors.New("all rows are the same, so there is nothing to learn from")
+
+// Space is a set of rows in the coordinates of their principal components.
+type Space struct {
+	Mean []float64
+	// Variances descend, one for each component.
+	Variances []float64
+	// Total is their sum.
+	Total float64
+	// Scores has a column for each component.
+	Scores *mat.Dense
+
+	// With more rows than columns, the components are kept, one in each column.
+	// Otherwise they are combinations of the centred rows, made on demand.
+	components, centred *mat.Dense
+}
+
+// Means returns the mean of each column.
+func Means(x *mat.Dense) []float64 {
+	rows, columns := x.Dims()
+	means := make([]float64, columns)
+	for i := range rows {
+		vec.Axpy(1, x.RawRowView(i), means)
+	}
+	floats.Scale(1/float64(rows), means)
+	return means
+}
+
+// Spreads returns the mean and the standard deviation of each column.
+func Spreads(x *mat.Dense) (means, spreads []float64) {
+	rows, columns := x.Dims()
+	means, spreads = Means(x), make([]float64, columns)
+	for i := range rows {
+		for j, v := range x.RawRowView(i) {
+			spreads[j] += (v - means[j]) * (v - means[j])
+		}
+	}
+	for j, squares := range spreads {
+		spreads[j] = math.Sqrt(squares / float64(max(rows-1, 1)))
+	}
+	return means, spreads
+}
+
+// Centred returns a copy of x with means taken from each row.
+func Centred(x *mat.Dense, means []float64) *mat.Dense {
+	out := mat.DenseCopyOf(x)
+	for i := range out.RawMatrix().Rows {
+		vec.Axpy(-1, means, out.RawRowView(i))
+	}
+	return out
+}
+
+// ScaleColumns multiplies each column of x by its factor, in place.
+func ScaleColumns(x *mat.Dense, factors []float64) {
+	for i := range x.RawMatrix().Rows {
+		floats.Mul(x.RawRowView(i), factors)
+	}
+}
+
+// Decompose finds the principal components of x from the smaller of its two Gram matrices.
+func Decompose(x *mat.Dense) (*Space, error) {
+	rows, columns := x.Dims()
+	s := &Space{Mean: Means(x)}
+	centred := Centred(x, s.Mean)
+	var side mat.Matrix = centred
+	if rows > columns {
+		side = centred.T()
+	}
+	squares, vectors, err := vec.Eigen(vec.Gram(side))
+	if err != nil {
+		return nil, err
+	}
+	// The second bound is what rounding leaves of identical rows.
+	floor := max(noiseFloor*squares[0], 1e-28*float64(rows)*vec.Dot(s.Mean, s.Mean))
+	var norms []float64
+	for _, v := range squares[:min(len(squares), rows-1)] {
+		if v > floor {
+			s.Variances, norms = append(s.Variances, v/float64(rows)), append(norms, math.Sqrt(v))
+		}
+	}
+	if norms == nil {
+		return nil, ErrConstant
+	}
+	s.Total = floats.Sum(s.Variances)
+	vectors = Leading(vectors, len(norms))
+	if rows > columns {
+		s.components, s.Scores = vectors, vec.Mul(centred, vectors)
+	} else {
+		ScaleColumns(vectors, norms)
+		s.centred, s.Scores = centred, vectors
+	}
+	return s, nil
+}
+
+// Leading returns a copy of the first columns of x.
+func Leading(x *mat.Dense, columns int) *mat.Dense {
+	return mat.DenseCopyOf(x.Slice(0, x.RawMatrix().Rows, 0, columns))
+}
+
+// Rank is the number of components.
+func (s *Space) Rank() int { return len(s.Variances) }
+
+// each returns f of each component's variance.
+func (s *Space) each(f func(variance float64) float64) []float64 {
+	out := make([]float64, s.Rank())
+	for j, v := range s.Variances {
+		out[j] = f(v)
+	}
+	return out
+}
+
+func (s *Space) inverseSquares() []float64 {
+	rows := float64(s.Scores.RawMatrix().Rows)
+	return s.each(func(v float64) float64 { return 1 / (rows * v) })
+}
+
+// Project returns the scores of other rows.
+func (s *Space) Project(x *mat.Dense) *mat.Dense {
+	centred := Centred(x, s.Mean)
+	if s.components != nil {
+		return vec.Mul(centred, s.components)
+	}
+	scores := vec.Mul(vec.Mul(centred, s.centred.T()), s.Scores)
+	ScaleColumns(scores, s.inverseSquares())
+	return scores
+}
+
+// Map is an affine function: Weights has a row for each output.
+type Map struct {
+	Weights *mat.Dense
+	Offset  []float64
+}
+
+// Apply returns the outputs for each row of x.
+func (m Map) Apply(x *mat.Dense) *mat.Dense {
+	out := vec.Mul(x, m.Weights.T())
+	for i := range out.RawMatrix().Rows {
+		vec.Axpy(1, m.Offset, out.RawRowView(i))
+	}
+	return out
+}
+
+// Lift turns a function of the scores into the same function of the original rows.
+func (s *Space) Lift(m Map) Map {
+	lifted := Map{Offset: make([]float64, len(m.Offset))}
+	if s.components != nil {
+		lifted.Weights = vec.Mul(m.Weights, s.components.T())
+	} else {
+		w := mat.DenseCopyOf(m.Weights)
+		ScaleColumns(w, s.inverseSquares())
+		lifted.Weights = vec.Mul(vec.Mul(w, s.Scores.T()), s.centred)
+	}
+	for i, offset := range m.Offset {
+		lifted.Offset[i] = offset - vec.Dot(lifted.Weights.RawRowView(i), s.Mean)
+	}
+	return lifted
+}
+
+// Scaled returns the function that gives the leading scores, each times its factor.
+func (s *Space) Scaled(factors []float64) Map {
+	m := Map{mat.NewDense(len(factors), s.Rank(), nil), make([]float64, len(factors))}
+	for j, factor := range factors {
+		m.Weights.Set(j, j, factor)
+	}
+	return m
+}
+
+// Whitening returns the factors that would give each score a variance of 1 if shrinkage were added to it.
+func (s *Space) Whitening(shrinkage float64) []float64 {
+	return s.each(func(v float64) float64 { return 1 / math.Sqrt(v+shrinkage*s.Total) })
+}
