@@ -1,0 +1,150 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/term"
+
+	"spectrad/internal/train"
+	"spectrad/pipeline"
+)
+
+type trainCommand struct {
+	Table     string    `arg:"" help:"A table, or a folder of instrument files or images."`
+	Label     string    `placeholder:"COLUMN" xor:"target" help:"The column of classes."`
+	Value     string    `placeholder:"COLUMN" xor:"target" help:"The column of a number to estimate."`
+	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
+	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen)."`
+	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels."`
+	Recipe    string    `placeholder:"NAME|FILE" default:"auto" help:"How to make the model; see spectrad recipes (default: auto)."`
+	Terms     termFlags `embed:""`
+	Seed      uint64    `placeholder:"N" help:"Seeds the folds and the searches."`
+	Strangers *float64  `placeholder:"PERCENT" help:"How many samples of classes not trained on may be given a name. Lower also refuses more known ones."`
+	Names     string    `placeholder:"FILE" help:"Trade names and synonyms, in TOML: \"Dalbergia retusa\" = [\"cocobolo\"]."`
+	Genus     string    `placeholder:"COLUMN" help:"The column of each class's genus (default: the first word of a Latin name)."`
+	JSON      bool      `help:"Print the model's id, notes and figures as one JSON object."`
+
+	Setup setupFlags `embed:"" group:"The set-up, which a station must match:"`
+}
+
+type setupFlags struct {
+	Instrument string  `placeholder:"TEXT" help:"The instrument's make and model."`
+	Accessory  string  `placeholder:"TEXT" help:"The probe or sampling accessory."`
+	Resolution float64 `placeholder:"X" help:"The resolution, in the unit of the axis."`
+	Spots      int     `placeholder:"N" help:"How many spots were averaged into each row."`
+	PixelScale float64 `placeholder:"MM" help:"An imager's millimetres per pixel."`
+	Note       string  `placeholder:"TEXT" help:"How to prepare a sample, for the operator."`
+}
+
+func (c *trainCommand) Run(ctx context.Context, std streams) error {
+	opts, err := c.options()
+	if err != nil {
+		return usageError{err}
+	}
+	if err := checkModelPath(c.Output, c.Table); err != nil {
+		return err
+	}
+	table, err := loadTable(c.Table, c.Terms)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && c.Label+c.Value == "" {
+		opts.Label = "label"
+	}
+	meter := newMeter(std.log)
+	opts.Progress = meter.show
+	model, err := train.Train(ctx, table, opts)
+	meter.clear()
+	if errors.As(err, new(train.UsageError)) {
+		return usageError{err}
+	}
+	if err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(c.Output, model.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("writing the model: %w", err)
+	}
+	if model.Axis.Len() > 0 && (model.Axis.Unit == "" || model.Quantity == "") {
+		fmt.Fprintln(std.log, "The unit or the quantity is unstated, so this model serves `predict` but no station; give --unit and --quantity.")
+	}
+	return summariseModel(std.out, model, c.JSON)
+}
+
+func (c *trainCommand) options() (opts train.Options, err error) {
+	opts = train.Options{
+		Label: c.Label, Value: c.Value, Group: c.Group, Features: c.Features, Genus: c.Genus, Seed: c.Seed, Setup: pipeline.Setup(c.Setup),
+	}
+	for _, v := range []float64{c.Setup.Resolution, float64(c.Setup.Spots), c.Setup.PixelScale} {
+		if !(v >= 0) || math.IsInf(v, 0) {
+			return opts, errors.New("--resolution, --spots and --pixel-scale must be numbers above 0")
+		}
+	}
+	if c.Value != "" && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
+		return opts, errors.New("--strangers, --names and --genus are for classes, and do not go with --value")
+	}
+	if c.Strangers != nil {
+		if opts.Strangers = *c.Strangers / 100; !(opts.Strangers > 0 && opts.Strangers <= 1) {
+			return opts, errors.New("--strangers is a percentage, above 0 and up to 100")
+		}
+	}
+	if c.Names != "" {
+		if opts.Names, err = train.LoadNames(c.Names); err != nil {
+			return opts, err
+		}
+	}
+	opts.Recipe, err = train.LoadRecipe(c.Recipe)
+	return opts, err
+}
+
+// checkModelPath finds out before a long training what would keep its model from being written, or would cost the user data.
+func checkModelPath(output, input string) error {
+	if existing, err := os.Stat(output); err == nil {
+		if source, err := os.Stat(input); !existing.Mode().IsRegular() || (err == nil && os.SameFile(existing, source)) {
+			return usageError{fmt.Errorf("--output %s is the training table, a folder or a device; name a file for the model", output)}
+		}
+	}
+	probe, err := renameio.TempFile(filepath.Dir(output), output)
+	if err != nil {
+		return fmt.Errorf("the model cannot be written to %s: %w", output, err)
+	}
+	return probe.Cleanup()
+}
+
+// meter shows progress: on one line of a terminal, and elsewhere in a line now and then.
+type meter struct {
+	log      io.Writer
+	terminal bool
+	next     time.Time
+}
+
+func newMeter(log io.Writer) *meter {
+	file, isFile := log.(*os.File)
+	return &meter{log, isFile && term.IsTerminal(int(file.Fd())), time.Now().Add(time.Second)}
+}
+
+func (m *meter) show(doing string, share float64) {
+	if time.Now().Before(m.next) {
+		return
+	}
+	m.clear()
+	fmt.Fprintf(m.log, "training: %2d%%, %s", int(100*share), doing)
+	m.next = time.Now().Add(200 * time.Millisecond)
+	if !m.terminal {
+		fmt.Fprintln(m.log)
+		m.next = time.Now().Add(10 * time.Second)
+	}
+}
+
+func (m *meter) clear() {
+	if m.terminal {
+		fmt.Fprint(m.log, "\r\x1b[K")
+	}
+}

@@ -1,0 +1,102 @@
+package e2e
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"spectrad/internal/record"
+)
+
+// peakTable is a table of synthetic spectra in which each species has a peak of its own, times scale.
+func peakTable(species []string, specimens int, scale float64) string {
+	random := rand.New(rand.NewPCG(uint64(specimens), 1))
+	var table strings.Builder
+	table.WriteString("id,specimen,site,species,density")
+	for x := 900; x < 1000; x += 2 {
+		fmt.Fprintf(&table, ",%d", x)
+	}
+	for i := range len(species) * specimens {
+		kind, density := i%len(species), random.Float64()
+		fmt.Fprintf(&table, "\nr%d,s%[1]d,north,%s,%.3f", i, species[kind], density)
+		for x := 900.0; x < 1000; x += 2 {
+			peak := func(at float64) float64 { return 0.1 * math.Exp(-(x-at)*(x-at)/30) }
+			fmt.Fprintf(&table, ",%.6g", scale*(x/2000+peak(910+15*float64(kind))+density*peak(985)+0.002*random.NormFloat64()))
+		}
+	}
+	return table.String() + "\n"
+}
+
+var threeTimbers = []string{"Dalbergia retusa", "Pterocarpus tinctorius", "Quercus robur"}
+
+func trainOnPeaks(t *testing.T, flags ...string) (dir, model string) {
+	t.Helper()
+	dir = t.TempDir()
+	model = filepath.Join(dir, "model")
+	spectrad(t, append([]string{"train", writeFile(t, dir, "train.csv", peakTable(threeTimbers, 12, 1)), "--output", model}, flags...)...)
+	return dir, model
+}
+
+func TestTrainThenPredict(t *testing.T) {
+	names := writeFile(t, t.TempDir(), "names.toml", `"dalbergia retusa" = ["cocobolo"]`)
+	dir, model := trainOnPeaks(t, "--label", "species", "--unit", "nm", "--quantity", "reflectance", "--names", names)
+	unseen := writeFile(t, dir, "unseen.csv", peakTable(append(threeTimbers, "a stranger"), 1, 100))
+
+	answers := jsonLines[record.Answer](t, spectrad(t, "predict", model, unseen, "--quantity", "reflectance%", "--declared", "Cocobolo", "--json"))
+	var got []string
+	for _, a := range answers {
+		got = append(got, fmt.Sprintf("%s %s %s %s", a.Sample, a.Status, a.Label, a.Verdict))
+	}
+	want := []string{"r0 ok Dalbergia retusa match", "r1 ok Pterocarpus tinctorius mismatch", "r2 ok Quercus robur mismatch", "r3 unknown  mismatch"}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+
+	bare := try(t, "predict", model, unseen)
+	if bare.code != 0 || strings.Count(bare.stdout, "percent or fraction") != 4 || !strings.Contains(bare.stderr, "model's own terms") {
+		t.Errorf("percent taken for a fraction: %+v", bare)
+	}
+}
+
+// Field bugs 6, 10 and 11.
+func TestAnAnswerDoesNotDependOnTheBatch(t *testing.T) {
+	recipe := writeFile(t, t.TempDir(), "msc.toml", `step = [{use = "msc"}, {use = "snv"}, {use = "autoscale"}, {use = "pca"}, {use = "ridge"}]`)
+	dir, model := trainOnPeaks(t, "--value", "density", "--recipe", recipe)
+	batch := peakTable(append(threeTimbers, "a stranger"), 25, 1.1)
+	together := strings.SplitAfter(spectrad(t, "predict", model, writeFile(t, dir, "batch.csv", batch), "--json"), "\n")
+	lines := strings.SplitAfter(batch, "\n")
+	for _, row := range []int{0, 3, 99} {
+		if alone := spectrad(t, "predict", model, writeFile(t, dir, "one.csv", lines[0]+lines[row+1]), "--json"); alone != together[row] {
+			t.Errorf("alone %s among 100 %s", alone, together[row])
+		}
+	}
+}
+
+func TestTrainAndPredictRefusals(t *testing.T) {
+	dir, model := trainOnPeaks(t, "--label", "species")
+	table, out := filepath.Join(dir, "train.csv"), filepath.Join(dir, "out")
+	try(t, "train", table, "--output", out).wantFailure(t, 2, "--label", "--value")
+	try(t, "train", table, "--label", "specis", "--output", out).wantFailure(t, 2, `"species"`)
+	try(t, "train", table, "--label", "species", "--output", table).wantFailure(t, 2, "is the training table")
+	try(t, "train", table, "--label", "species", "--output", filepath.Join(out, "m")).wantFailure(t, 1, "cannot be written")
+	try(t, "train", table, "--label", "species", "--output", out, "--recipe", "atuo").wantFailure(t, 2, "auto")
+	try(t, "train", table, "--label", "density", "--output", out).wantFailure(t, 1, "1 specimen")
+	try(t, "predict", table, table).wantFailure(t, 1, "not a spectrad model")
+	try(t, "predict", model, writeFile(t, dir, "short.csv", "id,900,902,904\na,1,2,3\n")).wantFailure(t, 1, "short.csv", "does not cover 900–998")
+	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
+		t.Errorf("a refusal left a file behind: %v", entries)
+	}
+}
+
+func TestAPrintedRecipeTrains(t *testing.T) {
+	if list := spectrad(t, "recipes"); !strings.HasPrefix(list, "auto ") {
+		t.Errorf("got %s", list)
+	}
+	trainOnPeaks(t, "--label", "species", "--recipe", writeFile(t, t.TempDir(), "mine.toml", spectrad(t, "recipes", "auto")))
+}

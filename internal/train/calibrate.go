@@ -1,0 +1,183 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"spectrad/internal/vec"
+	"spectrad/pipeline"
+)
+
+const (
+	// confidence is the least probability at which a class is named.
+	confidence = 0.9
+	// levelMargin is the factor by which a spectrum may be brighter or darker than any in training.
+	levelMargin = 3
+	// farMargin widens what 99% of held-out rows stay within into a limit that a genuine sample hardly ever crosses.
+	farMargin = 1.5
+	// skillNats is the least log-likelihood ratio, over a model that ignores the spectrum, that counts as skill.
+	// Chance reaches it about one time in forty.
+	skillNats = 2
+)
+
+// calibrate sets the rules from held-out rows, and from rows whose whole class was left out.
+func calibrate(held []heldOut, strangers []stranger, classes int, strangersNamed float64) pipeline.Rules {
+	levels := rank(held, func(h heldOut) float64 { return h.Level })
+	r := pipeline.Rules{Level: pipeline.Range{Low: levels[0] / levelMargin, High: levels[len(levels)-1] * levelMargin}}
+	if classes == 0 {
+		calibrateValue(&r, held)
+		return r
+	}
+	r.Confidence, r.Sharpness = confidence, 1
+	if classes == 1 {
+		// Here novelty is all there is, so a third of the usual allowance for noise must do.
+		novelty := noveltyWith(held, 1.0/3)
+		r.Novelty, r.Foreign = novelty.upper(0.95), farMargin*novelty.upper(0.99)
+		return r
+	}
+	r.Novelty = farMargin * noveltyWith(held, 1).upper(0.99)
+	r.Foreign = r.Novelty
+
+	var loss float64
+	r.Sharpness, loss = fitSharpness(held)
+	r.Unskilled = (entropy(held, classes)-loss)*float64(specimensOf(held)) < skillNats
+	probabilities := make([]float64, classes)
+	own := rank(held, func(h heldOut) float64 {
+		pipeline.Softmax(probabilities, h.Scores, r.Sharpness)
+		return probabilities[h.class]
+	})
+	r.RejectProbability = min(0.01, own.lower(0.005))
+
+	// A row whose class was missing from its fold says nothing of how far members lie.
+	if seen := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Distances[h.class] > absent/2 }); len(seen) > 0 {
+		distances := rank(seen, func(h heldOut) float64 { return max(h.Distances[h.class], h.noisy.Distances[h.class]) })
+		r.Distance, r.RejectDistance = distances.upper(0.95), farMargin*distances.upper(0.99)
+		r.Strangeness = strangenessLimit(seen, strangers, classes, strangersNamed)
+	}
+	return r
+}
+
+// noveltyWith returns the novelties with a share of stationNoise added.
+func noveltyWith(held []heldOut, share float64) ranked {
+	return rank(held, func(h heldOut) float64 {
+		clean, noisy := h.Novelty*h.Novelty, h.noisy.Novelty*h.noisy.Novelty
+		return math.Sqrt(clean + share*share*max(noisy-clean, 0))
+	})
+}
+
+func specimensOf(held []heldOut) int {
+	return len(slices.Compact(rank(held, func(h heldOut) float64 { return float64(h.group) })))
+}
+
+// entropy is the log loss of a model that knows only how common each class is.
+func entropy(held []heldOut, classes int) float64 {
+	shares := make([]float64, classes)
+	for _, h := range held {
+		shares[h.class] += 1 / float64(len(held))
+	}
+	return stat.Entropy(shares)
+}
+
+// fitSharpness finds the factor on the scores that makes their softmax the best
+// probabilities (temperature scaling; Guo et al. 2017), and the log loss that it leaves.
+func fitSharpness(held []heldOut) (sharpness, loss float64) {
+	scores, truth := make([][]float64, len(held)), make([]int, len(held))
+	for i, h := range held {
+		scores[i], truth[i] = h.Scores, h.class
+	}
+	return sharpen(scores, truth)
+}
+
+// sharpen does that on plain scores. As in Platt (1999), the truth is softened
+// by one row's worth, so that a small set without an error does not claim certainty.
+func sharpen(scores [][]float64, truth []int) (sharpness, loss float64) {
+	if len(scores) == 0 {
+		return 1, math.Inf(1)
+	}
+	n, classes := float64(len(scores)), len(scores[0])
+	doubt := 1 / (n + 2)
+	gaps := make([]float64, 0, len(scores)*classes) // each score less its row's best
+	var target, size float64
+	for i, row := range scores {
+		best := slices.Max(row)
+		for _, s := range row {
+			gaps, size = append(gaps, s-best), size+(best-s)/float64(classes)/n
+		}
+		target += (1 - doubt) * (row[truth[i]] - best) / n
+	}
+	target -= doubt * size
+	if size == 0 {
+		return 0, math.Log(float64(classes))
+	}
+	// The loss is convex in the sharpness. Newton's steps are kept within a bracket of its minimum.
+	low, high, weights := 0.0, 1e6/size, make([]float64, len(gaps))
+	sharpness = 1 / size
+	for range 40 {
+		vec.Exp(weights, sharpness, gaps)
+		logSum, mean, variance := softmaxMoments(weights, gaps, classes)
+		loss = logSum - sharpness*target
+		slope := mean - target
+		if slope*slope < 1e-7*variance*loss {
+			break
+		}
+		if slope > 0 {
+			high = sharpness
+		} else {
+			low = sharpness
+		}
+		if sharpness -= slope / variance; !(sharpness > low && sharpness < high) {
+			sharpness = math.Sqrt(max(low, high/100) * high)
+		}
+	}
+	return sharpness, loss
+}
+
+// softmaxMoments returns the means over rows of the log of the weights' sum, and of the gaps' weighted mean and variance.
+func softmaxMoments(weights, gaps []float64, classes int) (logSum, mean, variance float64) {
+	for at := 0; at < len(gaps); at += classes {
+		var sum, first, second float64
+		for k, g := range gaps[at:][:classes] {
+			w := weights[at+k]
+			sum, first, second = sum+w, first+w*g, second+w*g*g
+		}
+		first /= sum
+		logSum, mean, variance = logSum+math.Log(sum), mean+first, variance+second/sum-first*first
+	}
+	rows := float64(len(gaps) / classes)
+	return logSum / rows, mean / rows, variance / rows
+}
+
+func calibrateValue(r *pipeline.Rules, held []heldOut) {
+	values := rank(held, func(h heldOut) float64 { return h.value })
+	var squares, shaken float64
+	for _, h := range held {
+		squares += math.Pow(h.Scores[0]-h.value, 2)
+		shaken += math.Pow(h.noisy.Scores[0]-h.Scores[0], 2)
+	}
+	// Only as much noise is let through as adds half the model's own error, or the interval would not hold.
+	tolerated := 1.0
+	if shaken > squares/4 {
+		tolerated = math.Sqrt(squares / 4 / shaken)
+	}
+	novelty := noveltyWith(held, tolerated)
+	r.Novelty, r.Typical = farMargin*novelty.upper(0.99), novelty.upper(0.8)
+
+	// The interval is conformal (Vovk, Gammerman and Shafer 2005). Few specimens
+	// do not show the tail, so it is then at least Student's.
+	misses := rank(held, func(h heldOut) float64 { return math.Abs(h.Scores[0]-h.value) / r.Widening(h.Novelty) })
+	specimens := float64(specimensOf(held))
+	r.HalfWidth = misses.lower(0.95 * (specimens + 1) / specimens)
+	if specimens < 100 {
+		student := distuv.StudentsT{Sigma: pipeline.Level(misses), Nu: specimens}
+		r.HalfWidth = max(r.HalfWidth, student.Quantile(0.975))
+	}
+	low, high := values[0], values[len(values)-1]
+	margin := max(r.HalfWidth, (high-low)/20)
+	r.Value = pipeline.Range{Low: low - margin, High: high + margin}
+
+	unexplained := squares / float64(len(held)) / stat.PopVariance(values, nil)
+	r.Unskilled = unexplained > 0.9 || -math.Log(unexplained)*specimens/2 < skillNats
+}

@@ -1,0 +1,137 @@
+package train
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"spectrad/internal/spectrum"
+	"spectrad/models/linear"
+	"spectrad/pipeline"
+)
+
+const maxClasses = 500
+
+// describeClasses numbers the classes of d in the order of their names, and lists them in the spec.
+// Labels that differ only in case or spacing are one class, spelt as it first appears.
+func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, names Names) error {
+	members := map[string][]int{}
+	for i, label := range labels {
+		key := spectrum.Fold(label)
+		members[key] = append(members[key], i)
+		if first := labels[members[key][0]]; first != label {
+			addNote(&spec.Training, "%q is taken to be %q", label, first)
+		}
+	}
+	if len(members) > maxClasses {
+		return fmt.Errorf("%s has %d classes, and the limit is %d; if it is a number, use --value", spec.Target, len(members), maxClasses)
+	}
+	d.class, d.classes = make([]int, d.rows()), len(members)
+	var lonely []string
+	for number, key := range slices.Sorted(maps.Keys(members)) {
+		rows := members[key]
+		part := d.subset(rows)
+		class := pipeline.Class{Label: labels[rows[0]], Rows: len(rows), Specimens: part.specimens(), Band: bandOf(part)}
+		if class.Genus = genusOf(class.Label); genera != nil {
+			class.Genus = genera[rows[0]]
+		}
+		if class.Specimens < 2 {
+			lonely = append(lonely, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)", class.Label, count(len(rows), "row"), part.source[0].Origin))
+		}
+		for _, i := range rows {
+			d.class[i] = number
+		}
+		spec.Classes = append(spec.Classes, class)
+	}
+	if lonely != nil {
+		const shown = 5
+		if len(lonely) > shown {
+			lonely = append(lonely[:shown], fmt.Sprintf("so have %d more", len(lonely)-shown))
+		}
+		return fmt.Errorf("each class needs 2 specimens or more, so that one can be held out, but %s; "+
+			"add specimens, correct the label or remove those rows", strings.Join(lonely, "; "))
+	}
+	return names.addTo(spec)
+}
+
+// bandOf rounds to five digits, which is enough to draw and halves a model's file.
+func bandOf(d *data) pipeline.Band {
+	if d.axis.Len() == 0 {
+		return pipeline.Band{}
+	}
+	means, spreads := linear.Spreads(d.channels().x)
+	for _, values := range [][]float64{means, spreads} {
+		for j, v := range values {
+			values[j] = rounded(v)
+		}
+	}
+	return pipeline.Band{Mean: means, Spread: spreads}
+}
+
+func rounded(v float64) float64 {
+	if short, err := strconv.ParseFloat(strconv.FormatFloat(v, 'e', 4, 64), 64); err == nil && !math.IsInf(short, 0) {
+		return short
+	}
+	return v
+}
+
+// binomial matches a Latin name by the endings of its two words, so that "Red oak" and "Burma teak" give no genus.
+var binomial = regexp.MustCompile(`^([A-Z][a-z]+(?:[asxo]|um|on|er))[ _]+(?:[×x][ _]+)?(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
+
+func genusOf(label string) string {
+	if match := binomial.FindStringSubmatch(label); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+// Names lists, for a label, its trade names and synonyms.
+type Names map[string][]string
+
+// LoadNames reads a TOML file with lines such as "Dalbergia retusa" = ["cocobolo"].
+func LoadNames(path string) (Names, error) {
+	text, err := readText(path)
+	if err != nil {
+		return nil, err
+	}
+	var names Names
+	if err := decodeTOML(text, &names); err != nil {
+		return nil, fmt.Errorf(`%s: %w; a line should read "Dalbergia retusa" = ["cocobolo"]`, path, err)
+	}
+	return names, nil
+}
+
+// addTo gives the classes their synonyms. One list may serve many models, so it may name species that this one lacks.
+func (n Names) addTo(spec *pipeline.Spec) error {
+	classOf := map[string]*pipeline.Class{}
+	for i, class := range spec.Classes {
+		classOf[spectrum.Fold(class.Label)] = &spec.Classes[i]
+	}
+	var lacking []string
+	for _, label := range slices.Sorted(maps.Keys(n)) {
+		class := classOf[spectrum.Fold(label)]
+		for _, name := range n[label] {
+			other := classOf[spectrum.Fold(name)]
+			switch {
+			case spectrum.Fold(name) == "":
+			case class == nil:
+				spec.OpenNames = append(spec.OpenNames, name)
+			case other != nil && other != class:
+				return fmt.Errorf("%q cannot be another name for %q, since it is a class of its own; merge the two, or drop the name", name, label)
+			default:
+				class.Synonyms = append(class.Synonyms, name)
+			}
+		}
+		if class == nil {
+			lacking = append(lacking, label)
+		}
+	}
+	if lacking != nil {
+		addNote(&spec.Training, "the list of names has %s that the table lacks, the first being %q", count(len(lacking), "label"), lacking[0])
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+package train
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/spectrum"
+	"spectrad/models/split"
+	"spectrad/pipeline"
+)
+
+// maxValues limits a training table, rows times columns, to 800 MB.
+const maxValues = 100_000_000
+
+// gather takes from a table what a recipe is fitted to, and begins the model's spec.
+func gather(t *spectrum.Table, opts Options) (*data, *pipeline.Spec, error) {
+	c, err := chooseColumns(t, opts)
+	if err != nil {
+		return nil, nil, err
+	}
+	if size := len(t.Rows) * (t.Axis.Len() + len(c.features)); size > maxValues {
+		return nil, nil, fmt.Errorf("the table has %d values, and the limit is %d; average replicates, or use fewer channels", size, maxValues)
+	}
+	spec := &pipeline.Spec{Quantity: t.Quantity, Setup: opts.Setup, Target: c.target.Name, Training: pipeline.Training{
+		Recipe: opts.Recipe.Name, RecipeText: opts.Recipe.Text, Seed: opts.Seed, Group: c.group.Name, Ignored: c.ignored,
+	}}
+	for _, feature := range c.features {
+		spec.Features = append(spec.Features, feature.Name)
+	}
+	channels := usableChannels(t, opts.Recipe, &spec.Training)
+	if len(channels) == 0 && t.Axis.Len() > 0 {
+		return nil, nil, errors.New("no channel has a value in enough rows")
+	}
+	spec.Axis = spectrum.Axis{Unit: t.Axis.Unit, X: split.Pick(t.Axis.X, channels)}
+
+	d := &data{axis: spec.Axis, quantity: t.Quantity, featuresOnly: len(channels) == 0}
+	rows, err := d.fill(t, c, channels, opts.Label != "", &spec.Training)
+	if err != nil {
+		return nil, nil, err
+	}
+	d.numberSpecimens(split.Pick(c.group.Text, rows))
+	spec.Training.Rows, spec.Training.Specimens, spec.Band = d.rows(), d.specimens(), bandOf(d)
+	if opts.Label != "" {
+		return d, spec, describeClasses(spec, d, split.Pick(c.target.Text, rows), split.Pick(c.genus.Text, rows), opts.Names)
+	}
+	d.value = split.Pick(c.target.Numbers, rows)
+	return d, spec, d.checkValues(c.target.Name)
+}
+
+func (d *data) checkValues(target string) error {
+	const fewest = 4
+	switch {
+	case d.specimens() < fewest:
+		return fmt.Errorf("a model of a number needs %d specimens or more, and the table has %d", fewest, d.specimens())
+	case slices.Min(d.value) == slices.Max(d.value):
+		return fmt.Errorf("%s is %g in every row, so there is nothing to learn", target, d.value[0])
+	}
+	return nil
+}
+
+// usableChannels leaves out what the recipe crops away, channels that often
+// lack a value, and dead pixels. The model then asks for none of them.
+func usableChannels(t *spectrum.Table, recipe *Recipe, log *pipeline.Training) (channels []int) {
+	from, to := recipe.span(t.Axis)
+	gaps, varies := make([]int, t.Axis.Len()), make([]bool, t.Axis.Len())
+	for _, row := range t.Rows {
+		for j, v := range row.Y {
+			if math.IsNaN(v) || math.IsInf(v, 0) {
+				gaps[j]++
+			}
+			varies[j] = varies[j] || v != t.Rows[0].Y[j]
+		}
+	}
+	var dropped []float64
+	for j := from; j < to; j++ {
+		// A wide stretch that never varies stays, since a stranger may well differ there.
+		dead := !varies[j] && (j == 0 || varies[j-1]) && (j == len(varies)-1 || varies[j+1])
+		if dead || (gaps[j] > 1 && 10*gaps[j] > len(t.Rows)) {
+			dropped = append(dropped, t.Axis.X[j])
+		} else {
+			channels = append(channels, j)
+		}
+	}
+	if dropped != nil {
+		addNote(log, "%s left out for being dead or often without a value, the first at %g", count(len(dropped), "channel"), dropped[0])
+	}
+	return channels
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}
+
+// fill copies the usable rows and returns their places in the table. Each kind of row that is left out gets a note.
+func (d *data) fill(t *spectrum.Table, c columns, channels []int, labelled bool, log *pipeline.Training) (rows []int, err error) {
+	width := len(channels) + len(c.features)
+	flat := make([]float64, 0, len(t.Rows)*width)
+	var reasons []string
+	left := map[string][]int{}
+	for i := range t.Rows {
+		row := split.Pick(t.Rows[i].Y, channels)
+		for _, feature := range c.features {
+			if math.IsNaN(feature.Numbers[i]) && feature.Text[i] != "" {
+				return nil, fmt.Errorf("%s: the feature %s is %q, which is not a number; correct it, or empty the cell to leave the row out",
+					t.Rows[i].Origin, feature.Name, feature.Text[i])
+			}
+			row = append(row, feature.Numbers[i])
+		}
+		if reason := unusable(row, len(channels), c.target, i, labelled); reason != "" {
+			if left[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			left[reason] = append(left[reason], i)
+			continue
+		}
+		flat, rows, d.source = append(flat, row...), append(rows, i), append(d.source, &t.Rows[i])
+	}
+	for _, reason := range reasons {
+		addNote(log, "%s left out for %s, the first at %s", count(len(left[reason]), "row"), reason, t.Rows[left[reason][0]].Origin)
+	}
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("the table has no usable row: %q", log.Notes)
+	}
+	d.x = mat.NewDense(len(rows), width, flat)
+	return rows, nil
+}
+
+func unusable(row []float64, channels int, target spectrum.Column, i int, labelled bool) string {
+	switch {
+	case target.Text[i] == "":
+		return "having no " + target.Name
+	case !labelled && math.IsNaN(target.Numbers[i]):
+		return "having no number as " + target.Name
+	case !(pipeline.Level(row) <= math.MaxFloat64):
+		return "a missing value"
+	case pipeline.Flat(row[:channels]):
+		return "a flat spectrum"
+	}
+	return ""
+}
+
+// numberSpecimens takes each row's specimen, or nil. A row with none is a specimen of its own, shared with its exact copies.
+func (d *data) numberSpecimens(names []string) {
+	d.group = make([]int, d.rows())
+	numbers := map[string]int{}
+	for i := range d.group {
+		var key string
+		if names != nil && names[i] != "" {
+			key = "named " + spectrum.Fold(names[i])
+		} else {
+			bytes, _ := binary.Append(nil, binary.LittleEndian, d.x.RawRowView(i)) // fails only for other types
+			sum := sha256.Sum256(bytes)
+			key = string(sum[:])
+		}
+		if _, seen := numbers[key]; !seen {
+			numbers[key] = len(numbers)
+		}
+		d.group[i] = numbers[key]
+	}
+}

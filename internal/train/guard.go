@@ -1,0 +1,170 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/linear"
+	"spectrad/models/parallel"
+	"spectrad/models/split"
+	"spectrad/pipeline"
+)
+
+// shrinkages are those tried by the guard and the blend, strongest first: half decades from 10⁻¹ to 10⁻⁸.
+func shrinkages() []float64 { return floats.LogSpan(make([]float64, 15), 1e-1, 1e-8) }
+
+const (
+	// tuningRows is about how many rows settings are chosen on. The fit that follows uses all.
+	tuningRows = 1000
+	// tuningBlocks is the number of folds when settings are scored in closed form.
+	tuningBlocks = 20
+)
+
+// tuningSet returns the rows that settings are chosen on, and their folds as places among those rows.
+func (f *fitting) tuningSet(d *data) (rows []int, blocks [][]int) {
+	rows = split.Subsample(d.group, d.class, tuningRows, f.seed)
+	groups := split.Pick(d.group, rows)
+	if slices.Min(groups) == slices.Max(groups) {
+		// A fold of a very small table may hold one specimen. Its rows are the next best thing.
+		groups = rows
+	}
+	for _, fold := range split.KFold(groups, split.Pick(d.class, rows), tuningBlocks, f.seed) {
+		blocks = append(blocks, fold.Test)
+	}
+	return rows, blocks
+}
+
+func guardViews(d *data) (views []view) {
+	bases := slices.DeleteFunc([]base{snvBase, logBase}, func(b base) bool { return !b.usable(d) })
+	if len(bases) < 2 {
+		bases = append(bases, rawBase)
+	}
+	for _, b := range bases {
+		views = append(views, view{b, wideWindow(d), 0})
+		if wideWindow(d) > 0 {
+			views = append(views, view{b, wideWindow(d), 1})
+		}
+	}
+	return views
+}
+
+// fitGuard returns the chain that gives the logarithm of the distance to each
+// class. Whatever the recipe, that is a weighted mean over shrunken discriminant
+// spaces of a few views, since a stranger that passes in one view seldom does in all.
+func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
+	if d.classes < 2 {
+		return nil, nil
+	}
+	views, err := inViews(d, guardViews(d))
+	if err != nil {
+		return nil, err
+	}
+	rows, blocks := f.tuningSet(d)
+	tails, weights := make([]pipeline.Chain, len(views)), make([]float64, len(views))
+	distances := make([]*pipeline.LogDistances, len(views))
+	err = parallel.For(f.ctx, len(views), func(i int) error {
+		part := views[i].subset(rows)
+		space, err := linear.Decompose(part.x)
+		if err != nil {
+			return err
+		}
+		shrinkage, loss := guardShrinkage(space, part.targets(), blocks)
+		if len(rows) < d.rows() {
+			if space, err = linear.Decompose(views[i].x); err != nil {
+				return err
+			}
+		}
+		axes, centres, err := classSpace(space, d, shrinkage)
+		distances[i], weights[i] = &pipeline.LogDistances{Centres: centres}, math.Pow(loss, -4)
+		tails[i] = pipeline.Chain{{Name: "guard", Step: axes}, {Name: "guard", Step: distances[i]}}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, step := range distances {
+		step.Weight = weights[i] / floats.Sum(weights)
+	}
+	return sumOfViews("guard", d, views, tails), nil
+}
+
+// slack is a difference in the squared error of class indicators that is too small to matter.
+const slack = 0.005
+
+// guardShrinkage returns the strongest shrinkage whose held-out error is as good as the least, and that
+// error. Weaker ones would only amplify faint directions, which a station's noise then swamps.
+func guardShrinkage(space *linear.Space, y *mat.Dense, blocks [][]int) (shrinkage, loss float64) {
+	var losses []float64
+	for _, s := range shrinkages() {
+		loss := 2.0 // that of always being sure and wrong
+		if predicted, err := space.Residuals(y, s).HeldOut(blocks); err == nil {
+			loss = min(loss, squaredError(predicted, y))
+		}
+		losses = append(losses, loss)
+	}
+	enough := slices.Min(losses) + slack
+	return shrinkages()[slices.IndexFunc(losses, func(loss float64) bool { return loss <= enough })], enough
+}
+
+func squaredError(predicted, y *mat.Dense) float64 {
+	return vec.SquaredDistance(predicted.RawMatrix().Data, y.RawMatrix().Data) / float64(y.RawMatrix().Rows)
+}
+
+// classSpace returns the discriminant axes and the class centres, scaled so that
+// centres lie about 1 apart. Distances then compare between fits on different rows.
+func classSpace(space *linear.Space, d *data, shrinkage float64) (*pipeline.Affine, []float64, error) {
+	fit, err := space.Classes(d.class, d.classes).Discriminant(shrinkage)
+	if err != nil {
+		return nil, nil, err
+	}
+	present := slices.Compact(slices.Sorted(slices.Values(d.class)))
+	var logs, pairs float64
+	for i, a := range present {
+		for _, b := range present[:i] {
+			if squares := vec.SquaredDistance(fit.Centres.RawRowView(a), fit.Centres.RawRowView(b)); squares > 0 {
+				logs, pairs = logs+math.Log(squares)/2, pairs+1
+			}
+		}
+	}
+	factor := math.Exp(-logs / max(pairs, 1))
+	fit.Axes.Scale(factor, fit.Axes)
+	fit.Centres.Scale(factor, fit.Centres)
+	for class := range d.classes {
+		if _, found := slices.BinarySearch(present, class); !found {
+			fit.Centres.Set(class, 0, absent)
+		}
+	}
+	axes := linear.Map{Weights: fit.Axes, Offset: make([]float64, fit.Axes.RawMatrix().Rows)}
+	return affine(space.Lift(axes)), flatten(fit.Centres), nil
+}
+
+// absent is how far away the guard puts a class that has no training rows.
+const absent = 1e6
+
+// fitNovelty returns the chain that gives the distance from the rows as a whole.
+func fitNovelty(d *data) (pipeline.Chain, error) {
+	chain, d, err := view{rawBase, usualWindow(d), 0}.finish(d)
+	if err != nil {
+		return nil, err
+	}
+	space, err := linear.Decompose(d.x)
+	if err != nil {
+		return nil, err
+	}
+	// A variance needs a few rows to rest on; the directions beyond share one.
+	const mostComponents, rowsPerComponent, least = 20, 4, 1e-5
+	count := max(1, min(space.Rank(), mostComponents, d.rows()/rowsPerComponent))
+	novelty := &pipeline.Novelty{
+		Mean:       space.Mean,
+		Components: flatten(space.Lift(space.Scaled(slices.Repeat([]float64{1}, count))).Weights),
+		Rest:       floats.Sum(space.Variances[count:])/float64(max(d.width()-count, 1)) + least*space.Total/float64(d.width()),
+	}
+	for _, v := range space.Variances[:count] {
+		novelty.Variances = append(novelty.Variances, max(v, novelty.Rest))
+	}
+	return append(chain, pipeline.Link{Name: "novelty", Step: novelty}), nil
+}

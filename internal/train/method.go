@@ -1,0 +1,170 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+)
+
+// task is what is to be learnt.
+type task int
+
+const (
+	classes task = 1 << iota
+	values
+)
+
+// method is something that a recipe's step can use.
+type method struct {
+	about  string
+	params []param
+	// learns is set for a learner, which gives a score per class, higher for a likelier one, or the value.
+	// It must cope with a class that has no rows.
+	learns task
+	// spectral methods are given the channels alone, and are skipped for a table that has none.
+	spectral bool
+	// branched methods take [[step.branch]] tables, each with steps of its own.
+	branched bool
+	// reach is set if an output draws only on the input channels up to so many places either side.
+	// It lets a model do without the channels that a later crop drops.
+	reach func(p params) int
+	// fit must not change d. s.fixed holds a value for every setting.
+	fit func(f *fitting, d *data, s step) (fitted, error)
+}
+
+// fitted is what a method learnt.
+type fitted struct {
+	// steps are added to the model, and may be none.
+	steps []pipeline.Step
+	// axis is that of the output, if the output is still a spectrum: d.axis, or a part of it.
+	axis spectrum.Axis
+	// quantity is set if it has changed.
+	quantity spectrum.Quantity
+	// keep, if set, lists the rows that the later steps are to be fitted on.
+	keep []int
+}
+
+// gives returns the outcome of a method whose output is no spectrum.
+func gives(steps ...pipeline.Step) fitted { return fitted{steps: steps} }
+
+// keepsAxis returns the outcome of a method whose output has the columns of its input.
+func keepsAxis(d *data, steps ...pipeline.Step) fitted { return fitted{steps: steps, axis: d.axis} }
+
+// methods returns everything that a step can use, by name.
+func methods() map[string]*method {
+	all := spectralMethods()
+	maps.Copy(all, linearMethods())
+	maps.Copy(all, studyMethods())
+	return all
+}
+
+// fitting is the context of one fit of a recipe: the final one, or that of one fold.
+type fitting struct {
+	ctx  context.Context
+	seed uint64
+	// fewestRows is the number of training rows in the smallest fold.
+	fewestRows int
+	// log is where a fit says what it did. Only the final fit's is kept.
+	log *pipeline.Training
+	// progress takes the share of this fit that is done, from 0 to 1.
+	progress func(doing string, share float64)
+}
+
+// trial returns a context for a fit whose notes and progress do not count, as within a search.
+func (f *fitting) trial() *fitting {
+	quiet := *f
+	quiet.log, quiet.progress = new(pipeline.Training), func(string, float64) {}
+	return &quiet
+}
+
+// note tells the user of something that was adapted to the data.
+func (f *fitting) note(format string, args ...any) { addNote(f.log, format, args...) }
+
+func addNote(log *pipeline.Training, format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(log.Notes, text) {
+		log.Notes = append(log.Notes, text)
+	}
+}
+
+// chose records what a fit settled on.
+func (f *fitting) chose(format string, args ...any) {
+	f.log.Choices = append(f.log.Choices, fmt.Sprintf(format, args...))
+}
+
+// capComponents lowers a number of components to what every fold can support, and says so.
+func (f *fitting) capComponents(s step, wanted, rank int) int {
+	most := max(1, min(rank, f.fewestRows-1))
+	if wanted > most {
+		f.note("%s uses %d components instead of %d, since the smallest fold supports no more", s.name, most, wanted)
+	}
+	return min(wanted, most)
+}
+
+// fitSteps fits steps that have no open setting, one after the other. It
+// returns the rows as the last step left them, unless that is a learner.
+func (f *fitting) fitSteps(steps []step, d *data) (pipeline.Chain, *data, error) {
+	var chain pipeline.Chain
+	for _, s := range steps {
+		if err := f.ctx.Err(); err != nil {
+			return nil, nil, err
+		}
+		links, next, err := f.fitStep(s, d)
+		if err != nil {
+			return nil, nil, err
+		}
+		chain, d = append(chain, links...), next
+	}
+	return chain, d, nil
+}
+
+func (f *fitting) fitStep(s step, d *data) (links pipeline.Chain, next *data, err error) {
+	input := d
+	if s.spectral {
+		if d.featuresOnly {
+			f.note("%s was skipped, since the table has no channels", s.name)
+			return nil, d, nil
+		}
+		input = d.channels()
+	}
+	var out fitted
+	if err = s.suits(d); err == nil {
+		out, err = s.fit(f, input, s)
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("step %s: %w", s.name, err)
+	}
+	for _, fit := range out.steps {
+		links = append(links, pipeline.Link{Name: s.name, Features: d.width() - input.width(), Step: fit})
+	}
+	if s.learns != 0 {
+		return links, nil, nil
+	}
+	if out.keep != nil {
+		d = d.subset(out.keep)
+	}
+	if next, err = d.through(links); err != nil {
+		return nil, nil, err
+	}
+	next.axis = out.axis
+	if out.quantity != "" {
+		next.quantity = out.quantity
+	}
+	return links, next, nil
+}
+
+func (s step) suits(d *data) error {
+	switch {
+	case s.spectral && d.axis.Len() == 0:
+		return errors.New("it works on a spectrum, and the steps before it leave none; move it up")
+	case s.learns == values && d.class != nil:
+		return errors.New("it learns numbers; use --value, or another recipe")
+	case s.learns == classes && d.class == nil:
+		return errors.New("it learns classes; use --label, or another recipe")
+	}
+	return nil
+}

@@ -1,0 +1,255 @@
+package train
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+//go:embed recipes/*.toml
+var builtIn embed.FS
+
+// DefaultRecipe is used when none is named.
+const DefaultRecipe = "auto"
+
+const (
+	maxTOML        = 256 << 10
+	maxSteps       = 50
+	maxBranchDepth = 2
+)
+
+// Recipe says how to make a model. docs/recipes.md describes its language.
+type Recipe struct {
+	Name  string
+	About string
+	// Text is the recipe's file.
+	Text string
+
+	course
+	// folds is 0 if the recipe leaves their number to the data.
+	folds int
+	split *named[splitter]
+}
+
+// course is a series of steps that ends in a learner: a whole recipe's, or one branch's.
+type course struct {
+	steps  []step
+	search *named[searcher]
+}
+
+// step is a method with its settings.
+type step struct {
+	name string
+	*method
+	fixed    params
+	open     []choice
+	branches []course
+}
+
+// named is an entry of a table such as [search]: what `use` names, with its settings.
+type named[T any] struct {
+	name string
+	is   T
+	params
+}
+
+// BuiltInRecipes lists the names of the recipes that spectrad carries.
+func BuiltInRecipes() []string {
+	paths, _ := fs.Glob(builtIn, "recipes/*.toml") // fails only on a bad pattern
+	for i, path := range paths {
+		paths[i] = strings.TrimSuffix(filepath.Base(path), ".toml")
+	}
+	slices.Sort(paths)
+	return paths
+}
+
+// LoadRecipe returns the built-in recipe of that name, or else reads that file.
+func LoadRecipe(name string) (*Recipe, error) {
+	if text, err := builtIn.ReadFile("recipes/" + strings.ToLower(name) + ".toml"); err == nil {
+		return ParseRecipe(strings.ToLower(name), string(text))
+	}
+	text, err := readText(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w, and no file has that name; `spectrad recipes` lists them", unknownName("recipe", name, BuiltInRecipes()))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return ParseRecipe(filepath.Base(name), text)
+}
+
+// readText reads a small file that a person typed, with or without a byte order mark.
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxTOML+1))
+	if len(text) > maxTOML {
+		return "", fmt.Errorf("%s is larger than the limit of %d kB", path, maxTOML>>10)
+	}
+	return string(text), err
+}
+
+func decodeTOML(text string, v any) error {
+	err := toml.Unmarshal([]byte(text), v)
+	if decoding, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := decoding.Position()
+		return fmt.Errorf("line %d: %w", line, err)
+	}
+	return err
+}
+
+// ParseRecipe reads the text of a recipe.
+func ParseRecipe(name, text string) (*Recipe, error) {
+	r := &Recipe{Name: name, Text: text}
+	if err := r.parse(); err != nil {
+		return nil, fmt.Errorf("recipe %s: %w", name, err)
+	}
+	return r, nil
+}
+
+func (r *Recipe) parse() (err error) {
+	var table map[string]any
+	if err := decodeTOML(r.Text, &table); err != nil {
+		return err
+	}
+	if err := onlyKeys(table, "about", "folds", "split", "step", "search"); err != nil {
+		return err
+	}
+	r.About, _ = table["about"].(string)
+	if raw, ok := table["folds"]; ok {
+		folds, err := param{kind: whole, low: 2, high: 1000}.number(raw)
+		if err != nil {
+			return fmt.Errorf("folds: %w", err)
+		}
+		r.folds = int(folds)
+	}
+	if r.split, err = parseNamed(table, "split", splitters(), func(s splitter) []param { return s.params }); err != nil {
+		return err
+	}
+	r.course, err = parseCourse(table, 0)
+	return err
+}
+
+func parseCourse(table map[string]any, depth int) (c course, err error) {
+	if c.search, err = parseNamed(table, "search", searchers(), func(s searcher) []param { return s.params }); err != nil {
+		return c, err
+	}
+	list, err := tables(table["step"], "step")
+	if err != nil {
+		return c, err
+	}
+	for i, entry := range list {
+		s, err := parseStep(entry, depth)
+		last := i == len(list)-1
+		switch {
+		case err != nil:
+		case last && s.learns == 0:
+			err = errors.New("the last step must be a learner, such as lda or ridge")
+		case !last && s.learns != 0:
+			err = errors.New("only the last step may be a learner")
+		}
+		if err != nil {
+			return c, fmt.Errorf("%s: %w", strings.TrimSuffix(fmt.Sprintf("step %d (%s)", i+1, s.name), " ()"), err)
+		}
+		c.steps = append(c.steps, s)
+	}
+	return c, nil
+}
+
+// tables reads an array of tables.
+func tables(raw any, key string) ([]map[string]any, error) {
+	list, _ := raw.([]any)
+	var all []map[string]any
+	for _, item := range list {
+		if table, ok := item.(map[string]any); ok {
+			all = append(all, table)
+		}
+	}
+	if len(all) == 0 || len(all) != len(list) || len(all) > maxSteps {
+		return nil, fmt.Errorf("there must be from 1 to %d tables headed [[%s]]", maxSteps, key)
+	}
+	return all, nil
+}
+
+// use looks up what a table's `use` names, and returns its other keys.
+func use[T any](table map[string]any, known map[string]T) (name string, found T, rest map[string]any, err error) {
+	name, ok := table["use"].(string)
+	if !ok {
+		return "", found, nil, errors.New(`it needs a line such as use = "…"`)
+	}
+	if found, ok = known[name]; !ok {
+		return "", found, nil, unknownName("method", name, slices.Sorted(maps.Keys(known)))
+	}
+	rest = maps.Clone(table)
+	delete(rest, "use")
+	return name, found, rest, nil
+}
+
+func parseStep(table map[string]any, depth int) (s step, err error) {
+	if s.name, s.method, table, err = use(table, methods()); err != nil {
+		return s, err
+	}
+	if s.branched {
+		if s.branches, err = parseBranches(table["branch"], depth+1); err != nil {
+			return s, err
+		}
+		delete(table, "branch")
+	}
+	s.fixed, s.open, err = parseParams(table, s.params)
+	return s, err
+}
+
+func parseBranches(raw any, depth int) ([]course, error) {
+	if depth > maxBranchDepth {
+		return nil, fmt.Errorf("branches may nest %d deep at most", maxBranchDepth)
+	}
+	list, err := tables(raw, "step.branch")
+	if err != nil {
+		return nil, err
+	}
+	branches := make([]course, len(list))
+	for i, table := range list {
+		if err = onlyKeys(table, "step", "search"); err == nil {
+			branches[i], err = parseCourse(table, depth)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("branch %d: %w", i+1, err)
+		}
+	}
+	return branches, nil
+}
+
+// parseNamed returns nil if the table has no such key.
+func parseNamed[T any](table map[string]any, key string, known map[string]T, specs func(T) []param) (*named[T], error) {
+	raw, given := table[key]
+	if !given {
+		return nil, nil
+	}
+	entry, _ := raw.(map[string]any)
+	name, found, rest, err := use(entry, known)
+	if err != nil {
+		return nil, fmt.Errorf("[%s]: %w", key, err)
+	}
+	fixed, open, err := parseParams(rest, specs(found))
+	if open != nil {
+		err = fmt.Errorf("%s must be one value", open[0].name)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("[%s]: %w", key, err)
+	}
+	return &named[T]{name, found, fixed}, nil
+}

@@ -1,0 +1,85 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+)
+
+const (
+	// defaultStrangers is the share of left-out classes' rows that may be named. It leaves
+	// a margin under one in ten, since the classes at hand are a small sample of the world's.
+	defaultStrangers = 0.07
+	// manyClasses are needed before leaving classes out can vouch for a rate of one in ten.
+	manyClasses = 10
+)
+
+// strangenessLimit weighs refusing known samples against naming strangers.
+// wanted is the share of strangers that may be named, or 0 for the default.
+func strangenessLimit(held []heldOut, strangers []stranger, classes int, wanted float64) float64 {
+	known := rank(held, func(h heldOut) float64 { return max(h.Strangeness(h.class), h.noisy.Strangeness(h.class)) })
+	loosest := farMargin * farMargin * known.upper(0.99)
+	if len(strangers) == 0 {
+		return loosest
+	}
+	strange := rank(strangers, func(s stranger) float64 { return s.strangeness })
+	under := func(v float64) float64 { return math.Nextafter(v, 0) }
+	if wanted > 0 {
+		return min(under(strange.lower(wanted)), loosest)
+	}
+	strictest := known.upper(0.95)
+	if classes >= manyClasses {
+		strictest = known.lower(0.25)
+		if limit := under(strange.lower(defaultStrangers)); limit >= strictest {
+			return min(limit, loosest)
+		}
+	}
+	// With few classes, or ones too alike for the default rate, a stranger named costs as much as two samples refused.
+	cost := func(limit float64) float64 { return 2*strange.within(limit) - known.within(limit) }
+	best := loosest
+	for _, v := range slices.Backward(strange) {
+		if limit := max(under(v), strictest); limit < best && cost(limit) < cost(best) {
+			best = limit
+		}
+	}
+	return best
+}
+
+// tradeOff shows what other limits on strangeness would have led to.
+func tradeOff(held []heldOut, strangers []stranger, rules pipeline.Rules) *pipeline.Strangers {
+	if len(strangers) == 0 {
+		return nil
+	}
+	strange := rank(strangers, func(s stranger) float64 { return s.strangeness })
+	report := &pipeline.Strangers{Named: strange.within(rules.Strangeness)}
+	limits := []float64{rules.Strangeness}
+	for _, share := range slices.Concat(floats.Span(make([]float64, 10), 0.01, 0.1), floats.Span(make([]float64, 18), 0.15, 1)) {
+		limits = append(limits, math.Nextafter(strange.lower(share), 0))
+	}
+	slices.Sort(limits)
+	for _, limit := range slices.Compact(limits) {
+		report.Curve = append(report.Curve, pipeline.TradeOff{Limit: limit, StrangersNamed: strange.within(limit)})
+	}
+	rules.Strangeness = math.Inf(1)
+	for _, h := range held {
+		d := rules.Classify(h.Evidence)
+		if d.Status != record.OK {
+			continue
+		}
+		strangeness := h.Strangeness(d.First)
+		for i := range report.Curve {
+			switch point := &report.Curve[i]; {
+			case strangeness > point.Limit:
+			case d.First == h.class:
+				point.NamedRight += 1 / float64(len(held))
+			default:
+				point.NamedWrong += 1 / float64(len(held))
+			}
+		}
+	}
+	return report
+}

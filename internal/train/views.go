@@ -1,0 +1,154 @@
+package train
+
+import (
+	"fmt"
+	"strings"
+
+	"spectrad/internal/spectrum"
+	"spectrad/models/linear"
+	"spectrad/pipeline"
+)
+
+// view is a pretreatment that needs no advice. It has a base, which deals with
+// scatter, and a finish, which smooths, differentiates and thins the channels.
+type view struct {
+	base base
+	// window is 0 for no filter.
+	window, derivative int
+}
+
+type base string
+
+const (
+	rawBase base = "raw"
+	snvBase base = "snv"
+	logBase base = "log"
+)
+
+// fewChannels is the count below which channels are separate bands, with no shape to smooth.
+const fewChannels = 40
+
+// usualWindow is about a hundredth of the spectrum, and 0 for separate bands.
+func usualWindow(d *data) int {
+	if d.axis.Len() < fewChannels {
+		return 0
+	}
+	return max(7, d.axis.Len()/100|1)
+}
+
+// wideWindow is twice that.
+func wideWindow(d *data) int {
+	if w := usualWindow(d); w > 0 {
+		return 2*w + 1
+	}
+	return 0
+}
+
+// usable reports whether a base makes sense for these rows.
+func (b base) usable(d *data) bool {
+	switch b {
+	case snvBase:
+		return d.axis.Len() > 3
+	case logBase:
+		var low int
+		for i := range d.rows() {
+			for _, v := range d.x.RawRowView(i)[:d.axis.Len()] {
+				if v <= 0 {
+					low++
+				}
+			}
+		}
+		return d.quantity != spectrum.Absorbance && 100*low < d.rows()*d.axis.Len()
+	}
+	return true
+}
+
+func (b base) chain(d *data) pipeline.Chain {
+	link := pipeline.Link{Name: string(b), Features: d.width() - d.axis.Len()}
+	switch b {
+	case snvBase:
+		link.Step = new(pipeline.SNV)
+	case logBase:
+		link.Step = new(pipeline.Log)
+	default:
+		return nil
+	}
+	return pipeline.Chain{link}
+}
+
+// finish takes rows that have been through the view's base. Separate bands and
+// features have scales of their own, so these are made equal.
+func (v view) finish(d *data) (chain pipeline.Chain, out *data, err error) {
+	features := d.width() - d.axis.Len()
+	if v.window > 0 {
+		// After smoothing, four channels to a window hold all that is left.
+		filter := &pipeline.Filter{X: d.axis.X, Window: v.window, Order: 2, Derivative: v.derivative, Every: max(1, v.window/4)}
+		chain = pipeline.Chain{{Name: "savgol", Features: features, Step: filter}}
+	}
+	if out, err = d.through(chain); err != nil || (v.window > 0 && features == 0) {
+		return chain, out, err
+	}
+	scaling := pipeline.Chain{{Name: "autoscale", Step: scale(linear.Spreads(out.x))}}
+	out, err = out.through(scaling)
+	return append(chain, scaling...), out, err
+}
+
+func (v view) String() string {
+	parts := []string{string(v.base)}
+	if v.window > 0 {
+		parts = append(parts, fmt.Sprintf("window %d", v.window))
+	}
+	if v.derivative > 0 {
+		parts = append(parts, fmt.Sprintf("derivative %d", v.derivative))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// viewed is a set of rows in one view.
+type viewed struct {
+	view
+	// chain is the finish.
+	chain pipeline.Chain
+	*data
+}
+
+// inViews puts rows through views, of which those with one base must be neighbours.
+func inViews(d *data, views []view) ([]viewed, error) {
+	all := make([]viewed, len(views))
+	var based *data
+	for i, v := range views {
+		var err error
+		if i == 0 || v.base != views[i-1].base {
+			if based, err = d.through(v.base.chain(d)); err != nil {
+				return nil, err
+			}
+		}
+		all[i].view = v
+		if all[i].chain, all[i].data, err = v.finish(based); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// sumOfViews returns the chain that adds up what each tail makes of its view of
+// d. A view with no tail is left out, and each base is computed once.
+func sumOfViews(name string, d *data, views []viewed, tails []pipeline.Chain) pipeline.Chain {
+	var bases, finishes []pipeline.Chain
+	for i, v := range views {
+		if tails[i] != nil {
+			finishes = append(finishes, append(v.chain, tails[i]...))
+		}
+		if finishes != nil && (i == len(views)-1 || views[i+1].base != v.base) {
+			bases, finishes = append(bases, append(v.base.chain(d), sumOf(name, finishes)...)), nil
+		}
+	}
+	return sumOf(name, bases)
+}
+
+func sumOf(name string, branches []pipeline.Chain) pipeline.Chain {
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return pipeline.Chain{{Name: name, Step: &pipeline.Sum{Branches: branches}}}
+}
