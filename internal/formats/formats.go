@@ -1,10 +1,21 @@
-// Package formats reads spectra and tables from files.
+// Package formats reads spectra and tables from files, which it tells apart
+// by their content. Each subpackage knows one format.
 package formats
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
+	"io/fs"
+	"math"
 	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
 
+	"spectrad/internal/formats/decode"
 	"spectrad/internal/formats/table"
 	"spectrad/internal/spectrum"
 )
@@ -17,31 +28,167 @@ type Options struct {
 }
 
 // Read returns the contents of a file: a table for each run of spectra that
-// share an axis and a quantity, so nearly always one.
+// share an axis and a quantity, so nearly always one. Values and channels are
+// in the file's own scale and order.
 func Read(path string, opts Options) ([]*spectrum.Table, error) {
-	data, err := os.ReadFile(path)
+	data, err := load(path)
 	if err != nil {
 		return nil, err
 	}
-	t, err := table.Parse(path, data)
+	file, err := Parse(path, data, opts)
 	if err != nil {
 		return nil, err
 	}
-	if opts.Unit != "" {
-		if t.Axis.Unit != "" && t.Axis.Unit != opts.Unit {
-			return nil, fmt.Errorf("%s is in %s, not %s", path, t.Axis.Unit, opts.Unit)
-		}
-		t.Axis.Unit = opts.Unit
-	}
-	t.Quantity = opts.Quantity
-	return []*spectrum.Table{t}, nil
+	return file.Tables, nil
 }
 
-// ReadTable returns a file or a folder as one table.
+// ReadTable returns a file or a folder as one table, on one axis and in one quantity.
 func ReadTable(path string, opts Options) (*spectrum.Table, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return readFolder(path, opts)
+	}
 	tables, err := Read(path, opts)
 	if err != nil {
 		return nil, err
 	}
-	return tables[0], nil
+	return join(tables)
+}
+
+// load reads a file, unless its start or its size already rules it out.
+func load(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name the files in it", path)
+	}
+	data, err := readAll(f, info)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return data, nil
+}
+
+func readAll(r io.Reader, info fs.FileInfo) ([]byte, error) {
+	var data bytes.Buffer
+	if _, err := data.ReadFrom(io.LimitReader(r, headSize)); err != nil {
+		return nil, err
+	}
+	f, err := identify(data.Bytes())
+	if err = cmp.Or(err, checkSize(f, info.Size())); err != nil {
+		return nil, err
+	}
+	data.Grow(int(info.Size()))
+	// A pipe has no size to check beforehand.
+	_, err = data.ReadFrom(io.LimitReader(r, maxTableSize))
+	return data.Bytes(), err
+}
+
+// Parse is Read for a file that is already in memory. It also gives what the
+// file says of the instrument. The name is for samples and messages.
+func Parse(name string, data []byte, opts Options) (*decode.File, error) {
+	file, err := parse(name, data, opts)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, nil
+}
+
+func parse(name string, data []byte, opts Options) (*decode.File, error) {
+	f, err := identify(data[:min(len(data), headSize)])
+	if err = cmp.Or(err, checkSize(f, int64(len(data)))); err != nil {
+		return nil, err
+	}
+	var file *decode.File
+	if f != nil {
+		file, err = f.parse(data)
+	} else {
+		file, err = table.Parse(name, data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	nameRows(name, file.Tables)
+	for _, t := range file.Tables {
+		if t.Axis.Len() == 0 {
+			continue
+		}
+		if err := cmp.Or(t.Axis.Validate(), checkValues(t), opts.apply(t, file.SureOfFractions)); err != nil {
+			return nil, err
+		}
+		// Only a bare table may be taken to be in a model's own terms.
+		if t.Quantity == "" && f != nil {
+			t.Quantity = spectrum.Other
+		}
+	}
+	file.Tables = mergeRuns(file.Tables)
+	return file, nil
+}
+
+// checkValues leaves NaN as the only mark of a channel without a value.
+func checkValues(t *spectrum.Table) error {
+	usable := false
+	for _, row := range t.Rows {
+		for i, v := range row.Y {
+			if math.IsInf(v, 0) {
+				row.Y[i] = math.NaN()
+			}
+			usable = usable || !math.IsNaN(row.Y[i])
+		}
+	}
+	if !usable {
+		return errors.New("no channel has a usable value; were the detectors saturated?")
+	}
+	return nil
+}
+
+// counter is the extension with which OPUS and ASD software number their files.
+var counter = regexp.MustCompile(`^\.\d+$`)
+
+// Stem returns the name of the sample in a file: the file's name without its
+// folder, and without its extension unless that is a number.
+func Stem(path string) string {
+	name := filepath.Base(path)
+	if ext := filepath.Ext(name); ext != name && !counter.MatchString(ext) {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
+
+func nameRows(path string, tables []*spectrum.Table) {
+	stem, several := Stem(path), len(tables) > 1 || len(tables[0].Rows) > 1
+	number := 0
+	for _, t := range tables {
+		for i := range t.Rows {
+			number++
+			row := &t.Rows[i]
+			if !several {
+				row.Name, row.Origin = cmp.Or(row.Name, stem), cmp.Or(row.Origin, path)
+			}
+			if row.Name == "" {
+				row.Name = fmt.Sprintf("%s#%d", stem, number)
+			}
+			if row.Origin == "" {
+				row.Origin = fmt.Sprintf("%s, spectrum %d", path, number)
+			}
+		}
+	}
+}
+
+func mergeRuns(tables []*spectrum.Table) []*spectrum.Table {
+	merged := tables[:1]
+	for _, t := range tables[1:] {
+		if last := merged[len(merged)-1]; last.Quantity == t.Quantity && last.Axis.Equal(t.Axis) {
+			last.Rows = append(last.Rows, t.Rows...)
+		} else {
+			merged = append(merged, t)
+		}
+	}
+	return merged
 }

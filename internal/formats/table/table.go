@@ -1,76 +1,82 @@
-// Package table reads tables of samples.
+// Package table reads tables as laboratories save them, as delimited text or
+// .xlsx, and writes tables that are safe to open in a spreadsheet.
 package table
 
 import (
-	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"math"
-	"strconv"
-	"strings"
+	"slices"
 
+	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
 )
 
-// Parse reads a comma-separated table with a row per sample.
-func Parse(name string, data []byte) (*spectrum.Table, error) {
-	r := csv.NewReader(bytes.NewReader(data))
-	header, err := r.Read()
+// Parse reads samples in rows or spectra in columns. The name goes into each
+// row's Origin; errors leave it to the caller.
+func Parse(name string, data []byte) (*decode.File, error) {
+	g, err := load(name, data, numericBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%s: reading the header: %w", name, err)
+		return nil, err
 	}
-	t := new(spectrum.Table)
-	id := -1
-	var channels, others []int
-	for i, h := range header {
-		number, inNanometres := strings.CutSuffix(strings.TrimSpace(h), "nm")
-		x, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimPrefix(number, "X")), 64)
-		switch {
-		case err == nil:
-			channels, t.Axis.X = append(channels, i), append(t.Axis.X, x)
-			if inNanometres {
-				t.Axis.Unit = spectrum.Nanometre
-			}
-		case spectrum.Fold(h) == "id":
-			id = i
-		default:
-			others, t.Columns = append(others, i), append(t.Columns, spectrum.Column{Name: strings.TrimSpace(h)})
-		}
+	header := g.findHeader()
+	columns, err := g.findColumns(header)
+	switch {
+	case err != nil:
+		return nil, err
+	case columns != nil:
+		return columns.read()
 	}
-	if err := t.Axis.Validate(); err != nil && len(channels) > 0 {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	for {
-		cells, err := r.Read()
-		if errors.Is(err, io.EOF) {
-			return t, nil
-		} else if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		line, _ := r.FieldPos(0)
-		row := spectrum.Row{Name: strconv.Itoa(len(t.Rows) + 1), Origin: fmt.Sprintf("%s, line %d", name, line), Y: make([]float64, len(channels))}
-		if id >= 0 {
-			row.Name = strings.TrimSpace(cells[id])
-		}
-		for k, i := range channels {
-			if row.Y[k] = number(cells[i]); math.IsNaN(row.Y[k]) {
-				return nil, fmt.Errorf("%s, column %d: %q is not a number", row.Origin, i+1, cells[i])
-			}
-		}
-		for k, i := range others {
-			c := &t.Columns[k]
-			c.Text, c.Numbers = append(c.Text, strings.TrimSpace(cells[i])), append(c.Numbers, number(cells[i]))
-		}
-		t.Rows = append(t.Rows, row)
-	}
+	return g.readRows(header)
 }
 
-func number(cell string) float64 {
-	v, err := strconv.ParseFloat(strings.TrimSpace(cell), 64)
-	if err != nil || math.IsInf(v, 0) {
-		return math.NaN()
+// FileColumn is the column of a list that names the files.
+const FileColumn = "file"
+
+// ParseList reads a list of files with their labels. The table has no channels,
+// its rows have names only from an id column, and FileColumn is among its columns.
+func ParseList(name string, data []byte) (*spectrum.Table, error) {
+	isFile := func(cell string) bool { return spectrum.Fold(cell) == FileColumn }
+	g, err := load(name, data, func(cells []string, _ rune) int {
+		if slices.ContainsFunc(cells, isFile) {
+			return 1
+		}
+		return 0
+	})
+	if err != nil {
+		return nil, err
 	}
-	return v
+	header := slices.IndexFunc(g.rows, func(r row) bool { return r.find(isFile) >= 0 })
+	if header < 0 {
+		return nil, fmt.Errorf("there is no column named %q to say which file each row is about", FileColumn)
+	}
+	body, err := g.body(header)
+	if err != nil {
+		return nil, err
+	}
+	t, err := g.samples(g.rows[header], body, nil)
+	if err == nil && g.rows[header].find(isID) < 0 {
+		for i := range t.Rows {
+			t.Rows[i].Name = ""
+		}
+	}
+	return t, err
+}
+
+func load(name string, data []byte, fit separatorFit) (*grid, error) {
+	var g *grid
+	var err error
+	if IsWorkbook(data) {
+		g, err = loadWorkbook(data)
+	} else {
+		g, err = loadText(data, fit)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(g.rows) == 0 {
+		return nil, errors.New("the file is empty")
+	}
+	g.name = name
+	g.mark = vote(g.lastCells).winner()
+	return g, nil
 }

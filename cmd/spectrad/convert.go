@@ -1,0 +1,185 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/google/renameio/v2"
+
+	"spectrad/internal/formats"
+	"spectrad/internal/formats/jcamp"
+	"spectrad/internal/formats/table"
+	"spectrad/internal/spectrum"
+)
+
+type convertCommand struct {
+	File   string    `arg:"" help:"An instrument file, a table, a folder of instrument files, or an image."`
+	JSON   bool      `name:"json" xor:"to" required:"" help:"Print one JSON object for each spectrum."`
+	Output string    `xor:"to" required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx, or .jdx for JCAMP-DX."`
+	Terms  termFlags `embed:""`
+}
+
+func (c *convertCommand) Run(std streams) error {
+	opts, err := c.Terms.options()
+	if err != nil {
+		return err
+	}
+	write := printSpectra
+	if !c.JSON {
+		if write, err = c.writer(); err != nil {
+			return usageError{err}
+		}
+	}
+	tables, err := c.read(opts)
+	if err != nil && (formats.IsCube(c.File) || errors.Is(err, formats.ErrImage)) {
+		return c.describeCube(std.out, opts)
+	} else if err != nil {
+		return err
+	}
+	if c.JSON {
+		return write(std.out, tables)
+	}
+	if err := replaceFile(c.Output, func(w io.Writer) error { return write(w, tables) }); err != nil {
+		return fmt.Errorf("writing %s: %w", c.Output, err)
+	}
+	for _, t := range tables {
+		fmt.Fprintf(std.log, "%s: %s, %s, %s\n", printable(c.Output), english.Plural(len(t.Rows), "sample", ""), t.Axis, t.Quantity.Name())
+	}
+	return nil
+}
+
+func (c *convertCommand) read(opts formats.Options) ([]*spectrum.Table, error) {
+	if info, err := os.Stat(c.File); err == nil && info.IsDir() {
+		t, err := formats.ReadTable(c.File, opts)
+		return []*spectrum.Table{t}, err
+	}
+	// Raw samples could start like anything.
+	if formats.ENVIHeader(c.File) != "" {
+		return nil, formats.ErrImage
+	}
+	return formats.Read(c.File, opts)
+}
+
+type spectraWriter func(io.Writer, []*spectrum.Table) error
+
+func (c *convertCommand) writer() (spectraWriter, error) {
+	source, errSource := os.Stat(c.File)
+	if target, err := os.Stat(c.Output); err == nil && errSource == nil && os.SameFile(source, target) {
+		return nil, errors.New("--output names the file that is being read; choose another name")
+	}
+	switch strings.ToLower(filepath.Ext(c.Output)) {
+	case ".csv":
+		return tableWriter(table.CSV), nil
+	case ".xlsx":
+		return tableWriter(table.XLSX), nil
+	case ".jdx", ".dx", ".jcm", ".jcamp":
+		return jcamp.Write, nil
+	}
+	return nil, fmt.Errorf("--output %q must end in .csv, .xlsx or .jdx", c.Output)
+}
+
+func tableWriter(format table.Format) spectraWriter {
+	return func(w io.Writer, tables []*spectrum.Table) error {
+		if len(tables) > 1 {
+			a, b := tables[0], tables[1]
+			return fmt.Errorf("one table cannot hold both %s at %s and %s at %s; write .jdx, or use --json",
+				a.Quantity.Name(), a.Axis, b.Quantity.Name(), b.Axis)
+		}
+		return table.WriteSamples(w, format, tables[0])
+	}
+}
+
+// replaceFile writes path whole or not at all.
+func replaceFile(path string, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
+		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
+	if failure := new(fs.PathError); errors.As(err, &failure) {
+		return failure.Err // without the temporary file's name
+	} else if err != nil {
+		return err
+	}
+	defer file.Cleanup() //nolint:errcheck // Only the temporary file is at stake.
+	if err := write(file); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+func printSpectra(w io.Writer, tables []*spectrum.Table) error {
+	out := bufio.NewWriter(w)
+	for _, t := range tables {
+		x := appendJSONNumbers(nil, t.Axis.X)
+		var line []byte
+		for i, row := range t.Rows {
+			columns := map[string]any{}
+			for _, c := range t.Columns {
+				columns[c.Name] = table.Cell(c, i)
+			}
+			head, err := json.Marshal(struct {
+				Sample   string            `json:"sample"`
+				Unit     spectrum.Unit     `json:"unit"`
+				Quantity spectrum.Quantity `json:"quantity"`
+				Scans    int               `json:"scans,omitempty"`
+				Columns  map[string]any    `json:"columns,omitempty"`
+			}{row.Name, t.Axis.Unit, t.Quantity, row.Scans, columns})
+			if err != nil {
+				return err
+			}
+			// The arrays go in by hand, since the encoder would check the same axis again for every row.
+			line = fmt.Appendf(line[:0], `%s,"x":%s,"y":`, head[:len(head)-1], x)
+			if _, err := out.Write(append(appendJSONNumbers(line, row.Y), "}\n"...)); err != nil {
+				return err
+			}
+		}
+	}
+	return out.Flush()
+}
+
+// appendJSONNumbers writes null for a missing value.
+func appendJSONNumbers(text []byte, values []float64) json.RawMessage {
+	text = append(text, '[')
+	for i, v := range values {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			text = append(text, "null"...)
+		} else {
+			text = strconv.AppendFloat(text, v, 'g', -1, 64)
+		}
+	}
+	return append(text, ']')
+}
+
+func (c *convertCommand) describeCube(w io.Writer, opts formats.Options) error {
+	cube, err := formats.ReadCube(c.File, opts)
+	if err != nil {
+		return err
+	}
+	if !c.JSON {
+		return usageError{fmt.Errorf("%s is an image: --json describes it, and `spectrad kernels` makes a table of it", c.File)}
+	}
+	return printJSON(w, struct {
+		Sample   string            `json:"sample"`
+		Unit     spectrum.Unit     `json:"unit"`
+		Quantity spectrum.Quantity `json:"quantity"`
+		Rows     int               `json:"rows"`
+		Cols     int               `json:"cols"`
+		Bands    int               `json:"bands"`
+		X        []float64         `json:"x"`
+		BandMean json.RawMessage   `json:"band_mean"`
+	}{
+		formats.Stem(c.File), cube.Axis.Unit, cube.Quantity, cube.Rows, cube.Cols, len(cube.Bands),
+		cube.Axis.X, appendJSONNumbers(nil, cube.BandMeans()),
+	})
+}

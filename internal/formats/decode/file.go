@@ -1,0 +1,49 @@
+// Package decode holds what the readers of spectrum files share: the value
+// they return, bounds-checked access to bytes, and the words for units.
+package decode
+
+import (
+	"fmt"
+
+	"spectrad/internal/spectrum"
+)
+
+// MaxChannels is the most channels that one spectrum may have.
+const MaxChannels = 1 << 20
+
+// File is what a file says, before the user's statements are applied. A row's
+// Name and Origin are empty where the format gives none.
+type File struct {
+	Tables []*spectrum.Table
+	// SureOfFractions is set if Reflectance and Transmittance are known to be
+	// fractions. Most formats use the same words for percent.
+	SureOfFractions bool
+	// Background is set for a single-beam spectrum marked as taken without a sample.
+	Background bool
+	Setup      Setup
+}
+
+// Setup is what a file records of the instrument. Any field may be unknown.
+type Setup struct {
+	Instrument, Serial, Accessory string
+	// Resolution is in cm-1.
+	Resolution float64
+}
+
+// Single returns a file of one spectrum.
+func Single(axis spectrum.Axis, quantity spectrum.Quantity, row spectrum.Row) *File {
+	return &File{Tables: []*spectrum.Table{{Axis: axis, Quantity: quantity, Rows: []spectrum.Row{row}}}}
+}
+
+// CheckChannels refuses a declared number of channels before anything is allocated for it.
+func CheckChannels(n int64) error {
+	if n < 1 || n > MaxChannels {
+		return fmt.Errorf("the file declares %d channels; a spectrum may have 1 to %d", n, MaxChannels)
+	}
+	return nil
+}
+
+// Foreign refuses a measurement of another kind, such as "a Raman spectrum".
+func Foreign(what string) error {
+	return fmt.Errorf("this is %s; spectrad reads only UV, visible and infrared spectra", what)
+}

@@ -1,0 +1,223 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"spectrad/internal/formats/table"
+	"spectrad/internal/spectrum"
+)
+
+// FolderLabel is the column that holds the subfolders' names, in a folder without a list.
+const FolderLabel = "label"
+
+const maxFolderFiles = 1_000_000
+
+// listNames are the names of a folder's list, in any case.
+var listNames = []string{"labels.csv", "labels.tsv", "labels.xlsx"}
+
+// clutter is what lies among instrument files without being one.
+var clutter = []string{"thumbs.db", "desktop.ini", "__macosx", "readme", "readme.txt", "license", "license.txt"}
+
+// IsClutter reports whether a file or folder is hidden, temporary, or a note for people.
+func IsClutter(name string) bool {
+	name = strings.ToLower(name)
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~") || slices.Contains(clutter, name) ||
+		slices.Contains([]string{".md", ".pdf", ".doc", ".docx", ".log", ".lnk", ".bak", ".tmp"}, path.Ext(name))
+}
+
+// ListFolder returns the paths of a folder's files, and a table without
+// channels that has a row of labels for each. It reads none of the files.
+// A row's Name is empty unless the list has an id column.
+func ListFolder(dir string) (paths []string, labels *spectrum.Table, err error) {
+	files, err := walk(dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	isList := func(name string) bool { return slices.Contains(listNames, strings.ToLower(name)) }
+	var lists []string
+	for _, name := range files {
+		if isList(name) {
+			lists = append(lists, name)
+		}
+	}
+	switch len(lists) {
+	case 0:
+		labels, err = labelsFromSubfolders(dir, files)
+	case 1:
+		files, labels, err = labelsFromList(filepath.Join(dir, lists[0]), slices.DeleteFunc(files, isList))
+	default:
+		err = fmt.Errorf("%s has both %s and %s; keep one", dir, lists[0], lists[1])
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, name := range files {
+		paths = append(paths, filepath.Join(dir, name))
+	}
+	return paths, labels, nil
+}
+
+// walk returns the names of all files under dir, with slashes, in order. It follows links.
+func walk(dir string) ([]string, error) {
+	const maxDepth = 16
+	var files []string
+	entries := 0
+	var visit func(sub string, depth int) error
+	visit = func(sub string, depth int) error {
+		list, err := os.ReadDir(filepath.Join(dir, sub))
+		if entries += len(list); err != nil {
+			return err
+		} else if depth > maxDepth || entries > maxFolderFiles {
+			return fmt.Errorf("%s has more than %d files or %d levels of folders; does a link lead in a circle?", dir, maxFolderFiles, maxDepth)
+		}
+		for _, entry := range slices.DeleteFunc(list, func(e fs.DirEntry) bool { return IsClutter(e.Name()) }) {
+			name := path.Join(sub, entry.Name())
+			info, err := os.Stat(filepath.Join(dir, name))
+			if err == nil && info.IsDir() {
+				err = visit(name, depth+1)
+			} else if err == nil && info.Mode().IsRegular() {
+				files = append(files, name)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	err := visit("", 0)
+	return files, err
+}
+
+func labelsFromSubfolders(dir string, files []string) (*spectrum.Table, error) {
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no files", dir)
+	}
+	t := &spectrum.Table{Columns: []spectrum.Column{{Name: FolderLabel}}}
+	labels := &t.Columns[0]
+	inSubfolder := func(name string) bool { return strings.Contains(name, "/") }
+	for _, name := range files {
+		t.Rows = append(t.Rows, spectrum.Row{Origin: filepath.Join(dir, name)})
+		label, _, _ := strings.Cut(name, "/")
+		labels.Text, labels.Numbers = append(labels.Text, strings.TrimSpace(label)), append(labels.Numbers, math.NaN())
+	}
+	if !slices.ContainsFunc(files, inSubfolder) {
+		t.Columns = nil
+	} else if i := slices.IndexFunc(files, func(name string) bool { return !inSubfolder(name) }); i >= 0 {
+		return nil, fmt.Errorf("%s has no label; move it into a subfolder or away, or list the files in labels.csv", t.Rows[i].Origin)
+	}
+	return t, nil
+}
+
+// labelsFromList returns the files that the list names, in its order.
+func labelsFromList(list string, files []string) ([]string, *spectrum.Table, error) {
+	data, err := load(list)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := table.ParseList(list, data)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", list, err)
+	}
+	names, _ := t.Column(table.FileColumn)
+	index := newFileIndex(files)
+	listed, rowOf := make([]string, len(t.Rows)), map[string]int{}
+	for i, name := range names.Text {
+		if listed[i], err = index.find(name); err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", t.Rows[i].Origin, err)
+		}
+		if earlier, repeated := rowOf[listed[i]]; repeated {
+			return nil, nil, fmt.Errorf("%s: %s is already listed (%s)", t.Rows[i].Origin, listed[i], t.Rows[earlier].Origin)
+		}
+		rowOf[listed[i]] = i
+	}
+	return listed, t, nil
+}
+
+// fileIndex finds a file by the name that a person would type for it. Its maps
+// go from the exact name to the loosest.
+type fileIndex [4]map[string][]string
+
+func newFileIndex(files []string) (index fileIndex) {
+	for level := range index {
+		index[level] = map[string][]string{}
+	}
+	for _, name := range files {
+		bare := strings.TrimSuffix(name, path.Ext(name))
+		for level, key := range []string{name, spectrum.Fold(name), spectrum.Fold(bare), spectrum.Fold(path.Base(name))} {
+			index[level][key] = append(index[level][key], name)
+		}
+	}
+	return index
+}
+
+func (index fileIndex) find(typed string) (string, error) {
+	if typed == "" {
+		return "", errors.New("the file column is empty")
+	}
+	key := path.Clean(strings.ReplaceAll(typed, `\`, "/"))
+	for _, names := range index {
+		if found := names[key]; len(found) == 1 {
+			return found[0], nil
+		} else if len(found) > 1 {
+			return "", fmt.Errorf("%q could be %s or %s; give the name in full", typed, found[0], found[1])
+		}
+		key = spectrum.Fold(key)
+	}
+	return "", fmt.Errorf("there is no file %q in this folder; names start from the folder of the list", typed)
+}
+
+func readFolder(dir string, opts Options) (*spectrum.Table, error) {
+	paths, labels, err := ListFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	var all []*spectrum.Table
+	// source gives the file of each row.
+	var source []int
+	for i, path := range paths {
+		tables, err := Read(path, opts)
+		if err != nil {
+			return nil, err
+		}
+		if tables[0].Axis.Len() == 0 {
+			return nil, fmt.Errorf("%s holds no spectra; move it away, or name it labels.csv if it lists the files", path)
+		}
+		if id := labels.Rows[i].Name; id != "" && len(tables) == 1 && len(tables[0].Rows) == 1 {
+			tables[0].Rows[0].Name = id
+		}
+		for _, t := range tables {
+			all, source = append(all, t), append(source, slices.Repeat([]int{i}, len(t.Rows))...)
+		}
+	}
+	t, err := join(all)
+	if err != nil {
+		return nil, err
+	}
+	t.Columns = spread(labels, source, paths)
+	return t, nil
+}
+
+// spread gives each row the labels of its file.
+func spread(labels *spectrum.Table, source []int, paths []string) []spectrum.Column {
+	const specimen = "specimen"
+	columns := labels.Columns
+	// Spectra in one file are repeats of one sample, and must not be split in validation.
+	if _, grouped := labels.Column(specimen); !grouped && len(source) > len(paths) {
+		columns = append(columns, spectrum.Column{Name: specimen, Text: paths, Numbers: slices.Repeat([]float64{math.NaN()}, len(paths))})
+	}
+	for k, c := range columns {
+		columns[k] = spectrum.Column{Name: c.Name, Text: make([]string, len(source)), Numbers: make([]float64, len(source))}
+		for row, file := range source {
+			columns[k].Text[row], columns[k].Numbers[row] = c.Text[file], c.Numbers[file]
+		}
+	}
+	return columns
+}

@@ -1,0 +1,117 @@
+package formats
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"spectrad/internal/formats/asd"
+	"spectrad/internal/formats/decode"
+	"spectrad/internal/formats/jcamp"
+	"spectrad/internal/formats/opus"
+	"spectrad/internal/formats/perkinelmer"
+	"spectrad/internal/formats/spa"
+	"spectrad/internal/formats/spc"
+	"spectrad/internal/formats/table"
+)
+
+const (
+	// headSize is how much of a file is needed to tell its format.
+	headSize = 4096
+
+	maxTableSize      = 1 << 30
+	maxInstrumentSize = 256 << 20
+)
+
+// ErrImage marks a picture or a cube, which other packages read.
+var ErrImage = errors.New("this is an image, and not a spectrum or a table")
+
+// format is an instrument's format. Tables have none.
+type format struct {
+	is    func(head []byte) bool
+	parse func(decode.Bytes) (*decode.File, error)
+}
+
+var (
+	binaryFormats = []format{{asd.Is, asd.Parse}, {perkinelmer.IsSP, perkinelmer.ParseSP}, {opus.Is, opus.Parse}, {spa.Is, spa.Parse}}
+	textFormats   = []format{{perkinelmer.IsASC, perkinelmer.ParseASC}, {jcamp.Is, jcamp.Parse}}
+)
+
+// refusals name the binary files that people mistake for ones we read.
+var refusals = []struct {
+	magic []string
+	err   error
+}{
+	{[]string{"\x89PNG", "\xff\xd8\xff", "II*\x00", "MM\x00*", "BM", "GIF8"}, ErrImage},
+	{[]string{"\xd0\xcf\x11\xe0"}, errors.New("this is an old Excel workbook (.xls), one with a password, or a Shimadzu .spc file; " +
+		"save it as .xlsx, CSV or JCAMP-DX")},
+	{[]string{"Spectral Exte File"}, errors.New("this is an OMNIC series (.srs); save its spectra one by one as .spa")},
+	{[]string{"\x1f\x8b", "7z\xbc\xaf", "Rar!"}, errors.New("this is a compressed archive; unpack it")},
+	{[]string{"MATLAB", "\x89HDF"}, errors.New("this is a MATLAB or HDF5 file; export its spectra as CSV")},
+}
+
+var imageHeader = regexp.MustCompile(`^(ENVI|HIPS)\s*\n`)
+
+// identify tells the format from the start of a file. It returns nil for a table.
+func identify(head []byte) (*format, error) {
+	if table.IsWorkbook(head) {
+		return nil, nil
+	}
+	if bytes.HasPrefix(head, []byte("%PDF")) {
+		return nil, errors.New("this is a PDF document; export the spectrum itself")
+	}
+	text, _ := decode.Text(head) // a character cut in two at the end does no harm
+	if imageHeader.Match(text) {
+		return nil, ErrImage
+	}
+	if !isBinary(text) {
+		return firstThatIs(textFormats, text), nil
+	}
+	if f := firstThatIs(binaryFormats, head); f != nil {
+		return f, nil
+	}
+	for _, refusal := range refusals {
+		for _, magic := range refusal.magic {
+			if bytes.HasPrefix(head, []byte(magic)) {
+				return nil, refusal.err
+			}
+		}
+	}
+	if spc.Is(head) {
+		return &format{parse: spc.Parse}, nil
+	}
+	return nil, errors.New("this is no ASD, PerkinElmer, JCAMP-DX, SPC, OPUS or SPA file, no .xlsx workbook, " +
+		"and no text in UTF-8 or in UTF-16 with a byte-order mark")
+}
+
+func firstThatIs(formats []format, head []byte) *format {
+	for i := range formats {
+		if formats[i].is(head) {
+			return &formats[i]
+		}
+	}
+	return nil
+}
+
+// isBinary allows for the stray control character in a label.
+func isBinary(head []byte) bool {
+	controls := 0
+	for _, c := range head {
+		if c < ' ' && c != '\t' && c != '\n' {
+			controls++
+		}
+	}
+	return controls > len(head)/50+2
+}
+
+func checkSize(f *format, size int64) error {
+	kind, limit := "a table", int64(maxTableSize)
+	if f != nil {
+		kind, limit = "an instrument file", maxInstrumentSize
+	}
+	if size > limit {
+		return fmt.Errorf("the file is larger than %d MiB, the limit for %s; split it", limit>>20, kind)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package formats
+
+import (
+	"fmt"
+	"math"
+
+	"spectrad/internal/spectrum"
+)
+
+// leastShared is how much of the commonest axis every spectrum must cover.
+// Instruments of one kind differ by a channel or two at the ends; a spectrum
+// that lacks more would quietly take that range from all the others.
+const leastShared = 0.95
+
+// join puts the rows of all tables on the commonest axis and in its quantity.
+// It leaves the other columns of several tables behind.
+func join(tables []*spectrum.Table) (*spectrum.Table, error) {
+	if len(tables) == 1 {
+		return tables[0], nil
+	}
+	model := commonest(tables)
+	axis, err := sharedAxis(tables, model)
+	if err != nil {
+		return nil, err
+	}
+	joined := &spectrum.Table{Axis: axis, Quantity: model.Quantity}
+	for _, t := range tables {
+		convert, err := t.Quantity.Converter(model.Quantity)
+		if err != nil {
+			return nil, fmt.Errorf("%s does not go with %s: %w", t.Rows[0].Origin, model.Rows[0].Origin, err)
+		}
+		resampler, err := spectrum.NewResampler(t.Axis, axis)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", t.Rows[0].Origin, err)
+		}
+		for _, row := range t.Rows {
+			source := row.Y
+			if !t.Axis.Equal(axis) {
+				row.Y = make([]float64, axis.Len())
+				resampler.Apply(row.Y, source)
+			}
+			for i, v := range row.Y {
+				row.Y[i] = convert(v)
+			}
+			joined.Rows = append(joined.Rows, row)
+		}
+	}
+	return joined, nil
+}
+
+// commonest returns the first table of the kind that has most rows.
+func commonest(tables []*spectrum.Table) *spectrum.Table {
+	kind := func(t *spectrum.Table) string { return fmt.Sprint(t.Axis, t.Quantity) }
+	rows := map[string]int{}
+	for _, t := range tables {
+		rows[kind(t)] += len(t.Rows)
+	}
+	best := tables[0]
+	for _, t := range tables {
+		if rows[kind(t)] > rows[kind(best)] {
+			best = t
+		}
+	}
+	return best
+}
+
+// sharedAxis returns the channels of model that all tables cover.
+func sharedAxis(tables []*spectrum.Table, model *spectrum.Table) (spectrum.Axis, error) {
+	x := model.Axis.X
+	// Positions that were rounded for a text file miss the ends by a hair.
+	slack := math.Abs(x[len(x)-1]-x[0]) / float64(len(x)) / 200
+	for _, t := range tables {
+		axis, err := t.Axis.In(model.Axis.Unit)
+		if err != nil {
+			return axis, fmt.Errorf("%s does not go with %s: %w", t.Rows[0].Origin, model.Rows[0].Origin, err)
+		}
+		low, high := axis.Range()
+		outside := func(v float64) bool { return v < low-slack || v > high+slack }
+		for len(x) > 0 && outside(x[0]) {
+			x = x[1:]
+		}
+		for len(x) > 0 && outside(x[len(x)-1]) {
+			x = x[:len(x)-1]
+		}
+		if float64(len(x)) < leastShared*float64(model.Axis.Len()) {
+			return axis, fmt.Errorf("%s has %s, but %s has %s; use spectra of one range",
+				t.Rows[0].Origin, t.Axis, model.Rows[0].Origin, model.Axis)
+		}
+	}
+	return spectrum.Axis{Unit: model.Axis.Unit, X: x}, nil
+}

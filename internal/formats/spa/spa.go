@@ -1,0 +1,100 @@
+// Package spa reads the single spectra that Thermo's OMNIC saves. Thermo
+// publishes no layout: this one agrees with public readers on real files.
+package spa
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"spectrad/internal/formats/decode"
+	"spectrad/internal/spectrum"
+)
+
+// The directory lists sections, each by key, offset and length.
+const (
+	atCount     = 294
+	atDirectory = 304
+	entrySize   = 16
+
+	keyHeader = 2
+	keyValues = 3
+)
+
+// Offsets in the spectrum's header.
+const (
+	atPoints   = 4
+	atXCode    = 8
+	atYCode    = 12
+	atFirst    = 16
+	atLast     = 20
+	atScans    = 36
+	headerSize = 40
+)
+
+var (
+	xUnits      = map[byte]decode.Unit{1: decode.Wavenumbers, 3: decode.Nanometres, 4: decode.Micrometres}
+	yQuantities = map[byte]spectrum.Quantity{
+		11: spectrum.ReflectancePercent, 12: spectrum.Absorbance, 15: spectrum.Counts, 16: spectrum.TransmittancePercent,
+		17: spectrum.Absorbance, 20: spectrum.KubelkaMunk, 26: spectrum.Other,
+	}
+)
+
+// Is reports whether a binary file that starts with head is from OMNIC.
+func Is(head []byte) bool { return bytes.HasPrefix(head, []byte("Spectral Data File")) }
+
+// Parse reads the spectrum, and leaves any interferograms.
+func Parse(data decode.Bytes) (*decode.File, error) {
+	header, values, err := sections(data)
+	if err != nil {
+		return nil, err
+	}
+	const dataPoints, ramanShift, ramanIntensity = 2, 32, 31
+	unit, known := xUnits[header[atXCode]]
+	switch {
+	case header[atXCode] == ramanShift || header[atYCode] == ramanIntensity:
+		return nil, decode.Foreign("a Raman spectrum")
+	case header[atXCode] == dataPoints:
+		return nil, decode.Foreign("an interferogram")
+	case !known:
+		return nil, decode.Foreign(fmt.Sprintf("an OMNIC file whose axis has the unit code %d", header[atXCode]))
+	}
+	points := header.U32(atPoints)
+	if err := decode.CheckChannels(points); err != nil {
+		return nil, err
+	}
+	if values, err = values.Part("the spectrum", 0, 4*points); err != nil {
+		return nil, err
+	}
+	axis := unit.Span(header.F32(atFirst), header.F32(atLast), int(points))
+	row := spectrum.Row{Y: values.Values(4, decode.Bytes.F32, 1), Scans: int(header.U32(atScans))}
+	return decode.Single(axis, yQuantities[header[atYCode]], row), nil
+}
+
+// sections finds the spectrum's header and values, and checks that every other section is there.
+func sections(data decode.Bytes) (header, values decode.Bytes, err error) {
+	start, err := data.Part("the header", 0, atDirectory)
+	if err != nil {
+		return nil, nil, err
+	}
+	directory, err := data.Part("the directory", atDirectory, start.U16(atCount)*entrySize)
+	if err != nil {
+		return nil, nil, err
+	}
+	for ; len(directory) > 0; directory = directory[entrySize:] {
+		key := directory[0]
+		section, err := data.Part(fmt.Sprint("section ", key), directory.U32(2), directory.U32(6))
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case key == keyHeader && header != nil:
+			return nil, nil, errors.New("this is an OMNIC group (.spg); save its spectra one by one as .spa")
+		case key == keyHeader:
+			header = section
+		case key == keyValues:
+			values = section
+		}
+	}
+	header, err = header.Part("the spectrum's header", 0, headerSize)
+	return header, values, err
+}

@@ -1,0 +1,183 @@
+package table
+
+import (
+	"fmt"
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	maxRows  = 1 << 21
+	maxCells = 1 << 27
+	// lookAhead is how many rows are searched for the header and studied for the layout.
+	lookAhead = 300
+)
+
+// grid is a file's cells as text, without its empty rows.
+type grid struct {
+	name string
+	rows []row
+	// separator is 0 for a worksheet.
+	separator rune
+	// mark is the decimal mark of most of the file, or 0 if no number shows it.
+	mark  mark
+	cells int
+}
+
+// row packs its cells into one string, which takes a quarter of the memory of a slice of them.
+type row struct {
+	line int
+	text string
+	// ends has an entry for each cell up to the last that is filled.
+	ends []uint32
+	// fields also counts the empty cells at the end.
+	fields int
+}
+
+func (r row) len() int { return len(r.ends) }
+
+// cell returns the text of a cell, which is empty beyond the end of the row.
+func (r row) cell(i int) string {
+	switch {
+	case i >= len(r.ends):
+		return ""
+	case i == 0:
+		return r.text[:r.ends[0]]
+	}
+	return r.text[r.ends[i-1]:r.ends[i]]
+}
+
+func (r row) all(yield func(string) bool) {
+	for i := range r.len() {
+		if !yield(r.cell(i)) {
+			return
+		}
+	}
+}
+
+func (r row) find(wanted func(string) bool) int {
+	for i := range r.len() {
+		if wanted(r.cell(i)) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (r row) count(wanted func(string) bool) (n int) {
+	for cell := range r.all {
+		if wanted(cell) {
+			n++
+		}
+	}
+	return n
+}
+
+func isFilled(cell string) bool { return cell != "" }
+
+func trim(cell string) string {
+	if plain := func(c byte) bool { return c > ' ' && c < utf8.RuneSelf }; cell != "" && plain(cell[0]) && plain(cell[len(cell)-1]) {
+		return cell
+	}
+	// Joining files leaves byte-order marks inside, and fixed-width exports pad with NUL.
+	return strings.TrimFunc(cell, func(r rune) bool { return unicode.IsSpace(r) || r == 0 || r == '\uFEFF' })
+}
+
+// add appends a row, unless it is empty or a comment. It trims cells in place.
+func (g *grid) add(line int, cells []string) error {
+	if g.cells += len(cells); g.cells > maxCells || len(g.rows) == maxRows {
+		return fmt.Errorf("the table has more than %d rows or %d cells; split it", maxRows, maxCells)
+	}
+	size, filled := 0, 0
+	for i := range cells {
+		if cells[i] = trim(cells[i]); cells[i] != "" {
+			size, filled = size+len(cells[i]), i+1
+		}
+	}
+	if filled == 0 || (filled == 1 && cells[0][0] == '#') {
+		return nil
+	}
+	var text strings.Builder
+	text.Grow(size)
+	ends := make([]uint32, filled)
+	for i := range ends {
+		text.WriteString(cells[i])
+		ends[i] = uint32(text.Len())
+	}
+	g.rows = append(g.rows, row{line: line, text: text.String(), ends: ends, fields: len(cells)})
+	return nil
+}
+
+// lastCells yields cells from the last row upwards, so that titles come last.
+func (g *grid) lastCells(yield func(string) bool) {
+	for i := len(g.rows) - 1; i >= 0; i-- {
+		for cell := range g.rows[i].all {
+			if !yield(cell) {
+				return
+			}
+		}
+	}
+}
+
+// block yields the cells of some columns, row by row.
+func block(rows []row, columns ...int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, r := range rows {
+			for _, column := range columns {
+				if !yield(r.cell(column)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (g *grid) lineName(r row) string {
+	if g.separator == 0 {
+		return fmt.Sprint("row ", r.line)
+	}
+	return fmt.Sprint("line ", r.line)
+}
+
+func (g *grid) columnName(column int) string {
+	if letters, err := excelize.ColumnNumberToName(column + 1); g.separator == 0 && err == nil {
+		return "column " + letters
+	}
+	return fmt.Sprint("column ", column+1)
+}
+
+func (g *grid) errorAt(r row, column int, format string, args ...any) error {
+	return fmt.Errorf("%s, %s: %s", g.lineName(r), g.columnName(column), fmt.Sprintf(format, args...))
+}
+
+// text returns a cell that is kept as a name or a label.
+func (g *grid) text(r row, column int) (string, error) {
+	cell := r.cell(column)
+	if !utf8.ValidString(cell) {
+		return "", g.errorAt(r, column, `%.40q is not UTF-8 text; save the file as "CSV UTF-8" or as .xlsx`, cell)
+	}
+	if g.separator != 0 {
+		cell = unguard(cell)
+	}
+	return strings.Clone(cell), nil
+}
+
+// checkWidth makes sure that the cells of r stand under the right headings.
+func (g *grid) checkWidth(r, header row, width int) error {
+	if r.len() <= width && (g.separator == 0 || r.fields >= width) {
+		return nil
+	}
+	if r.len() <= width {
+		return g.errorAt(r, r.fields, "the line ends here, but %s has %d cells; is the file cut short, or is this a note?",
+			g.lineName(header), width)
+	}
+	hint := "is a heading missing?"
+	if g.separator == ',' {
+		hint = "if numbers or labels contain commas, save the table with semicolons or tabs"
+	}
+	return g.errorAt(r, width, "there are %d cells, but %s has only %d; %s", r.len(), g.lineName(header), width, hint)
+}

@@ -1,0 +1,122 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	maxUnpacked = 1 << 30
+	// maxSheetCells counts empty cells too, since a worksheet stores nothing for them.
+	maxSheetCells = 1 << 25
+)
+
+// IsWorkbook reports whether a file that starts with head is a ZIP archive, as .xlsx is.
+func IsWorkbook(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
+
+// loadWorkbook reads the one visible sheet that holds a table of numbers, or
+// else the longest.
+func loadWorkbook(data []byte) (chosen *grid, err error) {
+	defer func() {
+		// excelize panics on some damaged workbooks.
+		if cause := recover(); cause != nil {
+			chosen, err = nil, fmt.Errorf("the workbook is damaged: %v", cause)
+		}
+	}()
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked})
+	if err != nil {
+		return nil, fmt.Errorf("this is a ZIP archive but no readable .xlsx workbook: %w", err)
+	}
+	defer book.Close()
+	names := book.GetSheetList()
+	if len(names) == 0 {
+		return nil, fmt.Errorf("this is a ZIP archive but no .xlsx workbook; unpack it, or save the table as .xlsx or CSV")
+	}
+	chosen = new(grid)
+	var tables []string
+	for _, name := range names {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
+		g, err := loadSheet(book, name)
+		if err != nil {
+			return nil, fmt.Errorf("sheet %q: %w", name, err)
+		}
+		if g.holdsNumbers() {
+			chosen, tables = g, append(tables, fmt.Sprintf("%q", name))
+		} else if len(tables) == 0 && len(g.rows) > len(chosen.rows) {
+			chosen = g
+		}
+		if len(tables) > 1 {
+			return nil, fmt.Errorf("the sheets %s each hold a table; hide or delete all but one", strings.Join(tables, " and "))
+		}
+	}
+	return chosen, nil
+}
+
+// holdsNumbers tells a table from a sheet of notes or settings.
+func (g *grid) holdsNumbers() bool {
+	rows := 0
+	for _, r := range g.rows[:min(len(g.rows), lookAhead)] {
+		if len(channelsIn(r)) > 1 {
+			if rows++; rows > 1 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// loadSheet reads numbers as stored, since their display is rounded. Dates and
+// the like, which are stored as numbers too, are read as displayed.
+func loadSheet(book *excelize.File, name string) (*grid, error) {
+	// Formatting is slow, so it ends after these rows unless it has shown anything.
+	const probeRows = 20
+	stored, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer stored.Close()
+	displayed, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer displayed.Close()
+	g, width, formatted := new(grid), 0, false
+	for line := 1; stored.Next(); line++ {
+		cells, err := stored.Columns(excelize.Options{RawCellValue: true})
+		if err != nil {
+			return nil, err
+		}
+		if (formatted || len(g.rows) < probeRows) && displayed.Next() {
+			shown, err := displayed.Columns()
+			if err != nil {
+				return nil, err
+			}
+			formatted = takeDisplayed(cells, shown) || formatted
+		}
+		if width = max(width, len(cells)); int64(width)*int64(len(g.rows)) > maxSheetCells || g.cells > maxSheetCells {
+			return nil, fmt.Errorf("it spans more than %d cells; save it as CSV", maxSheetCells)
+		}
+		if err := g.add(line, cells); err != nil {
+			return nil, err
+		}
+	}
+	return g, stored.Error()
+}
+
+// notAnAmount matches the display of dates, times, truth values and zero-padded ids.
+var notAnAmount = regexp.MustCompile(`\d[-/:年]\w|[a-z]{2}[- ]\d|\d\.\d\d?\.\d|^(TRUE|FALSE)$|^0\d+$`)
+
+func takeDisplayed(cells, shown []string) (taken bool) {
+	for i := range min(len(cells), len(shown)) {
+		if cells[i] != shown[i] && notAnAmount.MatchString(shown[i]) {
+			cells[i], taken = shown[i], true
+		}
+	}
+	return taken
+}
