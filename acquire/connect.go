@@ -70,7 +70,9 @@ func (s *Scheduler) fail(failure *record.Failure) {
 	s.emit(Outcome{Command: s.command.ID, Failure: failure})
 	switch failure.Kind {
 	case record.Exhausted:
-		s.Exhausted = true
+		if s.Exhausted = true; s.piece != nil && s.Link.Feed {
+			s.closeEarly("no more files came")
+		}
 		return
 	case record.Lost:
 		if s.Connected && s.Now-s.ConnectedAt > settled {

@@ -143,7 +143,7 @@ func (s *Scheduler) replicate(frame record.Frame) spot {
 		}
 		background := s.Memory.Background
 		result.y, quantity = ratio(frame.Values, background.Signal), s.Settings.Quantity
-		reference = s.Memory.use(file.Modified.Sub(background.Saved).Abs())
+		reference = s.Memory.Use(file.Modified.Sub(background.Saved).Abs())
 	}
 	if p.axis.Len() == 0 {
 		p.axis, p.quantity = file.Axis, quantity

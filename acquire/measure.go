@@ -65,7 +65,7 @@ func (s *Scheduler) nextSpot(ctx context.Context) error {
 }
 
 func (s *Scheduler) takeSpot(ctx context.Context) error {
-	s.piece.reference = s.Memory.use(s.Now - s.White.At)
+	s.piece.reference = s.Memory.Use(s.Now - s.White.At)
 	a, err := s.accumulate(ctx, record.Sample, s.Settings.Scans)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (s *Scheduler) takeSpot(ctx context.Context) error {
 	return nil
 }
 
-// use describes the latest white, at an age, for a result.
-func (m Memory) use(age time.Duration) *record.ReferenceUse {
+// Use describes the latest white, at an age, for a result.
+func (m Memory) Use(age time.Duration) *record.ReferenceUse {
 	return &record.ReferenceUse{White: m.Whites, AgeSeconds: int64(age / time.Second), AcceptedChange: m.AcceptedChange}
 }

@@ -19,6 +19,8 @@ type OpenSample struct {
 	Taken, Spots int
 	// Fault says why the latest spot must be taken again, if it must.
 	Fault string
+	// FromFiles is set if each spot is a file from the instrument's own software.
+	FromFiles bool
 }
 
 // piece is a sample whose spots are being gathered.
@@ -44,7 +46,7 @@ func (p *piece) good() int {
 }
 
 func (p *piece) summary(spots int) *OpenSample {
-	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots}
+	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots, FromFiles: len(p.files) > 0}
 	if len(p.spots) > 0 {
 		open.Fault = p.spots[len(p.spots)-1].fault
 	}

@@ -156,10 +156,7 @@ func (s *Scheduler) patience() time.Duration {
 
 // triggerAt is when the next automatic measurement is due, if one can be made.
 func (s *Scheduler) triggerAt() time.Duration {
-	if !s.Settings.Automatic || !s.Connected || s.Link.Feed || s.Exhausted {
-		return record.Forever
-	}
-	if need := s.Need(s.Now); need.Target != "" && !s.Link.Stage {
+	if !s.Settings.Automatic || !s.Connected || s.Link.Feed || s.Exhausted || s.Need(s.Now).Target != "" {
 		return record.Forever
 	}
 	return max(s.NextDue, s.RetryAt)

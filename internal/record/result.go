@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"time"
 
 	"spectrad/internal/spectrum"
@@ -100,6 +101,20 @@ type Result struct {
 	Instrument string    `json:"instrument"`
 	Acquisition
 	Answer
+}
+
+// Origin says whose a result is.
+type Origin struct{ Station, Store, Instrument string }
+
+// NewResult numbers an answer. A sample without a name gets the instrument's and that number.
+func NewResult(origin Origin, seq uint64, at time.Time, acquisition Acquisition, answer Answer) Result {
+	if answer.Sample == "" {
+		answer.Sample = fmt.Sprintf("%s-%d", origin.Instrument, seq)
+	}
+	return Result{
+		Schema: Schema, Station: origin.Station, Store: origin.Store, Seq: seq, Time: at.UTC().Truncate(time.Millisecond),
+		Instrument: origin.Instrument, Acquisition: acquisition, Answer: answer,
+	}
 }
 
 // Acquisition says how a measurement was taken.

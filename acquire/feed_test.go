@@ -1,0 +1,91 @@
+package acquire
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+func newFeed(t *testing.T, change func(*Settings)) *bench {
+	return newBench(t, func(b *bench) {
+		if b.link = (record.Link{Feed: true}); change != nil {
+			change(&b.Settings)
+		}
+	})
+}
+
+// save delivers a file, saved so many minutes after some moment.
+func (b *bench) save(file record.File, minute int, value func(int) float64) []Outcome {
+	file.Key, file.Axis = file.Name, spectrum.Even(spectrum.Wavenumber, 4000, -4, channels)
+	file.Modified = time.Unix(int64(60*minute), 0)
+	frame := &record.Frame{File: &file}
+	for i := range channels {
+		frame.Values = append(frame.Values, value(i))
+	}
+	return b.deliver(record.Event{Frame: frame})
+}
+
+func singleBeam(i int) float64 { return lampCurve(i) * wavy(i) }
+
+func TestSingleBeamsNeedAFreshBackground(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Reference.MaxSamples = 2 })
+	beam, background := record.File{Name: "s", Quantity: spectrum.Counts}, record.File{Name: "b", Quantity: spectrum.Counts, Background: true}
+	wantFault(t, b.save(beam, 0, singleBeam)[0], "there is no background")
+	wantReference(t, b.save(background, 1, lampCurve)[0])
+	wantRefusal(t, b.save(background, 2, singleBeam)[0], "differs from the last")
+
+	b.Scheduler = New(b, State{Settings: b.Settings, Memory: b.Memory})
+	if got := wantSpectrum(t, b.save(beam, 6, singleBeam)[0], wavy); got.Reference.AgeSeconds != 300 || got.BackgroundUnchecked {
+		t.Errorf("got %+v", got.Acquisition)
+	}
+	wantFault(t, b.save(beam, 32, singleBeam)[0], "background is older than 30m")
+	wantSpectrum(t, b.save(beam, 7, singleBeam)[0], wavy)
+	wantFault(t, b.save(beam, 8, singleBeam)[0], "served its 2 samples")
+}
+
+func TestReplicatesAverageAndAreCommittedTogether(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
+	file := record.File{Name: "tea-1", Sample: "tea", Quantity: spectrum.Absorbance, Scans: 32}
+	if early := b.save(file, 0, func(i int) float64 { return wavy(i) - 0.1 }); len(early) > 0 {
+		t.Fatalf("one replicate of two gave %+v", early)
+	}
+	file.Name = "tea-2"
+	outcome := b.save(file, 0, func(i int) float64 { return wavy(i) + 0.1 })[0]
+	got := wantSpectrum(t, outcome, wavy)
+	if !slices.Equal(outcome.Keys, []string{"tea-1", "tea-2"}) || !got.BackgroundUnchecked || got.Scans != 32 || got.Quantity != spectrum.Absorbance {
+		t.Errorf("got keys %v and %+v", outcome.Keys, got.Acquisition)
+	}
+}
+
+func TestAWaitingScanTakesOnlyItsOwnFile(t *testing.T) {
+	b := newFeed(t, nil)
+	wait := func() {
+		b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Scan, Sample: "Log 1", Declared: "oak"}})
+	}
+	file := record.File{Name: "old", Quantity: spectrum.Absorbance, Earlier: true}
+	wait()
+	if got := b.save(file, 0, wavy)[0]; got.Command != 0 || got.Measured.Sample != "" {
+		t.Errorf("an earlier file gave %+v", got)
+	}
+	file.Earlier, file.Sample = false, "log1"
+	if got := b.save(file, 0, wavy)[0]; got.Command != 5 || got.Measured.Sample != "Log 1" || got.Measured.Declared != "oak" {
+		t.Errorf("a new file gave %+v", got)
+	}
+
+	wait()
+	file.Sample = "log 2"
+	outcomes := b.save(file, 0, wavy)
+	wantRefusal(t, outcomes[0], `named for the sample "log 2"`)
+	if got := outcomes[1]; got.Command != 0 || got.Measured.Sample != "log 2" || got.Measured.Declared != "" {
+		t.Errorf("another sample's file gave %+v", got.Measured)
+	}
+
+	wait()
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Withdraw}})
+	if file.Sample = ""; b.save(file, 0, wavy)[0].Measured.Sample != "" {
+		t.Error("a withdrawn scan named a file")
+	}
+}
