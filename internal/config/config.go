@@ -1,0 +1,82 @@
+// Package config reads a station's configuration.
+//
+// The struct tags are the one description of each key. The defaults, the range
+// checks, the reference in docs/configuration.md and the file that
+// `spectrad init` writes all come from them:
+//
+//	doc       what the key means
+//	default   its value when it is left out, as TOML
+//	example   a value to show where there is no default
+//	required  "true" if it cannot be left out
+//	range     "low,high" for a number, a duration or a size
+//	oneof     the permitted texts
+//	driver    the drivers that a section or key is for
+package config
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Config is a whole configuration, with defaults filled in and paths made absolute.
+type Config struct {
+	Station     Station      `toml:"station"`
+	MQTT        *MQTT        `toml:"mqtt" doc:"Without this section results are only stored."`
+	Instruments []Instrument `toml:"instrument" doc:"One section for each instrument, at most 64."`
+}
+
+// Station names the station and says where it keeps its data.
+type Station struct {
+	ID           string `toml:"id" required:"true" example:"'station-1'" doc:"Names the station in results and topics: up to 64 of A-Z a-z 0-9 _ -."`
+	DataDir      Path   `toml:"data_dir" default:"'data'" doc:"Holds the results, the session files and the control socket."`
+	SessionsSize Size   `toml:"sessions_size" default:"'2 GB'" range:"16MB,1PB" doc:"The most that session files may take. The oldest are deleted first."`
+}
+
+const maxInstruments = 64
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
+
+func checkName(key, name string) error {
+	if !validName.MatchString(name) {
+		return fmt.Errorf("%s %q must be 1 to 64 letters, digits, _ or -", key, name)
+	}
+	return nil
+}
+
+func (c *Config) settle() error {
+	if err := checkName("station.id", c.Station.ID); err != nil {
+		return err
+	}
+	if c.MQTT != nil {
+		if err := c.MQTT.settle(); err != nil {
+			return err
+		}
+	}
+	if len(c.Instruments) == 0 {
+		return errors.New("there is no [[instrument]] section: add one for each instrument")
+	}
+	if len(c.Instruments) > maxInstruments {
+		return fmt.Errorf("there are %d instruments, and the limit is %d", len(c.Instruments), maxInstruments)
+	}
+	for i := range c.Instruments {
+		instrument := &c.Instruments[i]
+		if err := errors.Join(instrument.settle(), clash(*instrument, c.Instruments[:i])); err != nil {
+			return fmt.Errorf("instrument %q: %w", instrument.Name, err)
+		}
+	}
+	return nil
+}
+
+func clash(instrument Instrument, earlier []Instrument) error {
+	for _, other := range earlier {
+		if strings.EqualFold(other.Name, instrument.Name) {
+			return errors.New("another instrument has that name: give each its own")
+		}
+		if instrument.Address != "" && other.Address == instrument.Address {
+			return fmt.Errorf("its address is also that of %q: give each its own", other.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+package config
+
+import (
+	"cmp"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"strings"
+)
+
+// MQTT says where results are published.
+type MQTT struct {
+	Broker       any    `toml:"broker" required:"true" example:"'tcp://127.0.0.1:1883'" doc:"A tcp:// or tls:// URL, a list of them to fail over between, or embedded."`
+	Listen       string `toml:"listen" default:"'127.0.0.1:1883'" doc:"The embedded broker's address, on loopback. Port 0 picks a free one."`
+	Username     string `toml:"username" example:"'station-1'" doc:"The name to sign in with. The embedded broker then demands it of every client."`
+	PasswordFile Path   `toml:"password_file" example:"'mqtt.password'" doc:"A file that holds the password."`
+	CAFile       Path   `toml:"ca_file" example:"'ca.pem'" doc:"The authorities to trust for tls://, instead of the system's."`
+	CertFile     Path   `toml:"cert_file" example:"'station.pem'" doc:"The station's client certificate."`
+	KeyFile      Path   `toml:"key_file" example:"'station.key'" doc:"Its private key."`
+
+	AllowClearPassword bool `toml:"allow_clear_password" default:"false" doc:"Send the password over tcp:// although the broker is not on loopback."`
+
+	// URLs have the scheme tcp or tls, and a port. There are none for the embedded broker.
+	URLs []*url.URL `toml:"-"`
+}
+
+const maxBrokers = 16
+
+// Embedded reports whether the station runs its own broker.
+func (m *MQTT) Embedded() bool { return len(m.URLs) == 0 }
+
+func (m *MQTT) settle() error {
+	if err := m.parseBrokers(); err != nil {
+		return fmt.Errorf("mqtt.broker: %w", err)
+	}
+	host, _, err := net.SplitHostPort(m.Listen)
+	switch {
+	case err != nil || !IsLoopback(host):
+		return fmt.Errorf("mqtt.listen %q must be a loopback address and a port, such as 127.0.0.1:1883; "+
+			"to reach other machines, publish to an outside broker", m.Listen)
+	case (m.CertFile == "") != (m.KeyFile == ""):
+		return errors.New("mqtt.cert_file and mqtt.key_file go together: set both")
+	case m.PasswordFile != "" && m.Username == "":
+		return errors.New("mqtt.password_file needs mqtt.username")
+	case m.Embedded() && m.Username != "" && m.PasswordFile == "":
+		return errors.New("mqtt.username needs mqtt.password_file on the embedded broker")
+	case m.Embedded() && m.CAFile+m.CertFile != "":
+		return errors.New("the embedded broker has no TLS: remove mqtt.ca_file, cert_file and key_file")
+	}
+	for _, broker := range m.URLs {
+		if broker.Scheme == "tls" {
+			continue
+		}
+		if m.CAFile+m.CertFile != "" {
+			return fmt.Errorf("certificates are set, but %s is not encrypted: write tls:// for tcp://", broker)
+		}
+		if m.PasswordFile != "" && !m.AllowClearPassword && !IsLoopback(broker.Hostname()) {
+			return fmt.Errorf("the password would go to %s in clear: write tls:// for tcp://, or set mqtt.allow_clear_password", broker)
+		}
+	}
+	return nil
+}
+
+// IsLoopback reports whether a host's name or address keeps traffic on this machine.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || (err == nil && address.IsLoopback())
+}
+
+func (m *MQTT) parseBrokers() error {
+	list, isList := m.Broker.([]any)
+	if !isList {
+		if text, _ := m.Broker.(string); strings.EqualFold(strings.TrimSpace(text), "embedded") {
+			return nil
+		}
+		list = []any{m.Broker}
+	}
+	if len(list) == 0 || len(list) > maxBrokers {
+		return fmt.Errorf("the list must have 1 to %d URLs", maxBrokers)
+	}
+	for _, item := range list {
+		text, _ := item.(string)
+		broker, err := parseBroker(strings.TrimSpace(text))
+		if err != nil {
+			return err
+		}
+		m.URLs = append(m.URLs, broker)
+	}
+	return nil
+}
+
+// parseBroker does not repeat a URL that may hold a password.
+func parseBroker(text string) (*url.URL, error) {
+	if strings.Contains(text, "@") {
+		return nil, errors.New("a URL may not hold a name or password: use mqtt.username and mqtt.password_file")
+	}
+	broker, err := url.Parse(text)
+	if err == nil && broker.Hostname() != "" && strings.Trim(broker.Path, "/") == "" && broker.RawQuery == "" {
+		switch broker.Scheme {
+		case "tcp", "mqtt":
+			return &url.URL{Scheme: "tcp", Host: net.JoinHostPort(broker.Hostname(), cmp.Or(broker.Port(), "1883"))}, nil
+		case "tls", "ssl", "mqtts":
+			return &url.URL{Scheme: "tls", Host: net.JoinHostPort(broker.Hostname(), cmp.Or(broker.Port(), "8883"))}, nil
+		}
+	}
+	return nil, fmt.Errorf("%q is not understood: write tcp://HOST:PORT, tls://HOST:PORT or embedded", text)
+}
+
+// Secrets reads the password and the certificates. They are kept out of the
+// configuration, so that nothing which prints or records that can leak them.
+func (m *MQTT) Secrets() (password string, security *tls.Config, err error) {
+	if m.PasswordFile != "" {
+		if password, err = m.PasswordFile.Secret(); err != nil {
+			return "", nil, fmt.Errorf("mqtt.password_file: %w", err)
+		}
+	}
+	security = &tls.Config{MinVersion: tls.VersionTLS12}
+	if m.CAFile != "" {
+		pem, err := readText(string(m.CAFile))
+		if err != nil {
+			return "", nil, fmt.Errorf("mqtt.ca_file: %w", err)
+		}
+		if security.RootCAs = x509.NewCertPool(); !security.RootCAs.AppendCertsFromPEM(pem) {
+			return "", nil, fmt.Errorf("mqtt.ca_file: %s holds no certificate in PEM form", m.CAFile)
+		}
+	}
+	if m.CertFile != "" {
+		pair, err := tls.LoadX509KeyPair(string(m.CertFile), string(m.KeyFile))
+		if err != nil {
+			return "", nil, fmt.Errorf("mqtt.cert_file and key_file: %w", err)
+		}
+		security.Certificates = []tls.Certificate{pair}
+	}
+	return password, security, nil
+}
