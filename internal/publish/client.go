@@ -32,8 +32,11 @@ type client struct {
 // connect opens a clean session. prepare may add to the options.
 func connect(ctx context.Context, broker *url.URL, id string, options Options, prepare func(*mqtt.ClientOptions)) (*client, error) {
 	socket, err := dial(ctx, broker, options.TLS)
+	if errors.As(err, new(*tls.CertificateVerificationError)) {
+		return nil, fmt.Errorf("%w: check mqtt.ca_file, and that the URL has the name in the broker's certificate", err)
+	}
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w: check that the broker is running at that address", err)
 	}
 	c := &client{socket: socket, lost: make(chan error, 1)}
 	settings := mqtt.NewClientOptions().AddBroker(broker.String()).SetClientID(id).
@@ -45,16 +48,10 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 	prepare(settings)
 	c.Client = mqtt.NewClient(settings)
 	if err := await(ctx, c.Connect()); err != nil {
-		return nil, errors.Join(fmt.Errorf("signing in: %w", err), ignoreClosed(socket.Close()))
+		c.drop()
+		return nil, fmt.Errorf("signing in: %w: check the name, password and certificate, and whether the port expects tls://", err)
 	}
 	return c, nil
-}
-
-func ignoreClosed(err error) error {
-	if errors.Is(err, net.ErrClosed) {
-		return nil
-	}
-	return err
 }
 
 // dial is our own so that a context can end it, and no proxy variable diverts it.
@@ -86,21 +83,6 @@ func (c *client) drop() { _ = c.socket.Close() }
 func (c *client) leave() {
 	c.Disconnect(250)
 	c.drop()
-}
-
-// Subscribe calls receive, one message at a time, for each that a broker
-// delivers on a topic filter, until stop is called. receive must not block.
-func Subscribe(ctx context.Context, options Options, filter string, receive func(payload []byte)) (stop func(), err error) {
-	id := fmt.Sprintf("spectrad-%s-listener-%x", options.Station, time.Now().UnixNano())
-	c, err := connect(ctx, options.Brokers[0], id, options, func(*mqtt.ClientOptions) {})
-	if err != nil {
-		return nil, err
-	}
-	if err := c.subscribe(ctx, filter, func(m mqtt.Message) { receive(m.Payload()) }); err != nil {
-		c.drop()
-		return nil, err
-	}
-	return c.leave, nil
 }
 
 func (c *client) subscribe(ctx context.Context, filter string, receive func(mqtt.Message)) error {

@@ -1,0 +1,146 @@
+// Package api holds the types and the client of a station's control API: JSON
+// over HTTP, on a Unix socket in the data folder.
+package api
+
+import (
+	"encoding/json"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// Order is a command for one instrument.
+type Order struct {
+	// Instrument may be left out if the station has only one.
+	Instrument   string        `json:"instrument,omitempty"`
+	Action       record.Action `json:"action"`
+	Sample       string        `json:"sample,omitempty"`
+	Declared     string        `json:"declared,omitempty"`
+	AcceptChange string        `json:"accept_change,omitempty"`
+	// Spectrum asks for the calibrated spectrum beside a result.
+	Spectrum bool `json:"spectrum,omitempty"`
+}
+
+// Reply is what came of an order: a result, a sample that awaits more spots, or a reference.
+type Reply struct {
+	// Result is exactly as it was stored.
+	Result    json.RawMessage `json:"result,omitempty"`
+	Spectrum  *Spectrum       `json:"spectrum,omitempty"`
+	Open      *OpenSample     `json:"open,omitempty"`
+	Reference *Reference      `json:"reference,omitempty"`
+}
+
+// Spectrum leaves out the channels that have no usable value.
+type Spectrum struct {
+	Unit     spectrum.Unit     `json:"unit"`
+	Quantity spectrum.Quantity `json:"quantity"`
+	X        []float64         `json:"x"`
+	Y        []float64         `json:"y"`
+}
+
+// OpenSample is a sample that awaits more spots.
+type OpenSample struct {
+	Sample   string `json:"sample,omitempty"`
+	Declared string `json:"declared,omitempty"`
+	// Taken counts the good spots so far, of Spots.
+	Taken int `json:"taken"`
+	Spots int `json:"spots"`
+	// Fault says why the latest spot must be taken again, if it must.
+	Fault string `json:"fault,omitempty"`
+	// FromFiles is set if each spot is a file from the instrument's own software.
+	FromFiles bool `json:"from_files,omitempty"`
+}
+
+// Reference is an accepted reference.
+type Reference struct {
+	Target record.Target `json:"target"`
+	// White is the number of the white that came into force, if one did. The
+	// figures after it describe that white.
+	White int `json:"white,omitempty"`
+	// Peak is a share of full scale, Noise one of the signal, and Lamp one of the first white.
+	Peak           float64 `json:"peak,omitempty"`
+	Noise          float64 `json:"noise,omitempty"`
+	Lamp           float64 `json:"lamp,omitempty"`
+	WeakChannels   int     `json:"weak_channels,omitempty"`
+	AcceptedChange string  `json:"accepted_change,omitempty"`
+	// Next says what the station still needs before it can measure.
+	Next string `json:"next,omitempty"`
+}
+
+// Problem is the body of every reply that is not a success.
+type Problem struct {
+	Message string `json:"error"`
+	// Status is the reply's HTTP status: 400 for a wrong request, 409 for one
+	// that cannot be carried out as things stand.
+	Status int `json:"-"`
+}
+
+func (p *Problem) Error() string { return p.Message }
+
+// Status is how a station stands. It is also the retained MQTT status.
+type Status struct {
+	Schema  int       `json:"schema"`
+	Station string    `json:"station"`
+	Online  bool      `json:"online"`
+	Version string    `json:"version"`
+	Time    time.Time `json:"time"`
+	Store   string    `json:"store"`
+	// Seq is the number of the latest result.
+	Seq         uint64       `json:"seq"`
+	MQTT        *Publishing  `json:"mqtt,omitempty"`
+	Instruments []Instrument `json:"instruments"`
+}
+
+// Publishing is how the connection to the broker stands.
+type Publishing struct {
+	Broker    string `json:"broker"`
+	Connected bool   `json:"connected"`
+	// Backlog counts the results that the broker has not acknowledged.
+	Backlog uint64 `json:"backlog"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// Condition is an instrument's state in a word.
+type Condition string
+
+// The conditions.
+const (
+	Connecting     Condition = "connecting"
+	Ready          Condition = "ready"
+	NeedsReference Condition = "needs_reference"
+	Fault          Condition = "fault"
+	// Finished means that a simulated source is used up.
+	Finished Condition = "finished"
+)
+
+// Instrument is how one instrument stands.
+type Instrument struct {
+	Name      string    `json:"name"`
+	Driver    string    `json:"driver"`
+	Simulated bool      `json:"simulated,omitempty"`
+	State     Condition `json:"state"`
+	// Needs is the reference that an operator must give next.
+	Needs record.Target `json:"needs,omitempty"`
+	// Problem says what is wrong or needed, and what to do.
+	Problem string `json:"problem,omitempty"`
+
+	Device     string  `json:"device,omitempty"`
+	Serial     string  `json:"serial,omitempty"`
+	Axis       string  `json:"axis,omitempty"`
+	ExposureMS float64 `json:"exposure_ms,omitempty"`
+	Model      string  `json:"model,omitempty"`
+
+	Reference *record.ReferenceUse `json:"reference,omitempty"`
+	Open      *OpenSample          `json:"open,omitempty"`
+	// AwaitsFile is set while a command waits for the instrument's own software to save one.
+	AwaitsFile bool      `json:"awaits_file,omitempty"`
+	Progress   *Progress `json:"progress,omitempty"`
+}
+
+// Progress is how far an accumulation has come.
+type Progress struct {
+	Target record.Target `json:"target"`
+	Scan   int           `json:"scan"`
+	Scans  int           `json:"scans"`
+}

@@ -1,0 +1,101 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"syscall"
+	"time"
+)
+
+// statusPatience bounds the one call that waits for no instrument.
+const statusPatience = 10 * time.Second
+
+// ErrNotRunning means that no station has the data folder.
+var ErrNotRunning = errors.New("the station is not running")
+
+// Client talks to the station that runs on a data folder.
+type Client struct {
+	dataDir string
+	http    http.Client
+}
+
+// NewClient connects on first use.
+func NewClient(dataDir string) *Client {
+	connect := func(ctx context.Context, _, _ string) (net.Conn, error) { return dial(ctx, dataDir) }
+	return &Client{dataDir: dataDir, http: http.Client{Transport: &http.Transport{DialContext: connect, DisableKeepAlives: true}}}
+}
+
+// Status asks how the station stands.
+func (c *Client) Status(ctx context.Context) (status Status, err error) {
+	ctx, cancel := context.WithTimeout(ctx, statusPatience)
+	defer cancel()
+	err = c.call(ctx, http.MethodGet, "/api/status", nil, &status)
+	return status, err
+}
+
+// Order gives an instrument a command, and waits for the outcome.
+func (c *Client) Order(ctx context.Context, order Order) (reply Reply, err error) {
+	err = c.call(ctx, http.MethodPost, "/api/orders", order, &reply)
+	return reply, err
+}
+
+// Results streams the stored results after a number, one JSON object a line.
+func (c *Client) Results(ctx context.Context, after uint64) (io.ReadCloser, error) {
+	return c.open(ctx, http.MethodGet, fmt.Sprintf("/api/results?after=%d", after), nil)
+}
+
+func (c *Client) call(ctx context.Context, method, path string, request, reply any) error {
+	body, err := c.open(ctx, method, path, request)
+	if err != nil {
+		return err
+	}
+	defer body.Close()
+	return json.NewDecoder(body).Decode(reply)
+}
+
+func (c *Client) open(ctx context.Context, method, path string, body any) (io.ReadCloser, error) {
+	var text []byte
+	if body != nil {
+		var err error
+		if text, err = json.Marshal(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, "http://station"+path, bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, c.unreachable(err)
+	}
+	if response.StatusCode == http.StatusOK {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	problem := &Problem{Status: response.StatusCode}
+	if json.NewDecoder(response.Body).Decode(problem) != nil {
+		problem.Message = "the station answered " + response.Status
+	}
+	return nil, problem
+}
+
+func (c *Client) unreachable(err error) error {
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ECONNREFUSED):
+		return fmt.Errorf("%w on %s: start it with `spectrad run`", ErrNotRunning, c.dataDir)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("the data folder %s is private to the station's user: run this command as that user", c.dataDir)
+	case errors.Is(err, io.EOF):
+		return errors.New("the station stopped before it answered: see `spectrad results` for what it stored")
+	}
+	return fmt.Errorf("talking to the station: %w", err)
+}

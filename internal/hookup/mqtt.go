@@ -1,0 +1,16 @@
+package hookup
+
+import (
+	"spectrad/internal/config"
+	"spectrad/internal/publish"
+	"spectrad/store"
+)
+
+// MQTT reads the secrets of a configuration that has an mqtt section.
+func MQTT(c *config.Config) (publish.Options, error) {
+	password, security, err := c.MQTT.Secrets()
+	return publish.Options{
+		Station: c.Station.ID, Brokers: c.MQTT.URLs, Destination: store.Outside,
+		Username: c.MQTT.Username, Password: password, TLS: security,
+	}, err
+}

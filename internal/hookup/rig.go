@@ -1,0 +1,125 @@
+package hookup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"spectrad/drivers"
+	"spectrad/internal/record"
+)
+
+// Rig is the acquire.Rig of a live instrument. One goroutine uses it at a time.
+type Rig struct {
+	Hookup *Hookup
+	// Commands, which may be nil, end a wait.
+	Commands <-chan record.Command
+	// Admit may turn away an instrument that has just been opened.
+	Admit func(record.Device) error
+
+	open drivers.Instrument
+	// pressed is set while the button awaits rearming.
+	pressed bool
+	// held is a file that arrived just as a command did.
+	held    *record.Frame
+	drained bool
+}
+
+// Do carries out a request, and stamps the event with the time. Its only error is the context's.
+func (r *Rig) Do(ctx context.Context, request record.Request) (record.Event, error) {
+	event := record.Event{Op: request.Op}
+	err := r.perform(ctx, request, &event)
+	if ctx.Err() != nil {
+		return event, ctx.Err()
+	}
+	if err != nil {
+		event = record.Event{Op: request.Op, Failure: &record.Failure{Kind: failureKind(request.Op, err), Text: err.Error()}}
+		if event.Failure.Kind == record.Lost {
+			r.Close()
+		}
+	}
+	event.At, event.Time = Now(), time.Now().UTC()
+	return event, nil
+}
+
+func failureKind(op record.Op, err error) record.FailureKind {
+	refused := errors.Is(err, drivers.ErrRefused)
+	switch {
+	case errors.Is(err, drivers.ErrNoMoreSamples):
+		return record.Exhausted
+	case op == record.OpPresent && refused:
+		return record.Unable
+	case op == record.OpPresent, op == record.OpAdvance, op == record.OpSpot, refused && op != record.OpWait:
+		return record.Refused
+	}
+	return record.Lost
+}
+
+// Close hangs up. The rig may connect again.
+func (r *Rig) Close() {
+	if r.open != nil {
+		// An instrument that cannot be left in good order is put right by the next connection.
+		_ = r.open.Close()
+	}
+	r.open, r.pressed, r.held = nil, false, nil
+}
+
+func (r *Rig) perform(ctx context.Context, request record.Request, event *record.Event) (err error) {
+	switch request.Op {
+	case record.OpConnect:
+		event.Link, err = r.connect(ctx)
+	case record.OpWait:
+		err = r.wait(ctx, request.Patience, event)
+	case record.OpPresent:
+		err = r.Hookup.Stage.Present(ctx, request.Target)
+	case record.OpAdvance:
+		event.Sample, err = r.Hookup.Stage.Advance(ctx)
+	case record.OpSpot:
+		err = r.Hookup.Stage.PresentSpot(ctx, request.Spot)
+	default:
+		err = r.ask(ctx, request, event)
+	}
+	return err
+}
+
+func (r *Rig) connect(ctx context.Context) (*record.Link, error) {
+	r.Close()
+	instrument, err := r.Hookup.Open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	r.open = instrument
+	link := &record.Link{Device: instrument.Device(), Stage: r.Hookup.Stage != nil}
+	_, link.Feed = instrument.(drivers.Feed)
+	_, link.Shutter = instrument.(drivers.Shutter)
+	return link, r.Admit(link.Device)
+}
+
+// ask passes a request to the driver.
+func (r *Rig) ask(ctx context.Context, request record.Request, event *record.Event) (err error) {
+	scanner, isScanner := r.open.(drivers.Scanner)
+	shutter, isShutter := r.open.(drivers.Shutter)
+	feed, isFeed := r.open.(drivers.Feed)
+	switch {
+	case request.Op == record.OpExpose && isScanner:
+		event.Exposure = new(record.Exposure)
+		*event.Exposure, err = scanner.SetExposure(ctx, request.Exposure)
+	case request.Op == record.OpOptimise && isScanner:
+		event.Exposure = new(record.Exposure)
+		*event.Exposure, err = scanner.Optimise(ctx)
+	case request.Op == record.OpRead && isScanner:
+		event.Frame = new(record.Frame)
+		*event.Frame, err = scanner.Read(ctx)
+	case request.Op == record.OpShutter && isShutter:
+		err = shutter.SetDark(ctx, request.Target == record.Dark)
+	case request.Op == record.OpMark && isFeed:
+		if r.held != nil {
+			r.held.File.Earlier = true
+		}
+		err = feed.Mark(ctx)
+	default:
+		err = fmt.Errorf("the instrument cannot %s", request.Op)
+	}
+	return err
+}

@@ -1,0 +1,86 @@
+package station
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// maxCalls is how many commands may wait for one instrument.
+const maxCalls = 64
+
+var errStopping = errors.New("the station is stopping")
+
+// reply is what came of a command.
+type reply struct {
+	api.Reply
+	spectrum spectrum.Spectrum
+	err      error
+}
+
+// calls queues commands for one instrument, and brings each reply to its caller.
+type calls struct {
+	// queue has room for each call's withdrawal too.
+	queue   chan record.Command
+	stopped chan struct{}
+
+	mu      sync.Mutex
+	lastID  uint64
+	waiting map[uint64]chan reply
+}
+
+func newCalls() *calls {
+	return &calls{queue: make(chan record.Command, 2*maxCalls), stopped: make(chan struct{}), waiting: map[uint64]chan reply{}}
+}
+
+// call waits for a command's outcome.
+func (c *calls) call(ctx context.Context, command record.Command) reply {
+	replies := make(chan reply, 1)
+	c.mu.Lock()
+	if len(c.queue) >= maxCalls {
+		c.mu.Unlock()
+		return reply{err: fmt.Errorf("%d commands are already waiting for this instrument: try again later", maxCalls)}
+	}
+	c.lastID++
+	command.ID, c.waiting[c.lastID] = c.lastID, replies
+	c.queue <- command
+	c.mu.Unlock()
+
+	select {
+	case r := <-replies:
+		return r
+	case <-c.stopped:
+		c.answer(command.ID, reply{err: errStopping})
+	case <-ctx.Done():
+		c.answer(command.ID, reply{err: ctx.Err()})
+		select {
+		case c.queue <- record.Command{ID: command.ID, Action: record.Withdraw}:
+		case <-c.stopped:
+		}
+	}
+	return <-replies
+}
+
+// awaited reports whether a command's caller is still there, or it never had one.
+func (c *calls) awaited(id uint64) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return id == 0 || c.waiting[id] != nil
+}
+
+// answer delivers a command's first reply, and drops any other.
+func (c *calls) answer(id uint64, r reply) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if replies := c.waiting[id]; replies != nil {
+		replies <- r
+		delete(c.waiting, id)
+	}
+}
+
+func (c *calls) stop() { close(c.stopped) }

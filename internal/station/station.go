@@ -1,0 +1,162 @@
+// Package station wires instruments, the store and the publisher together,
+// supervises them, and serves the control API.
+package station
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/config"
+	"spectrad/internal/hookup"
+	"spectrad/internal/publish"
+	"spectrad/store"
+	"spectrad/store/session"
+)
+
+// replyGrace is how long a stopping station lets replies finish.
+const replyGrace = 2 * time.Second
+
+// ConfigError is a fault that only a change to the configuration, or to a file
+// that it names, will mend.
+type ConfigError struct{ error }
+
+func (e ConfigError) Unwrap() error { return e.error }
+
+// Station is an opened station.
+type Station struct {
+	config  *config.Config
+	version string
+	log     *slog.Logger
+
+	store     *store.Store
+	sessions  *session.Folder
+	units     []*unit
+	broker    *publish.Broker
+	mqtt      publish.Options
+	publisher *publish.Publisher
+	control   net.Listener
+
+	// closers undo Open, last first.
+	closers []func() error
+}
+
+// Open loads the models, takes the data folder and opens the control socket. It
+// waits for no instrument and for no outside broker.
+func Open(configuration *config.Config, version string, log *slog.Logger) (*Station, error) {
+	s := &Station{config: configuration, version: version, log: log}
+	if err := s.open(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+func (s *Station) open() (err error) {
+	dataDir := string(s.config.Station.DataDir)
+	if s.store, err = store.Open(dataDir); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, s.store.Close)
+	s.sessions = session.NewFolder(dataDir, s.config.Station.SessionsSize.Bytes)
+	for _, instrument := range s.config.Instruments {
+		u, err := s.newUnit(instrument)
+		if err != nil {
+			return fmt.Errorf("instrument %q: %w", instrument.Name, err)
+		}
+		s.units, s.closers = append(s.units, u), append(s.closers, u.rig.Hookup.Close)
+	}
+	if s.config.MQTT != nil {
+		if err := s.openPublisher(filepath.Join(dataDir, "broker")); err != nil {
+			return err
+		}
+	}
+	if s.control, err = api.Listen(dataDir); err != nil {
+		return err
+	}
+	s.closers = append(s.closers, func() error {
+		_ = s.control.Close() // the server has done so, if the station ran
+		return nil
+	})
+	return nil
+}
+
+func (s *Station) openPublisher(brokerDir string) (err error) {
+	if s.mqtt, err = hookup.MQTT(s.config); err != nil {
+		return ConfigError{err}
+	}
+	if s.config.MQTT.Embedded() {
+		s.broker, err = publish.StartBroker(publish.BrokerOptions{
+			Listen: s.config.MQTT.Listen, Dir: brokerDir, Username: s.mqtt.Username, Password: s.mqtt.Password,
+		})
+		if err != nil {
+			return err
+		}
+		s.closers = append(s.closers, func() error { s.broker.Stop(); return nil })
+		s.mqtt.Brokers, s.mqtt.Destination = append(s.mqtt.Brokers, s.broker.URL), store.Embedded
+	}
+	s.publisher, err = publish.New(s.store, s.mqtt, s.log)
+	return err
+}
+
+// MQTT says how to reach the broker that the station publishes to.
+func (s *Station) MQTT() publish.Options { return s.mqtt }
+
+// Run measures and publishes until ctx ends. With untilDone it also stops once
+// every simulated source is used up and the broker has acknowledged everything.
+// It is called once.
+func (s *Station) Run(ctx context.Context, untilDone bool) error {
+	simulated := func(u *unit) bool { return u.config.Simulate != nil }
+	if untilDone && !slices.ContainsFunc(s.units, simulated) {
+		return ConfigError{errors.New("--until-done needs an instrument with a simulate section, since a real one is never done")}
+	}
+	measuring, stopMeasuring := context.WithCancel(ctx)
+	defer stopMeasuring()
+	// The publisher outlasts the instruments, to send their last results.
+	publishing, stopPublishing := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopPublishing()
+
+	var units, services sync.WaitGroup
+	for _, u := range s.units {
+		units.Go(func() { u.run(measuring) })
+	}
+	if s.publisher != nil {
+		services.Go(func() { s.publisher.Run(publishing) })
+	}
+	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	services.Go(func() { _ = server.Serve(s.control) })
+
+	s.log.Info("the station is running", "station", s.config.Station.ID, "data", s.config.Station.DataDir, "results", s.store.Last())
+	s.supervise(ctx, untilDone)
+
+	stopMeasuring()
+	units.Wait()
+	stopPublishing()
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), replyGrace)
+	defer cancel()
+	if server.Shutdown(grace) != nil {
+		_ = server.Close()
+	}
+	services.Wait()
+	s.log.Info("the station has stopped", "results", s.store.Last(), "unsent", s.backlog())
+	if untilDone && !s.done() {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// Close releases the data folder.
+func (s *Station) Close() error {
+	var err error
+	for _, closer := range slices.Backward(s.closers) {
+		err = errors.Join(err, closer())
+	}
+	return err
+}

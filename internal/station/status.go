@@ -1,0 +1,67 @@
+package station
+
+import (
+	"cmp"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/hookup"
+	"spectrad/internal/record"
+)
+
+// Status waits for no instrument and no broker.
+func (s *Station) Status() api.Status {
+	status := api.Status{
+		Schema: record.Schema, Station: s.config.Station.ID, Online: true, Version: s.version,
+		Time: time.Now().UTC().Truncate(time.Millisecond), Store: s.store.ID(), Seq: s.store.Last(),
+	}
+	if s.publisher != nil {
+		state := s.publisher.State()
+		status.MQTT = &api.Publishing{Broker: state.Broker, Connected: state.Connected, Backlog: s.backlog(), Problem: state.Problem}
+	}
+	for _, u := range s.units {
+		status.Instruments = append(status.Instruments, u.status())
+	}
+	return status
+}
+
+func (s *Station) backlog() uint64 {
+	if s.publisher == nil {
+		return 0
+	}
+	acknowledged := s.publisher.State().Acknowledged
+	return max(s.store.Last(), acknowledged) - acknowledged
+}
+
+func (u *unit) status() api.Instrument {
+	state, now := u.state.Load(), hookup.Now()
+	device := state.Link.Device
+	status := api.Instrument{
+		Name: u.config.Name, Driver: u.config.Driver, Simulated: u.config.Simulate != nil, State: api.Ready,
+		Device: device.Model, Serial: device.Serial, ExposureMS: float64(state.Exposure.Time) / float64(time.Millisecond),
+		Model: u.model.ID(), Open: (*api.OpenSample)(state.Open), AwaitsFile: state.AwaitsFile,
+	}
+	if device.Axis.Len() > 0 {
+		status.Axis = device.Axis.String()
+	}
+	if state.White != nil {
+		status.Reference = state.Memory.Use(now - state.White.At)
+	}
+	if progress := u.progress.Load(); progress != nil {
+		status.Progress = &api.Progress{Target: progress.Target, Scan: progress.Scan, Scans: progress.Scans}
+	}
+	need, problem := state.Need(now), cmp.Or(u.storeTrouble.get(), state.Problem)
+	switch {
+	case state.Connected && need.Target != "" && u.storeTrouble.get() == "":
+		status.State, status.Needs, status.Problem = api.NeedsReference, need.Target, need.Why
+	case problem != "":
+		status.State, status.Problem = api.Fault, problem
+	case !state.Connected:
+		status.State = api.Connecting
+	case state.Exhausted:
+		status.State = api.Finished
+	default:
+		status.Problem = u.recorder.trouble.get()
+	}
+	return status
+}

@@ -1,0 +1,89 @@
+package station
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/coreos/go-systemd/v22/daemon"
+
+	"spectrad/internal/api"
+)
+
+const (
+	superviseEvery = 250 * time.Millisecond
+	// statusEvery is the longest that the retained status goes unrefreshed.
+	statusEvery = time.Minute
+)
+
+// supervise announces changes of state and feeds systemd's watchdog, until the station is to stop.
+func (s *Station) supervise(ctx context.Context, untilDone bool) {
+	// Without systemd these calls do nothing.
+	_, _ = daemon.SdNotify(false, daemon.SdNotifyReady)
+	defer func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyStopping) }()
+	watchdog, _ := daemon.SdWatchdogEnabled(false)
+
+	ticker := time.NewTicker(superviseEvery)
+	defer ticker.Stop()
+	var announced api.Status
+	var announcedAt, fedAt time.Time
+	for !untilDone || !s.done() {
+		status := s.Status()
+		if s.logChanges(announced, status) || time.Since(announcedAt) > statusEvery {
+			announced, announcedAt = status, time.Now()
+			s.retain(status)
+		}
+		if watchdog > 0 && time.Since(fedAt) > watchdog/4 && !slices.ContainsFunc(s.units, (*unit).stuck) {
+			fedAt = time.Now()
+			_, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog)
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// logChanges reports whether any instrument stands differently.
+func (s *Station) logChanges(before, now api.Status) bool {
+	changed := false
+	for i, is := range now.Instruments {
+		var was api.Instrument
+		if i < len(before.Instruments) {
+			was = before.Instruments[i]
+		}
+		if is.State == was.State && is.Problem == was.Problem && is.Model == was.Model {
+			continue
+		}
+		changed = true
+		log := s.units[i].log
+		switch is.State {
+		case api.NeedsReference:
+			log.Warn("a reference is needed", "problem", is.Problem)
+		case api.Ready:
+			log.Info("ready", "device", is.Device, "serial", is.Serial, "axis", is.Axis)
+		}
+	}
+	return changed
+}
+
+func (s *Station) retain(status api.Status) {
+	if s.publisher == nil {
+		return
+	}
+	// What changes by the second would be out of date in a retained message.
+	status.MQTT, status.Instruments = nil, slices.Clone(status.Instruments)
+	for i := range status.Instruments {
+		status.Instruments[i].Progress, status.Instruments[i].Open = nil, nil
+	}
+	if text, err := json.Marshal(status); err == nil {
+		s.publisher.SetStatus(text)
+	}
+}
+
+func (s *Station) done() bool {
+	busy := func(u *unit) bool { return u.config.Simulate != nil && !u.state.Load().Exhausted }
+	return !slices.ContainsFunc(s.units, busy) && s.backlog() == 0
+}
