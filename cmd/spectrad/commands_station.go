@@ -1,3 +1,65 @@
 package main
 
-type stationCommands struct{}
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+
+	"spectrad/internal/api"
+	"spectrad/internal/config"
+	"spectrad/internal/station"
+)
+
+type stationCommands struct {
+	Demo      demoCommand      `cmd:"" help:"Run a simulated station on synthetic spectra."`
+	Init      initCommand      `cmd:"" help:"Write a commented configuration."`
+	Check     checkCommand     `cmd:"" help:"Try out the instruments, the models and the broker. Put the white tile in place first."`
+	Run       runCommand       `cmd:"" help:"Run the station."`
+	Status    statusCommand    `cmd:"" help:"Show how the running station stands."`
+	Reference referenceCommand `cmd:"" help:"Take the dark or white reference that is in place now."`
+	Scan      scanCommand      `cmd:"" help:"Measure a sample."`
+	Results   resultsCommand   `cmd:"" help:"Print the stored results."`
+}
+
+// configFlag names a station. Embed it in a command with `embed:""`.
+type configFlag struct {
+	Config string `short:"c" placeholder:"FILE" default:"spectrad.toml" env:"SPECTRAD_CONFIG" help:"The station's configuration (${default})."`
+}
+
+func (f configFlag) load() (*config.Config, error) {
+	configuration, err := config.Load(f.Config)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return configuration, nil
+}
+
+func (f configFlag) client() (*api.Client, error) {
+	configuration, err := f.load()
+	if err != nil {
+		return nil, err
+	}
+	return api.NewClient(string(configuration.Station.DataDir)), nil
+}
+
+type instrumentFlag struct {
+	Instrument string `placeholder:"NAME" help:"Which instrument, if the station has several."`
+}
+
+type jsonFlag struct {
+	JSON bool `name:"json" help:"Print one JSON object a line."`
+}
+
+// fromStation marks the station's errors that are the user's to mend in flags or configuration.
+func fromStation(err error) error {
+	problem := new(api.Problem)
+	if errors.As(err, new(station.ConfigError)) || (errors.As(err, &problem) && problem.Status == http.StatusBadRequest) {
+		return usageError{err}
+	}
+	return err
+}
+
+func newLog(w io.Writer, level slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: level}))
+}

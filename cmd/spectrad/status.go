@@ -1,0 +1,81 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"spectrad/internal/api"
+)
+
+type statusCommand struct {
+	configFlag `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (c *statusCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	status, err := client.Status(ctx)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(std.out, status)
+	}
+	out := tabwriter.NewWriter(std.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(out, "station\t%s, spectrad %s\n", status.Station, status.Version)
+	fmt.Fprintf(out, "results\t%d, in store %s\n", status.Seq, status.Store)
+	fmt.Fprintf(out, "broker\t%s\n", describePublishing(status.MQTT))
+	for _, instrument := range status.Instruments {
+		printInstrument(out, instrument)
+	}
+	return out.Flush()
+}
+
+func describePublishing(p *api.Publishing) string {
+	switch {
+	case p == nil:
+		return "none: results are only stored"
+	case p.Connected:
+		return fmt.Sprintf("%s, connected, %d results to send", p.Broker, p.Backlog)
+	}
+	return fmt.Sprintf("NOT CONNECTED, %d results waiting (%s)", p.Backlog, printable(p.Problem))
+}
+
+func printInstrument(out io.Writer, in api.Instrument) {
+	line := func(name, format string, args ...any) {
+		fmt.Fprintf(out, "  %s\t%s\n", name, printable(fmt.Sprintf(format, args...)))
+	}
+	driver := in.Driver
+	if in.Simulated {
+		driver += ", simulated"
+	}
+	fmt.Fprintf(out, "\t\n%s\t%s (%s)\n", in.Name, strings.ReplaceAll(string(in.State), "_", " "), driver)
+	if in.Problem != "" {
+		line("problem", "%s", in.Problem)
+	}
+	if in.Device != "" {
+		line("device", "%s", strings.Join(strings.Fields(in.Device+" "+in.Serial+" "+in.Axis), " "))
+	}
+	if in.ExposureMS > 0 {
+		line("exposure", "%g ms", in.ExposureMS)
+	}
+	if in.Reference != nil {
+		line("white", "number %d, taken %s ago", in.Reference.White, time.Duration(in.Reference.AgeSeconds)*time.Second)
+	}
+	if in.Model != "" {
+		line("model", "%.12s", in.Model)
+	}
+	if in.Open != nil {
+		line("open", "%s has %d of %d spots", in.Open.Sample, in.Open.Taken, in.Open.Spots)
+	}
+	if in.Progress != nil {
+		line("measuring", "%s, scan %d of %d", in.Progress.Target, in.Progress.Scan, in.Progress.Scans)
+	}
+}

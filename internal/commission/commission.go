@@ -1,0 +1,72 @@
+// Package commission tries out a configuration before a station is left to run on it.
+package commission
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"spectrad/internal/api"
+	"spectrad/internal/config"
+)
+
+// Finding is the outcome of one check.
+type Finding struct {
+	// Subject is "station", "mqtt" or an instrument's name.
+	Subject string `json:"subject"`
+	Check   string `json:"check"`
+	OK      bool   `json:"ok"`
+	// Text is what was found, and after a failure how to mend it.
+	Text string `json:"text"`
+}
+
+// reporter reports on one subject.
+type reporter struct {
+	subject string
+	report  func(Finding)
+}
+
+func (r reporter) found(check, format string, args ...any) {
+	r.report(Finding{r.subject, check, true, fmt.Sprintf(format, args...)})
+}
+
+// failed reports err, if it is one, and says whether it was.
+func (r reporter) failed(check string, err error) bool {
+	if err != nil {
+		r.report(Finding{r.subject, check, false, err.Error()})
+	}
+	return err != nil
+}
+
+// Check reports on the data folder, each instrument and the broker. It stores
+// and publishes no result. Its error says why it could not begin or finish.
+func Check(ctx context.Context, c *config.Config, report func(Finding)) error {
+	dataDir := string(c.Station.DataDir)
+	if _, err := api.NewClient(dataDir).Status(ctx); err == nil {
+		return errors.New("the station is running and holds its instruments: see `spectrad status`, or stop it first")
+	}
+	if station := (reporter{"station", report}); !station.failed("data", writable(dataDir)) {
+		station.found("data", "%s can be written", dataDir)
+	}
+	for _, instrument := range c.Instruments {
+		checkInstrument(ctx, instrument, c.Station.SessionsSize.Bytes, reporter{instrument.Name, report})
+	}
+	if c.MQTT != nil {
+		checkBrokers(ctx, c, reporter{"mqtt", report})
+	}
+	return ctx.Err()
+}
+
+// writable tries the folder or, if that is yet to be made, the nearest one above it.
+func writable(dir string) error {
+	for _, err := os.Stat(dir); errors.Is(err, os.ErrNotExist) && dir != filepath.Dir(dir); _, err = os.Stat(dir) {
+		dir = filepath.Dir(dir)
+	}
+	probe, err := os.CreateTemp(dir, ".check")
+	if err != nil {
+		return fmt.Errorf("%s cannot be written (%w): give it to the station's user, or change station.data_dir", dir, errors.Unwrap(err))
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
