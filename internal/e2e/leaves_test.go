@@ -1,0 +1,113 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"spectrad/internal/record"
+	"spectrad/internal/testenv"
+)
+
+// leaves is a public table of leaf spectra, split by plant, with a model of one part.
+type leaves struct {
+	model, others string
+	species       map[string]string // by id, of the others
+}
+
+// trainOnLeaves trains on two plants of each species, between two positions of
+// the axis, and sets the other plants aside.
+func trainOnLeaves(t testing.TB, name, unit string, low, high float64) leaves {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Shared(t, "data/spectra/"+name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Split(strings.TrimSpace(string(text)), "\n")
+	header := strings.Split(lines[0], ",")
+	within := func(line string) string {
+		cells := strings.Split(line, ",")
+		kept := slices.Clone(cells[:3])
+		for i, x := range header[3:] {
+			var position float64
+			if _, err := fmt.Sscan(x, &position); err == nil && position >= low && position <= high {
+				kept = append(kept, cells[3+i])
+			}
+		}
+		return strings.Join(kept, ",")
+	}
+	dir, plants := t.TempDir(), map[string][]string{}
+	l := leaves{model: filepath.Join(dir, "leaves.model"), species: map[string]string{}}
+	training, others := []string{within(lines[0])}, []string{lines[0]}
+	for _, line := range lines[1:] {
+		cells := strings.SplitN(line, ",", 4)
+		id, plant, species := cells[0], cells[1], cells[2]
+		if len(plants[species]) < 2 && !slices.Contains(plants[species], plant) {
+			plants[species] = append(plants[species], plant)
+		}
+		if slices.Contains(plants[species], plant) {
+			training = append(training, within(line))
+		} else {
+			others, l.species[id] = append(others, line), species
+		}
+	}
+	l.others = writeFile(t, dir, "others.csv", strings.Join(others, "\n"))
+	spectrad(t, "train", writeFile(t, dir, "training.csv", strings.Join(training, "\n")),
+		"--label", "species", "--unit", unit, "--quantity", "reflectance%", "--output", l.model)
+	return l
+}
+
+// replay runs the other plants through a driver and Mosquitto. It demands that
+// the subscriber gets exactly the stored results, and that their first
+// candidates are the right ones and those of `predict` in at least these shares.
+func (l leaves) replay(t testing.TB, driver, keys string, minRight, minAgreeing float64) []record.Result {
+	t.Helper()
+	broker := startMosquitto(t)
+	listener := subscribe(t, broker.port, "spectrad/test/bench/result")
+	s := newSite(t, broker.section(), simulated("bench", driver, l.others, "reflectance%", fmt.Sprintf("model = %q\n%s", l.model, keys), ""))
+	s.do("run", "--until-done")
+	if repeats := listener.wantAll(s.stored()); repeats > 0 {
+		t.Errorf("%d results came twice over a sound link", repeats)
+	}
+
+	predicted := map[string]record.Answer{}
+	for _, answer := range jsonLines[record.Answer](t, spectrad(t, "predict", l.model, l.others, "--json")) {
+		predicted[answer.Sample] = answer
+	}
+	results := s.results()
+	var right, agreeing, sameStatus float64
+	for _, result := range results {
+		if len(result.Candidates) == 0 {
+			t.Fatalf("%s is %s: %s", result.Sample, result.Status, result.Reason)
+		}
+		first, clean := result.Candidates[0].Label, predicted[result.Sample]
+		right += share(first == l.species[result.Sample], len(results))
+		agreeing += share(first == clean.Candidates[0].Label, len(results))
+		sameStatus += share(result.Status == clean.Status, len(results))
+	}
+	t.Logf("of %d samples, %.3f are right, %.3f agree with predict, and %.3f have its status", len(results), right, agreeing, sameStatus)
+	if len(results) != len(l.species) || right < minRight || agreeing < minAgreeing || sameStatus < minRight {
+		t.Errorf("want %d samples, %g right and %g agreeing", len(l.species), minRight, minAgreeing)
+	}
+	return results
+}
+
+func share(counts bool, of int) float64 {
+	if counts {
+		return 1 / float64(of)
+	}
+	return 0
+}
+
+func TestLeavesGoThroughTheASDAndOutOfMosquitto(t *testing.T) {
+	t.Parallel()
+	results := trainOnLeaves(t, "leaf_species_asd.csv", "nm", 350, 2500).replay(t, "asd", `trigger = "continuous"`, 0.9, 0.97)
+	for _, result := range results {
+		if result.Scans != 30 || result.Reference.White != 1 || *result.Noise <= 0 || (result.Label != "") != (result.Status == record.OK) {
+			t.Fatalf("got %+v", result)
+		}
+	}
+}
