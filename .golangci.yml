@@ -41,6 +41,9 @@ linters:
     rules:
       - linters: [forbidigo]
         path-except: ^(acquire|pipeline|models)/
+      # A struct tag cannot be broken over lines.
+      - linters: [lll]
+        source: '`[a-z]+:".*"`$'
       - linters: [forbidigo]
         path: _test\.go$
   settings:
@@ -52,6 +55,8 @@ linters:
       min-complexity: 25
     lll:
       line-length: 140
+    misspell:
+      ignore-rules: [mosquitto]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -34,6 +35,27 @@ func (s *Store) SetCursor(to Destination, seq uint64) error {
 
 // Note returns what was last committed under a name, or nil.
 func (s *Store) Note(name string) ([]byte, error) { return s.get(notesBucket, []byte(name)) }
+
+// Notes yields the notes whose names begin with a prefix, in the order of their
+// names. It holds no transaction while it yields.
+func (s *Store) Notes(prefix string) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for next := []byte(prefix); ; next = append(next, 0) {
+			var note []byte
+			err := s.db.View(func(tx *bolt.Tx) error {
+				key, value := tx.Bucket(notesBucket).Cursor().Seek(next)
+				next, note = bytes.Clone(key), bytes.Clone(value)
+				return nil
+			})
+			if err == nil && (next == nil || !bytes.HasPrefix(next, []byte(prefix))) {
+				return
+			}
+			if !yield(note, err) || err != nil {
+				return
+			}
+		}
+	}
+}
 
 // Seen reports whether an instrument has committed a finished file's key.
 func (s *Store) Seen(instrument, key string) (bool, error) {

@@ -158,7 +158,7 @@ func (p *probe) describePace(events []record.Event, sessionsSize int64) {
 	bytes := (recording.Size() - before) * int64(frames) / int64(len(events))
 	perFrame := (events[len(events)-1].At - events[0].At) / time.Duration(len(events)-1)
 	perSample := cmp.Or(perFrame*time.Duration(frames), time.Nanosecond)
-	p.found("pace", "at most %s samples a minute, of %d frames each", humanize.FtoaWithDigits(float64(time.Minute)/float64(perSample), 1), frames)
+	p.found("pace", "at most %.1f samples a minute, of %d frames each", float64(time.Minute)/float64(perSample), frames)
 	p.found("recording", "%s a sample, so the session files hold about %s samples",
 		humanize.Bytes(uint64(bytes)), humanize.Comma(sessionsSize/bytes))
 }

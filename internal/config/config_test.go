@@ -42,7 +42,8 @@ speed = 0
 `)
 	first, second := config.Instruments[0], config.Instruments[1]
 	got := []any{
-		config.Station.DataDir, config.Station.SessionsSize.Bytes, config.MQTT == nil, first.Scans, first.Reference.MaxAge.Duration, first.Trigger,
+		config.Station.DataDir, config.Station.SessionsSize.Bytes, config.MQTT == nil, first.Scans, first.Reference.MaxAge.Duration,
+		first.Trigger,
 		second.Driver, second.Model, second.Trigger, second.Exposure.Fixed, second.Simulate.Source, second.Simulate.Speed, second.Simulate.Loops,
 	}
 	want := []any{

@@ -70,7 +70,8 @@ func TestInitThenCheck(t *testing.T) {
 	d.act("dark")
 	broker.stop()
 	got := s.try("check")
-	if got.wantFailure(t, 1, "2 of the checks failed"); !strings.Contains(got.stdout, "lamp") || !strings.Contains(got.stdout, "broker is running") {
+	got.wantFailure(t, 1, "2 of the checks failed")
+	if !strings.Contains(got.stdout, "lamp") || !strings.Contains(got.stdout, "broker is running") {
 		t.Errorf("the failures are not explained:\n%s", got.stdout)
 	}
 }
@@ -94,8 +95,9 @@ func TestAStationRefusesAModelThatDoesNotFit(t *testing.T) {
 	}
 	s := newSite(t, simulated("bench", "asd", source, "reflectance", "model = 'm.model'\nspots = 2", ""))
 	s.try("run").wantFailure(t, 2, "m.model")
+	table, model := writeFile(t, s.dir, "t.csv", labelled), filepath.Join(s.dir, "m.model")
 	train := func(flags ...string) {
-		spectrad(t, append([]string{"train", writeFile(t, s.dir, "t.csv", labelled), "--label", "kind", "--output", filepath.Join(s.dir, "m.model")}, flags...)...)
+		spectrad(t, append([]string{"train", table, "--label", "kind", "--output", model}, flags...)...)
 	}
 	train()
 	s.try("run").wantFailure(t, 2, "--unit and --quantity")

@@ -63,7 +63,7 @@ func StartBroker(options BrokerOptions) (*Broker, error) {
 	b := &Broker{server: nats}
 	if port, err = b.awaitPort(log.failed); err != nil {
 		b.Stop()
-		return nil, fmt.Errorf("starting the embedded broker on %s: %w: set mqtt.listen to another port if this one is in use", options.Listen, err)
+		return nil, fmt.Errorf("starting the embedded broker on %s: %w: set mqtt.listen to a free port", options.Listen, err)
 	}
 	b.URL = &url.URL{Scheme: "tcp", Host: net.JoinHostPort(address.IP.String(), strconv.Itoa(port))}
 	return b, nil

@@ -18,20 +18,21 @@ type band struct{ centre, width, height float64 }
 
 // constituent is something that wood holds more or less of.
 type constituent struct {
-	bands []band
+	name string
 	// spread is how much its amount varies between pieces of one species.
 	spread float64
+	bands  []band
 }
 
 var constituents = [...]constituent{
-	{[]band{{970, 35, 0.02}, {1450, 55, 0.16}, {1930, 55, 0.26}}, 0.12},                                     // water
-	{[]band{{1205, 40, 0.05}, {1540, 90, 0.15}, {1790, 45, 0.07}, {2100, 75, 0.27}, {2335, 40, 0.2}}, 0.02}, // cellulose
-	{[]band{{1143, 25, 0.02}, {1672, 30, 0.07}, {2200, 35, 0.08}, {2267, 28, 0.17}}, 0.02},                  // lignin
-	{[]band{{1725, 22, 0.05}, {2140, 20, 0.04}, {2310, 18, 0.07}}, 0.04},                                    // extractives
-	{[]band{{380, 130, 0.85}}, 0.04},                                                                        // yellow pigments
-	{[]band{{540, 75, 0.45}}, 0.04},                                                                         // red pigments
-	{[]band{{660, 130, 0.3}}, 0.04},                                                                         // dark pigments
-	{[]band{{1195, 20, 0.04}, {1705, 18, 0.1}, {2290, 25, 0.12}}, 0.04},                                     // resin, which only the stranger has
+	{"water", 0.12, []band{{970, 35, 0.02}, {1450, 55, 0.16}, {1930, 55, 0.26}}},
+	{"cellulose", 0.02, []band{{1205, 40, 0.05}, {1540, 90, 0.15}, {1790, 45, 0.07}, {2100, 75, 0.27}, {2335, 40, 0.2}}},
+	{"lignin", 0.02, []band{{1143, 25, 0.02}, {1672, 30, 0.07}, {2200, 35, 0.08}, {2267, 28, 0.17}}},
+	{"extractives", 0.04, []band{{1725, 22, 0.05}, {2140, 20, 0.04}, {2310, 18, 0.07}}},
+	{"yellow pigments", 0.04, []band{{380, 130, 0.85}}},
+	{"red pigments", 0.04, []band{{540, 75, 0.45}}},
+	{"dark pigments", 0.04, []band{{660, 130, 0.3}}},
+	{"resin", 0.04, []band{{1195, 20, 0.04}, {1705, 18, 0.1}, {2290, 25, 0.12}}},
 }
 
 // amounts has one figure for each constituent.
