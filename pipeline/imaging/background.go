@@ -1,0 +1,215 @@
+package imaging
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+)
+
+// colour is a pixel in the scene's chosen channels.
+type colour [maxChannels]float64
+
+func (c colour) distance(o colour) float64 {
+	sum := 0.0
+	for i := range c {
+		sum += (c[i] - o[i]) * (c[i] - o[i])
+	}
+	return math.Sqrt(sum)
+}
+
+func (c *colour) add(weight float64, o *colour) {
+	for i := range c {
+		c[i] += weight * o[i]
+	}
+}
+
+const (
+	// probesPerSide is the size of the grid of pixels that the background is fitted to.
+	probesPerSide = 80
+	// nodes is the size of the grid on which the background's colour is kept.
+	nodes = 21
+)
+
+// probe is one pixel of that grid, at a place from 0 to 1 each way.
+type probe struct {
+	at     point
+	colour colour
+}
+
+func (s scene) probes(channels []int) []probe {
+	xs, ys := spread(s.Cols, probesPerSide), spread(s.Rows, probesPerSide)
+	probes := make([]probe, len(xs)*len(ys))
+	for c, b := range channels {
+		for i, v := range s.sample(b, xs, ys) {
+			probes[i].at = point{(float64(xs[i%len(xs)]) + 0.5) / float64(s.Cols), (float64(ys[i/len(xs)]) + 0.5) / float64(s.Rows)}
+			probes[i].colour[c] = float64(v)
+		}
+	}
+	return slices.DeleteFunc(probes, func(p probe) bool { return !finite(float32(p.colour.distance(colour{}))) })
+}
+
+// background is the colour that the empty tray would have, changing smoothly from place to place.
+type background struct {
+	grid [nodes][nodes]colour
+	// noise is the distance from that colour which the tray's own noise and texture seldom reach.
+	noise float64
+	// others are the probes that do not show the background.
+	others []probe
+}
+
+// corners calls visit for the four nodes round a place, each with its share.
+func corners(at point, visit func(row, col int, share float64)) {
+	x, y := at.x*(nodes-1), at.y*(nodes-1)
+	col, row := min(int(x), nodes-2), min(int(y), nodes-2)
+	x, y = x-float64(col), y-float64(row)
+	visit(row, col, (1-x)*(1-y))
+	visit(row, col+1, x*(1-y))
+	visit(row+1, col, (1-x)*y)
+	visit(row+1, col+1, x*y)
+}
+
+func (g *background) at(at point) (c colour) {
+	corners(at, func(row, col int, share float64) { c.add(share, &g.grid[row][col]) })
+	return c
+}
+
+// commonest returns the colour that has a quarter of the probes closest round
+// it, and their distance. Those near the border count several times, since
+// kernels are put in the middle.
+func commonest(probes []probe) (best colour, radius float64) {
+	var rim, voters []colour
+	for _, p := range probes {
+		if max(math.Abs(p.at.x-0.5), math.Abs(p.at.y-0.5)) > 0.45 {
+			rim = append(rim, p.colour)
+		}
+	}
+	for _, i := range spread(len(probes), 307) {
+		voters = append(voters, probes[i].colour)
+	}
+	for _, i := range spread(len(rim), 101) {
+		voters = append(voters, rim[i])
+	}
+	radius = math.Inf(1)
+	distances := make([]float64, len(voters))
+	for _, candidate := range spread(len(voters), 41) {
+		for i, v := range voters {
+			distances[i] = v.distance(voters[candidate])
+		}
+		if d := quantile(distances, 0.25); d < radius {
+			best, radius = voters[candidate], d
+		}
+	}
+	return best, radius
+}
+
+// fitBackground starts from the commonest colour among seeds, and follows it
+// across the image for as long as it changes smoothly.
+func fitBackground(probes, seeds []probe) *background {
+	start, reach := commonest(seeds)
+	var members []probe
+	var distances []float64
+	for _, p := range probes {
+		d := p.colour.distance(start)
+		if distances = append(distances, d); d <= reach {
+			members = append(members, p)
+		}
+	}
+	// Without this, a background free of noise could never be followed into its shading.
+	slack := 0.06 * quantile(distances, 0.98)
+	g := new(background)
+	for round := range 24 {
+		g.fitQuadratic(members)
+		if round >= 3 {
+			// The second pass steepens the first where the light changes fast.
+			g.fitRemainder(members)
+			g.fitRemainder(members)
+		}
+		distances = distances[:0]
+		for _, i := range spread(len(members), 1009) {
+			distances = append(distances, members[i].colour.distance(g.at(members[i].at)))
+		}
+		// For normal noise in any number of channels, this is about its 99.9th percentile.
+		usual, high := quantile(distances, 0.5), quantile(distances, 0.84)
+		g.noise = usual + 3.5*(high-usual)
+		before := len(members)
+		members, g.others = members[:0], g.others[:0]
+		for _, p := range probes {
+			if p.colour.distance(g.at(p.at)) <= max(usual+2.5*(high-usual), slack) {
+				members = append(members, p)
+			} else {
+				g.others = append(g.others, p)
+			}
+		}
+		if round > 3 && len(members)-before <= len(probes)/1000 {
+			break
+		}
+	}
+	return g
+}
+
+// fitQuadratic sets the grid to the quadratic surface that fits best. It
+// carries the background beneath large objects and dense clusters.
+func (g *background) fitQuadratic(members []probe) {
+	const n = 6
+	terms := func(at point) [n]float64 {
+		x, y := 2*at.x-1, 2*at.y-1
+		return [n]float64{1, x, y, x * x, x * y, y * y}
+	}
+	var normal [n * n]float64
+	var sums [n]colour
+	for _, i := range spread(len(members), 1009) {
+		t := terms(members[i].at)
+		for j, a := range t {
+			sums[j].add(a, &members[i].colour)
+			for k, b := range t {
+				normal[j*n+k] += a * b
+			}
+		}
+	}
+	right := mat.NewDense(n, maxChannels, nil)
+	for j := range n {
+		right.SetRow(j, sums[j][:])
+		if j > 0 {
+			// A slight ridge keeps the surface flat in directions that the members say nothing about.
+			normal[j*n+j] += 2e-3 * normal[0]
+		}
+	}
+	var weights mat.Dense
+	_ = weights.Solve(mat.NewDense(n, n, normal[:]), right) // the ridge makes it regular
+	for i := range nodes * nodes {
+		var c colour
+		for j, t := range terms(point{float64(i%nodes) / (nodes - 1), float64(i/nodes) / (nodes - 1)}) {
+			c.add(t, (*colour)(weights.RawRowView(j)))
+		}
+		g.grid[i/nodes][i%nodes] = c
+	}
+}
+
+// fitRemainder adds the local mean of what the surface leaves over, where there are members to tell.
+func (g *background) fitRemainder(members []probe) {
+	var sums [nodes][nodes]colour
+	var weights [nodes][nodes]float64
+	for _, p := range members {
+		fitted := g.at(p.at)
+		p.colour.add(-1, &fitted)
+		corners(p.at, func(row, col int, share float64) {
+			sums[row][col].add(share, &p.colour)
+			weights[row][col] += share
+		})
+	}
+	for i := range nodes * nodes {
+		row, col := i/nodes, i%nodes
+		var sum colour
+		weight := 0.3
+		for r := max(row-2, 0); r <= min(row+2, nodes-1); r++ {
+			for c := max(col-2, 0); c <= min(col+2, nodes-1); c++ {
+				apart := float64((r-row)*(r-row) + (c-col)*(c-col))
+				share := 1 / ((1 + 2*apart) * (1 + 2*apart))
+				sum.add(share, &sums[r][c])
+				weight += share * weights[r][c]
+			}
+		}
+		g.grid[row][col].add(1/weight, &sum)
+	}
+}

@@ -1,0 +1,218 @@
+package imaging
+
+import (
+	"math"
+	"slices"
+
+	"spectrad/internal/vec"
+)
+
+// level is a pixel's contrast with the background: the top 16 bits of its
+// square as a float32. That keeps any range in two bytes, and in order.
+type level uint16
+
+const (
+	// halved is what a level loses when its contrast halves.
+	halved level = 2 << 8
+	// unseen marks a pixel without a value, such as one outside the lit field.
+	unseen level = math.MaxUint16
+)
+
+func levelOfSquare(square float32) level { return level(math.Float32bits(square) >> 15) }
+
+func levelOf(contrast float64) level { return levelOfSquare(float32(contrast * contrast)) }
+
+func (l level) contrast() float64 { return math.Sqrt(float64(math.Float32frombits(uint32(l) << 15))) }
+
+// contrastMap says how much each pixel differs from the background.
+type contrastMap struct {
+	rows, cols int
+	levels     []level
+	// floor is the contrast below which nothing can be told from the background.
+	floor float64
+	// shortest is the scene's, and blur is how many pixels blurring may have added to a size.
+	shortest, blur float64
+}
+
+// stripRows is how many rows make one job for a core.
+const stripRows = 32
+
+func inStrips(rows int, work func(strip, from, to int)) {
+	vec.For((rows+stripRows-1)/stripRows, func(i int) { work(i, i*stripRows, min(rows, (i+1)*stripRows)) })
+}
+
+// newContrastMap takes each row's squared contrasts from squares, which gets
+// two more rows to work in. It finds dst and sums cleared.
+func newContrastMap(s scene, floor float64, squares func(dst, values, sums []float32, y int)) *contrastMap {
+	m := &contrastMap{rows: s.Rows, cols: s.Cols, levels: make([]level, s.Rows*s.Cols), floor: floor, shortest: s.shortest}
+	if s.blurred {
+		m.blur = 2
+	}
+	inStrips(s.Rows, func(_, from, to int) {
+		row, values, sums := make([]float32, s.Cols), make([]float32, s.Cols), make([]float32, s.Cols)
+		for y := from; y < to; y++ {
+			clear(row)
+			clear(sums)
+			squares(row, values, sums, y)
+			storeLevels(m.row(y), row)
+		}
+	})
+	return m
+}
+
+// storeLevels bridges a few missing pixels, so that a dead column cuts no kernel in two.
+func storeLevels(levels []level, squares []float32) {
+	missing := 0
+	for x, square := range squares[:len(levels)] {
+		if finite(square) {
+			levels[x], missing = levelOfSquare(square), 0
+		} else if missing++; missing <= 3 && x > 0 {
+			levels[x] = levels[x-1]
+		} else {
+			levels[x] = unseen
+		}
+	}
+}
+
+func (m *contrastMap) row(y int) []level { return m.levels[y*m.cols:][:m.cols] }
+
+// at is unseen outside the image.
+func (m *contrastMap) at(x, y int) level {
+	if x < 0 || y < 0 || x >= m.cols || y >= m.rows {
+		return unseen
+	}
+	return m.levels[y*m.cols+x]
+}
+
+// floor allows for noise, for coarse samples, and for stains and errors of the
+// fit, which grow with the background's brightness.
+func (s scene) floor(g *background, channels []int) float64 {
+	return max(g.noise, 8*s.step(channels[0]), 0.04*g.at(point{0.5, 0.5}).distance(colour{}), 1e-15)
+}
+
+// contrastWith measures each pixel's distance in colour from the background at its place.
+func (s scene) contrastWith(g *background, channels []int) *contrastMap {
+	shade := g.shadows()
+	return newContrastMap(s, s.floor(g, channels), func(squares, values, along []float32, y int) {
+		var line [nodes]colour
+		for i := range line {
+			line[i] = g.at(point{float64(i) / (nodes - 1), (float64(y) + 0.5) / float64(s.Rows)})
+		}
+		for c, b := range channels {
+			s.readRow(values, b, y)
+			for i := range nodes - 1 {
+				from, to := i*s.Cols/(nodes-1), (i+1)*s.Cols/(nodes-1)
+				addSquares(squares[from:to], values[from:to], float32(line[i][c]), float32(line[i+1][c]))
+			}
+			shade.project(along, values, c)
+		}
+		shade.discount(squares, along)
+	})
+}
+
+// addSquares takes a ramp from values, and adds the squares of what is left.
+func addSquares(squares, values []float32, first, last float32) {
+	step := (last - first) / float32(len(values))
+	for x, v := range values[:len(squares)] {
+		v -= first
+		values[x], squares[x] = v, squares[x]+v*v
+		first += step
+	}
+}
+
+// edgeReach is how many pixels a lens takes to get from a kernel's rim to its full contrast.
+const edgeReach = 2
+
+// above returns the pixels with at least the given contrast.
+func (m *contrastMap) above(contrast float64) region {
+	strips := make([]region, (m.rows+stripRows-1)/stripRows)
+	inStrips(m.rows, func(strip, from, to int) {
+		for y := from; y < to; y++ {
+			strips[strip] = m.appendAbove(strips[strip], run{Y: int32(y), To: int32(m.cols)}, levelOf(contrast))
+		}
+	})
+	return slices.Concat(strips...)
+}
+
+func (m *contrastMap) appendAbove(g region, r run, least level) region {
+	row, span := m.row(int(r.Y))[:r.To], unseen-least
+	for x := int(r.From); x < len(row); x++ {
+		if row[x]-least >= span {
+			continue
+		}
+		from := x
+		for x < len(row) && row[x]-least < span {
+			x++
+		}
+		g = append(g, run{Y: r.Y, From: int32(from), To: int32(x)})
+	}
+	return g
+}
+
+// outlined returns the pixels of g that have at least the given contrast, less
+// those at an edge that fall short of half their own kernel's. So dark and
+// bright kernels alike end where they really end.
+func (m *contrastMap) outlined(g region, contrast float64) region {
+	least := levelOf(contrast)
+	var strong region
+	kept := make(region, 0, len(g))
+	for _, whole := range g {
+		strong = m.appendAbove(strong[:0], whole, least)
+		for _, r := range strong {
+			row := m.row(int(r.Y))
+			for x := r.From; x <= r.To; x++ {
+				// Well above the threshold, a pixel is within a kernel whatever lies beside it.
+				if x < r.To && (row[x] >= least+halved || !m.fringe(int(x), int(r.Y), least)) {
+					continue
+				}
+				if x > r.From {
+					kept = append(kept, run{Y: r.Y, From: r.From, To: x})
+				}
+				r.From = x + 1
+			}
+		}
+	}
+	return kept
+}
+
+func (m *contrastMap) fringe(x, y int, least level) bool {
+	low, high := unseen, level(0)
+	for i := range 9 {
+		if l := m.at(x+(i%3-1)*edgeReach, y+(i/3-1)*edgeReach); l != unseen {
+			low, high = min(low, l), max(high, l)
+		}
+	}
+	return low < least && m.at(x, y)+halved < high
+}
+
+// median returns the usual contrast within g.
+func (m *contrastMap) median(g region) float64 {
+	var levels []level
+	for _, i := range spread(len(g), 24) {
+		for x := g[i].From; x < g[i].To; x += int32(1 + g[len(g)/2].Len()/8) {
+			levels = append(levels, m.at(int(x), int(g[i].Y)))
+		}
+	}
+	slices.Sort(levels)
+	return levels[len(levels)/2].contrast()
+}
+
+// hidden counts the points of an outline beyond which the image does not reach.
+func (m *contrastMap) hidden(outline ring) int {
+	n := 0
+	for _, p := range outline {
+		if m.at(int(math.Floor(p.x-0.25)), int(math.Floor(p.y-0.25))) == unseen || m.at(int(p.x+0.25), int(p.y+0.25)) == unseen {
+			n++
+		}
+	}
+	return n
+}
+
+// erase takes g and its blurred rim out of the map.
+func (m *contrastMap) erase(g region) {
+	for _, r := range g {
+		for y := max(int(r.Y)-edgeReach, 0); y <= min(int(r.Y)+edgeReach, m.rows-1); y++ {
+			clear(m.row(y)[max(int(r.From)-edgeReach, 0):min(int(r.To)+edgeReach, m.cols)])
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package imaging
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// Discriminant tells sample from background by the first canonical variate of
+// the bands, which for two classes is Fisher's direction. Its score is 0 for the
+// background's mean and 1 for the sample's.
+type Discriminant struct {
+	Axis     spectrum.Axis     `json:"axis"`
+	Quantity spectrum.Quantity `json:"quantity,omitempty"`
+	Weights  []float64         `json:"weights"`
+	Offset   float64           `json:"offset"`
+	// Threshold is the score from which a pixel is sample.
+	Threshold float64 `json:"threshold"`
+	// Error is the share of the mask's pixels that it puts on the wrong side, with both sides weighing alike.
+	Error float64 `json:"error"`
+}
+
+// FitDiscriminant learns from an image and its mask, a picture of the same size
+// that is bright on the sample and black on the background.
+func FitDiscriminant(cube, mask *spectrum.Cube, settings Settings) (*Discriminant, error) {
+	if mask.Rows != cube.Rows || mask.Cols != cube.Cols {
+		return nil, fmt.Errorf("the mask has %d × %d pixels, and its image %d × %d", mask.Cols, mask.Rows, cube.Cols, cube.Rows)
+	}
+	s, err := newScene(cube, settings)
+	if err != nil {
+		return nil, err
+	}
+	bands := usableBands(s.clarities())
+	var classes [2]*mat.Dense
+	for class, g := range maskRegions(mask) {
+		if classes[class] = s.spectraOf(g, bands); classes[class] == nil {
+			return nil, errors.New("the mask must be white on the sample and black on the background, with at least 20 usable pixels of each")
+		}
+	}
+	direction, origin, err := fisher(classes)
+	if err != nil {
+		return nil, err
+	}
+	d := &Discriminant{Axis: s.Axis, Quantity: s.Quantity, Weights: make([]float64, len(s.Bands)), Offset: -floats.Dot(direction, origin)}
+	for i, b := range bands {
+		d.Weights[b] = direction[i]
+	}
+	var scores [2][]float64
+	for class, x := range classes {
+		scores[class] = make([]float64, x.RawMatrix().Rows)
+		vec.MulVec(scores[class], x.RawMatrix().Data, direction)
+		floats.AddConst(d.Offset, scores[class])
+	}
+	if d.Threshold, d.Error = bestThreshold(scores); d.Error > 0.25 {
+		return nil, fmt.Errorf("the bands put %.0f%% of the mask's pixels on the wrong side: check that it belongs to this image", 100*d.Error)
+	}
+	return d, nil
+}
+
+// maskRegions returns the background and the sample, which is what reaches half the mask's highest value.
+func maskRegions(mask *spectrum.Cube) [2]region {
+	m := newContrastMap(scene{Cube: mask}, 0, func(squares, values, _ []float32, y int) {
+		for b := range mask.Bands {
+			mask.Bands[b].Read(values, y*mask.Cols)
+			addSquares(squares, values, 0, 0)
+		}
+	})
+	half := max(slices.Max(m.levels), halved+1) - halved
+	var regions [2]region
+	for y := range int32(m.rows) {
+		from := int32(0)
+		for _, r := range m.appendAbove(nil, run{Y: y, To: int32(m.cols)}, half) {
+			regions[0], regions[1], from = append(regions[0], run{Y: y, From: from, To: r.From}), append(regions[1], r), r.To
+		}
+		regions[0] = append(regions[0], run{Y: y, From: from, To: int32(m.cols)})
+	}
+	return regions
+}
+
+// spectraOf returns a row for each of some thousands of g's pixels, or nil if it has too few.
+func (s scene) spectraOf(g region, bands []int) *mat.Dense {
+	var data []float64
+	step, x, value := 1+g.area()/min(20_000, 4_000_000/max(len(bands), 1)), 0, make([]float32, 1)
+	for _, r := range g {
+		for ; x < r.Len(); x += step {
+			start := len(data)
+			for _, b := range bands {
+				s.read(value, b, int(r.From)+x, int(r.Y))
+				data = append(data, float64(value[0]))
+			}
+			if !finite(float32(floats.Sum(data[start:]))) {
+				data = data[:start]
+			}
+		}
+		x -= r.Len()
+	}
+	if len(data) == 0 || len(data) < 20*len(bands) {
+		return nil
+	}
+	return mat.NewDense(len(data)/len(bands), len(bands), data)
+}
+
+// fisher returns the direction in which the second class's mean lies 1 beyond
+// origin, the first's, with the least spread within the classes.
+func fisher(classes [2]*mat.Dense) (direction, origin []float64, err error) {
+	_, bands := classes[0].Dims()
+	var means [2][]float64
+	within := mat.NewDense(bands, bands, nil)
+	for class, x := range classes {
+		rows, _ := x.Dims()
+		means[class] = make([]float64, bands)
+		for i := range rows {
+			floats.AddScaled(means[class], 1/float64(rows), x.RawRowView(i))
+		}
+		var centred mat.Dense
+		centred.Apply(func(_, b int, v float64) float64 { return (v - means[class][b]) / math.Sqrt(float64(rows)) }, x)
+		within.Add(within, vec.Mul(centred.T(), &centred))
+	}
+	apart := floats.SubTo(make([]float64, bands), means[1], means[0])
+	// A slight ridge keeps bands that are constant, or copies of each other, from making it singular.
+	ridge := 1e-5 * (within.Trace() + floats.Dot(apart, apart)) / float64(bands)
+	for b := range bands {
+		within.Set(b, b, within.At(b, b)+ridge)
+	}
+	direction = slices.Clone(apart)
+	if err := vec.SolvePositive(within, mat.NewDense(bands, 1, direction)); err != nil || !(floats.Dot(direction, apart) > 0) {
+		return nil, nil, errors.New("the sample and the background look alike in every band: check that the mask belongs to this image")
+	}
+	floats.Scale(1/floats.Dot(direction, apart), direction)
+	return direction, means[0], nil
+}
+
+// bestThreshold returns the score, between the classes' means, that misplaces
+// the least of both. It leaves the middle only for a clear gain, since a mask's
+// own edge is never exact and later samples will differ from this one.
+func bestThreshold(scores [2][]float64) (threshold, wrong float64) {
+	slices.Sort(scores[0])
+	slices.Sort(scores[1])
+	least := math.Inf(1)
+	for percent := 5; percent <= 95; percent++ {
+		t := float64(percent) / 100
+		background, _ := slices.BinarySearch(scores[0], t)
+		missed, _ := slices.BinarySearch(scores[1], t)
+		share := (1 - float64(background)/float64(len(scores[0])) + float64(missed)/float64(len(scores[1]))) / 2
+		if cost := share + 0.1*math.Abs(t-0.5); cost < least {
+			least, threshold, wrong = cost, t, share
+		}
+	}
+	return threshold, wrong
+}
+
+func (d *Discriminant) segment(s scene) (segmentation, error) {
+	if !sameBands(d.Axis, s.Axis) || d.Quantity != s.Quantity || len(d.Weights) != len(s.Bands) {
+		return segmentation{}, fmt.Errorf("the mask was drawn on %s in %s, and this image has %s in %s: draw one on an image like it",
+			d.Axis, d.Quantity.Name(), s.Axis, s.Quantity.Name())
+	}
+	m := newContrastMap(s, d.Threshold/clearance, func(squares, values, scores []float32, y int) {
+		for b, weight := range d.Weights {
+			if weight == 0 {
+				continue
+			}
+			s.read(values, b, 0, y)
+			for x, v := range values {
+				scores[x] += float32(weight) * v
+			}
+		}
+		for x, score := range scores {
+			score = max(score+float32(d.Offset), 0)
+			squares[x] = score * score
+		}
+	})
+	blobs := m.cutBlobs(m.above(d.Threshold))
+	sieve := newSieve(slices.Concat(blobs...), m)
+	return sieve.sort(m.splitBlobs(blobs, sieve.typical)).ordered(), nil
+}

@@ -1,0 +1,137 @@
+package imaging
+
+import "math"
+
+// look is all that a kernel's features are made of.
+type look struct {
+	shape
+	texture
+	lab [3]float64
+}
+
+type feature struct {
+	name  string
+	value float64
+}
+
+// features is the one list of them. docs/imaging.md defines each.
+func (m *measurer) features(l *look) []feature {
+	scale, unit, areaUnit := m.MMPerPixel, "_mm", "_mm2"
+	if scale == 0 {
+		scale, unit, areaUnit = 1, "_px", "_px"
+	}
+	list := []feature{
+		{"area" + areaUnit, l.area * scale * scale},
+		{"length" + unit, l.length * scale},
+		{"width" + unit, l.width * scale},
+		{"perimeter" + unit, l.perimeter * scale},
+		{"width_over_length", l.width / l.length},
+		{"roundness", min(1, 4*math.Pi*l.area/(l.perimeter*l.perimeter))},
+		{"compactness_circle", l.area / (4 * math.Pi * l.alongVariance)},
+		{"compactness_ellipse", l.area / (4 * math.Pi * math.Sqrt(l.alongVariance*l.acrossVariance))},
+		{"rectangularity", l.area / (l.length * l.width)},
+		{"solidity", min(1, l.area/l.hullArea)},
+		{"taper", l.taper},
+		{"bend", l.bend},
+		{"mottling", l.mottling},
+		{"mottling_skew", l.skew},
+		{"graininess", l.graininess},
+		{"core_contrast", l.core},
+	}
+	if m.lab != nil {
+		list = append(list, feature{"cielab_l", l.lab[0]}, feature{"cielab_a", l.lab[1]}, feature{"cielab_b", l.lab[2]})
+	}
+	return list
+}
+
+// shape is in pixels. Nothing in it depends on how the kernel lies.
+type shape struct {
+	area, length, width, perimeter, hullArea float64
+	// The variances are those of the pixels' centres, as Videometer takes them.
+	alongVariance, acrossVariance float64
+	taper, bend                   float64
+}
+
+// axes gives a place in the standard deviations of a kernel, along and across it from its centre.
+type axes struct{ centre, along, across point }
+
+func axesOf(m moments) axes {
+	f, long := m.form(), m.longAxis()
+	return axes{m.centre(), long.times(4 / f.length), point{-long.y, long.x}.times(4 / f.width)}
+}
+
+func (a axes) place(p point) point {
+	p = p.minus(a.centre)
+	return point{p.dot(a.along), p.dot(a.across)}
+}
+
+func shapeOf(p piece, m moments) shape {
+	f, a, smooth := m.form(), axesOf(m), p.outline.smoothed()
+	s := shape{
+		area: m.area, perimeter: smooth.length(), hullArea: p.outline.hull().area(),
+		alongVariance:  max(f.length*f.length/16-pixelVariance, pixelVariance),
+		acrossVariance: max(f.width*f.width/16-pixelVariance, pixelVariance),
+	}
+	var low, high point
+	var area, cubes, curve float64
+	for i := range smooth {
+		q, r := a.place(smooth[i]), a.place(smooth.at(i+1))
+		low, high = point{min(low.x, q.x), min(low.y, q.y)}, point{max(high.x, q.x), max(high.y, q.y)}
+		// The integrals of u³ and u²v over the shape, by Green's theorem.
+		mid, dv := q.plus(r).times(0.5), r.y-q.y
+		u3 := mid.x * mid.x * mid.x
+		area, cubes, curve = area+mid.x*dv, cubes+u3*mid.x*dv/4, curve+u3*mid.y*dv/3
+	}
+	s.length, s.width = (high.x-low.x)*f.length/4, (high.y-low.y)*f.width/4
+	s.taper, s.bend = math.Abs(cubes/area), math.Abs(curve/area)
+	return s
+}
+
+// texture describes how the brightness, the mean of the bands, varies over a
+// kernel. Its values are relative to the mean brightness.
+type texture struct{ mottling, skew, graininess, core float64 }
+
+// textureOf takes the brightness of g's pixels in reading order. It leaves out
+// the rim, whose pixels are part background.
+func textureOf(g region, m moments, brightness []float32) texture {
+	// Squared distances from the centre, where an ellipse's outline is at 4.
+	const core, rim = 1, 3
+	a, level := axesOf(m), sum(brightness)/m.area
+	if level == 0 {
+		return texture{}
+	}
+	var n, s1, s2, s3, coreN, coreSum, steps float64
+	var above []float32
+	for i, r := range g {
+		row := brightness[:r.Len()]
+		p := a.place(point{float64(r.From) + 0.5, float64(r.Y) + 0.5})
+		for x, value := range row {
+			if far := p.dot(p); far < rim {
+				v := float64(value) - level
+				n, s1, s2, s3 = n+1, s1+v, s2+v*v, s3+v*v*v
+				if far < core {
+					coreN, coreSum = coreN+1, coreSum+v
+				}
+				if x > 0 && i > 0 && g[i-1].Y == r.Y-1 {
+					if up := x + int(r.From-g[i-1].From); up >= 0 && up < len(above) {
+						dx, dy := float64(value)-float64(row[x-1]), float64(value)-float64(above[up])
+						steps += dx*dx + dy*dy
+					}
+				}
+			}
+			p = p.plus(point{a.along.x, a.across.x})
+		}
+		above, brightness = row, brightness[len(row):]
+	}
+	n, level = max(n, 1), math.Abs(level)
+	s1, s2, s3 = s1/n, s2/n, s3/n
+	deviation := math.Sqrt(max(s2-s1*s1, 0))
+	t := texture{mottling: deviation / level, graininess: math.Sqrt(steps/n) / level}
+	if t.mottling > 1e-6 {
+		t.skew = (s3 - 3*s1*s2 + 2*s1*s1*s1) / (deviation * deviation * deviation)
+	}
+	if coreN > 0 {
+		t.core = (coreSum/coreN - s1) / level
+	}
+	return t
+}

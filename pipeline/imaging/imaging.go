@@ -1,0 +1,113 @@
+// Package imaging finds the kernels in a cube and measures them.
+//
+// It fits the background (background.go), maps each pixel's contrast with it
+// (contrast.go), outlines the blobs (segment.go), splits them into kernels
+// (notch.go, split.go), drops what is no kernel (sieve.go) and measures the
+// rest (measure.go). Every size that it judges by comes from the image itself.
+// The outcome does not depend on the number of cores.
+package imaging
+
+import (
+	"fmt"
+	"slices"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// Settings are all optional.
+type Settings struct {
+	// Calibration turns counts into reflectance.
+	Calibration *Calibration
+	// Discriminant removes the background in place of the automatic method.
+	Discriminant *Discriminant
+	// WithoutBands are the numbers, from 1, of bands that play no part.
+	WithoutBands []int
+	// MMPerPixel replaces the cube's own scale.
+	MMPerPixel float64
+	// MinLength is the length below which an object is dust: in millimetres if
+	// the scale is known, and otherwise in pixels.
+	MinLength float64
+}
+
+// Tray is what an image holds.
+type Tray struct {
+	// Axis and Quantity are those of the kernels' band means.
+	Axis       spectrum.Axis
+	Quantity   spectrum.Quantity
+	MMPerPixel float64
+	// Features names each kernel's features, in the order of a table. The names
+	// of sizes end in their unit, so that no model takes pixels for millimetres.
+	Features []string
+	Kernels  []Kernel
+	// Debris counts the objects that were dropped as dust, chaff or frame.
+	Debris int
+}
+
+// Kernel is one kernel, measured.
+type Kernel struct {
+	// X and Y are the centre, in pixels from the image's top left corner.
+	X, Y float64
+	// XMoment and YMoment are the variances of its pixels' columns and rows.
+	XMoment, YMoment float64
+	// Border is set if the image shows only part of it.
+	Border bool
+	// Touching is set if it was split from another object.
+	Touching bool
+	// OutOfRange is set if a band's mean reflectance is below 0 or above 1.
+	OutOfRange bool
+	// Fault says why it cannot be judged.
+	Fault string
+	// Means has a value per band, which is NaN if too many pixels lack one.
+	Means    []float64
+	Features map[string]float64
+	// Pixels are the kernel's, in reading order.
+	Pixels []spectrum.Run
+}
+
+// MaxKernels is the most kernels that one image may hold.
+const MaxKernels = 50_000
+
+// Find returns the kernels in a cube. An empty tray has none, and is no error.
+func Find(cube *spectrum.Cube, settings Settings) (*Tray, error) {
+	s, err := newScene(cube, settings)
+	if err != nil {
+		return nil, err
+	}
+	var found segmentation
+	switch {
+	case settings.Discriminant != nil:
+		found, err = settings.Discriminant.segment(s)
+	case len(cube.Blob) > 0:
+		found = s.recordedBlob()
+	default:
+		found, err = s.segment()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(found.kernels) > MaxKernels {
+		return nil, fmt.Errorf("the image holds %d kernels, past the limit of %d: take it in parts", len(found.kernels), MaxKernels)
+	}
+	m := newMeasurer(s)
+	return &Tray{
+		Axis: s.Axis, Quantity: s.Quantity, MMPerPixel: s.MMPerPixel,
+		Features: m.names(), Kernels: m.measureAll(found.kernels), Debris: found.debris,
+	}, nil
+}
+
+// recordedBlob takes the outline that the instrument's own software drew.
+func (s scene) recordedBlob() segmentation {
+	g := region(s.Blob)
+	largest := slices.MaxFunc(g.components(1), func(a, b region) int { return a.area() - b.area() })
+	return segmentation{kernels: []piece{{region: g, outline: largest.rings()[0]}}}
+}
+
+// Measurement returns kernel i as a model takes it.
+func (t *Tray) Measurement(i int) record.Measurement {
+	k := &t.Kernels[i]
+	return record.Measurement{
+		Features: k.Features, Fault: k.Fault,
+		Spectrum: spectrum.Spectrum{Axis: t.Axis, Quantity: t.Quantity, Y: k.Means},
+	}
+}

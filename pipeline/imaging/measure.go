@@ -1,0 +1,192 @@
+package imaging
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// A band's mean stands for the kernel only if no more than these shares of its pixels are spoilt.
+const (
+	mostMissing   = 0.25
+	mostSaturated = 0.1
+)
+
+type measurer struct {
+	scene
+	// lab is nil if the bands cannot give a colour.
+	lab func(means []float64) [3]float64
+	// buffers holds *[]float32.
+	buffers sync.Pool
+}
+
+func newMeasurer(s scene) *measurer {
+	return &measurer{scene: s, lab: labFrom(s.Cube), buffers: sync.Pool{New: func() any { return new([]float32) }}}
+}
+
+func (m *measurer) names() []string {
+	var names []string
+	for _, f := range m.features(new(look)) {
+		names = append(names, f.name)
+	}
+	return names
+}
+
+// batchArea is how many pixels are measured at a time. Their values stay in a core's own cache.
+const batchArea = 48 << 10
+
+// measureAll takes pieces in reading order.
+func (m *measurer) measureAll(pieces []piece) []Kernel {
+	starts, area := []int{0}, 0
+	for i, p := range pieces {
+		if area += p.region.area(); area > batchArea || i == len(pieces)-1 {
+			starts, area = append(starts, i+1), 0
+		}
+	}
+	kernels := make([]Kernel, len(pieces))
+	vec.For(len(starts)-1, func(i int) { m.measureBatch(kernels[starts[i]:starts[i+1]], pieces[starts[i]:starts[i+1]]) })
+	return kernels
+}
+
+// measureBatch reads the rows of neighbouring kernels in the order in which they
+// lie in memory. Taking kernel after kernel is several times slower.
+func (m *measurer) measureBatch(kernels []Kernel, pieces []piece) {
+	type placed struct {
+		run
+		at int
+	}
+	var runs []placed
+	starts, area := []int{0}, 0
+	for i, p := range pieces {
+		for _, r := range p.region {
+			runs, area = append(runs, placed{r, area}), area+r.Len()
+		}
+		starts, kernels[i].Means = append(starts, area), make([]float64, len(m.Bands))
+	}
+	slices.SortFunc(runs, func(a, b placed) int { return readingOrder(a.run, b.run) })
+	buffer, _ := m.buffers.Get().(*[]float32)
+	defer m.buffers.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], 2*area)
+	values, brightness := (*buffer)[:area], (*buffer)[area:2*area]
+	clear(brightness)
+	for b := range m.Bands {
+		for _, r := range runs {
+			m.read(values[r.at:r.at+r.Len()], b, int(r.From), int(r.Y))
+		}
+		for i, k := range kernels {
+			own := values[starts[i]:starts[i+1]]
+			if k.Means[b] = meanOfUsable(own); !math.IsNaN(k.Means[b]) {
+				addTo(brightness[starts[i]:starts[i+1]], own)
+			}
+		}
+	}
+	for i, p := range pieces {
+		kernels[i] = m.describe(p, kernels[i].Means, brightness[starts[i]:starts[i+1]])
+	}
+}
+
+// describe uses brightness up.
+func (m *measurer) describe(p piece, means []float64, brightness []float32) Kernel {
+	moments := p.moments()
+	xx, _, yy := moments.covariance()
+	k := Kernel{
+		X: moments.centre().x, Y: moments.centre().y, XMoment: xx - pixelVariance, YMoment: yy - pixelVariance,
+		Border: p.hidden > 0, Touching: p.touching, Pixels: p.region, Means: means, Features: make(map[string]float64, 20),
+	}
+	l := look{shape: shapeOf(p, moments), texture: textureOf(p.region, moments, brightness)}
+	if m.lab != nil {
+		l.lab = m.lab(k.Means)
+	}
+	for _, f := range m.features(&l) {
+		k.Features[f.name] = f.value
+	}
+	if white := whiteLevel(m.Quantity); white > 0 {
+		k.OutOfRange = slices.ContainsFunc(k.Means, func(v float64) bool { return v < 0 || v > white })
+	}
+	if share := m.saturatedShare(p.region, brightness); share > mostSaturated {
+		k.Fault = fmt.Sprintf("%.0f%% of it is overexposed; shorten the exposure", 100*share)
+	}
+	if k.Border {
+		k.Fault = "cut by the border"
+	}
+	return k
+}
+
+// whiteLevel is the value of full reflectance, or 0 for other quantities.
+func whiteLevel(q spectrum.Quantity) float64 {
+	switch q {
+	case spectrum.Reflectance:
+		return 1
+	case spectrum.ReflectancePercent:
+		return 100
+	}
+	return 0
+}
+
+// meanOfUsable also puts the mean in the place of the values that are missing.
+func meanOfUsable(values []float32) float64 {
+	if total := sum(values); finite(float32(total)) {
+		return total / float64(len(values))
+	}
+	var total, n float64
+	for _, v := range values {
+		if finite(v) {
+			total, n = total+float64(v), n+1
+		}
+	}
+	if n < (1-mostMissing)*float64(len(values)) {
+		return math.NaN()
+	}
+	for i, v := range values {
+		if !finite(v) {
+			values[i] = float32(total / n)
+		}
+	}
+	return total / n
+}
+
+func sum(values []float32) float64 {
+	var a, b float64
+	for ; len(values) >= 8; values = values[8:] {
+		a += float64((values[0] + values[1]) + (values[2] + values[3]))
+		b += float64((values[4] + values[5]) + (values[6] + values[7]))
+	}
+	for _, v := range values {
+		a += float64(v)
+	}
+	return a + b
+}
+
+func addTo(sums, values []float32) {
+	for i, v := range values[:len(sums)] {
+		sums[i] += v
+	}
+}
+
+// saturatedShare is the share of g that is overexposed in its worst band. Where
+// counts must be looked at, eight rows stand for the rest.
+func (m *measurer) saturatedShare(g region, scratch []float32) float64 {
+	worst := float64(g.intersect(m.Saturated).area()) / float64(g.area())
+	if m.calibration == nil || !finite(m.calibration.fullScale) {
+		return worst
+	}
+	rows := spread(len(g), 8)
+	for b := range m.Bands {
+		var saturated, seen float64
+		for _, i := range rows {
+			counts := scratch[:g[i].Len()]
+			m.Bands[b].Read(counts, int(g[i].Y)*m.Cols+int(g[i].From))
+			for _, count := range counts {
+				if seen++; count >= m.calibration.fullScale {
+					saturated++
+				}
+			}
+		}
+		worst = max(worst, saturated/seen)
+	}
+	return worst
+}

@@ -1,0 +1,167 @@
+package imaging
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+	"math"
+	"slices"
+	"strconv"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gobold"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// The colours of outlines. No class has red or grey.
+var (
+	unnamedColour = color.RGBA{255, 50, 50, 255}
+	faultyColour  = color.RGBA{160, 160, 160, 255}
+	classColours  = []color.RGBA{
+		{0, 230, 90, 255},
+		{60, 170, 255, 255},
+		{255, 210, 0, 255},
+		{240, 90, 255, 255},
+		{0, 235, 235, 255},
+		{255, 145, 30, 255},
+		{170, 140, 255, 255},
+		{190, 255, 110, 255},
+	}
+)
+
+// An overlay is enlarged until its longer side has the first of these, and reduced until it has at most the second.
+const leastOverlay, mostOverlay = 1000, 4096
+
+// Overlay draws the image with each kernel's outline, number and name. The
+// settings are those that found the tray, and entries has one per kernel.
+func (t *Tray) Overlay(cube *spectrum.Cube, settings Settings, entries []record.Kernel) (image.Image, error) {
+	s, err := newScene(cube, settings)
+	if err != nil {
+		return nil, err
+	}
+	side := float64(max(s.Rows, s.Cols))
+	zoom := min(math.Ceil(leastOverlay/side), mostOverlay/side)
+	picture := s.picture(zoom)
+	var labels []string
+	widths := []float64{0}
+	for i, k := range t.Kernels {
+		labels, widths = append(labels, entries[i].Label), append(widths, math.Sqrt(float64(region(k.Pixels).area())))
+	}
+	slices.Sort(labels)
+	labels = slices.DeleteFunc(slices.Compact(labels), func(label string) bool { return label == "" })
+	typeface, err := opentype.Parse(gobold.TTF)
+	if err != nil {
+		return nil, err
+	}
+	size := min(max(zoom*quantile(widths, 0.5)/4, 10), 32)
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: size, DPI: 72, Hinting: font.HintingFull})
+	if err != nil {
+		return nil, err
+	}
+	for i, k := range t.Kernels {
+		ink, _ := caption(entries[i], labels)
+		drawOutline(picture, k.Pixels, zoom, 1+int(size/16), ink)
+	}
+	for i, k := range t.Kernels {
+		ink, text := caption(entries[i], labels)
+		drawText(picture, face, strconv.Itoa(entries[i].ID), point{k.X * zoom, k.Y * zoom}, ink)
+		drawText(picture, face, text, point{k.X * zoom, k.Y*zoom + size}, ink)
+	}
+	return picture, nil
+}
+
+func caption(k record.Kernel, labels []string) (color.RGBA, string) {
+	switch {
+	case k.Border:
+		return faultyColour, "border"
+	case k.Status == record.BadScan:
+		return faultyColour, "bad scan"
+	case k.Status != record.OK:
+		return unnamedColour, string(k.Status)
+	case k.Value != nil:
+		return classColours[0], strconv.FormatFloat(*k.Value, 'g', 4, 64)
+	case k.Label == "":
+		// Without names, changing colours show where kernels were split.
+		return classColours[k.ID%len(classColours)], ""
+	}
+	return classColours[slices.Index(labels, k.Label)%len(classColours)], k.Label
+}
+
+func drawOutline(picture *image.RGBA, g region, zoom float64, pen int, ink color.RGBA) {
+	for _, r := range g.rings() {
+		for i, p := range r {
+			for step := 0.0; step < zoom; step++ {
+				q := p.times(zoom - step).plus(r.at(i + 1).times(step))
+				for dot := range pen * pen {
+					picture.SetRGBA(int(q.x)-pen/2+dot%pen, int(q.y)-pen/2+dot/pen, ink)
+				}
+			}
+		}
+	}
+}
+
+// drawText centres text above a place, edged in black so that it reads on anything.
+func drawText(picture draw.Image, face font.Face, text string, at point, ink color.RGBA) {
+	origin := fixed.P(int(at.x)-font.MeasureString(face, text).Round()/2, int(at.y))
+	for _, shift := range []image.Point{{-1, 0}, {1, 0}, {0, -1}, {0, 1}, {}} {
+		pen := font.Drawer{Dst: picture, Src: image.Black, Face: face, Dot: origin.Add(fixed.P(shift.X, shift.Y))}
+		if shift == (image.Point{}) {
+			pen.Src = image.NewUniform(ink)
+		}
+		pen.DrawString(text)
+	}
+}
+
+// picture shows the bands nearest red, green and blue, or the last, middle and
+// first if the cube has none such.
+func (s scene) picture(zoom float64) *image.RGBA {
+	picture := image.NewRGBA(image.Rect(0, 0, max(1, int(float64(s.Cols)*zoom)), max(1, int(float64(s.Rows)*zoom))))
+	bands := []int{len(s.Bands) - 1, len(s.Bands) / 2, 0}
+	if low, high := s.Axis.Range(); s.Axis.Unit == spectrum.Nanometre && low < 500 && high > 600 {
+		for c, nm := range []float64{630, 540, 460} {
+			for b, x := range s.Axis.X {
+				if math.Abs(x-nm) < math.Abs(s.Axis.X[bands[c]]-nm) {
+					bands[c] = b
+				}
+			}
+		}
+	}
+	tone := s.tone(bands)
+	vec.For(picture.Rect.Dy(), func(y int) {
+		row, pixels := make([]float32, s.Cols), picture.Pix[y*picture.Stride:][:picture.Stride]
+		for c, b := range bands {
+			s.read(row, b, 0, min(int(float64(y)/zoom), s.Rows-1))
+			for x := range picture.Rect.Dx() {
+				pixels[4*x+c], pixels[4*x+3] = tone(row[min(int(float64(x)/zoom), s.Cols-1)]), 255
+			}
+		}
+	})
+	return picture
+}
+
+// tone returns the function from values to the screen's levels.
+func (s scene) tone(bands []int) func(float32) uint8 {
+	if s.SRGB {
+		return func(v float32) uint8 { return uint8(v) }
+	}
+	values := []float64{math.SmallestNonzeroFloat32}
+	for _, b := range bands {
+		for _, v := range s.sample(b, spread(s.Cols, 128), spread(s.Rows, 128)) {
+			if v > 0 {
+				values = append(values, float64(v))
+			}
+		}
+	}
+	white := 1.1 * quantile(values, 0.999)
+	return func(v float32) uint8 {
+		if !(v > 0) {
+			return 0
+		}
+		return uint8(255 * math.Sqrt(min(float64(v)/white, 1)))
+	}
+}

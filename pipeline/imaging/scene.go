@@ -1,0 +1,169 @@
+package imaging
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// scene is a cube as the settings show it: calibrated, and without the bands left out.
+// It works out values as they are asked for, so no second cube is ever held.
+type scene struct {
+	*spectrum.Cube
+	calibration *Calibration
+	// source gives each band's number in the calibration.
+	source []int
+	// shortest is the least length of a kernel in pixels, or 0 if only the image can tell.
+	shortest float64
+	// blurred is set if values are the means of 3 × 3 pixels.
+	blurred bool
+}
+
+// dustLength, in millimetres, is below any grain's.
+const dustLength = 1
+
+func newScene(cube *spectrum.Cube, settings Settings) (scene, error) {
+	view := *cube
+	view.Bands, view.Axis.X = nil, nil
+	s := scene{Cube: &view}
+	for _, number := range settings.WithoutBands {
+		if number < 1 || number > len(cube.Bands) {
+			return scene{}, fmt.Errorf("band %d cannot be left out: the image has bands 1 to %d", number, len(cube.Bands))
+		}
+	}
+	for b, band := range cube.Bands {
+		if !slices.Contains(settings.WithoutBands, b+1) {
+			view.Bands, view.Axis.X, s.source = append(view.Bands, band), append(view.Axis.X, cube.Axis.X[b]), append(s.source, b)
+		}
+	}
+	if len(view.Bands) == 0 {
+		return scene{}, errors.New("every band is left out")
+	}
+	view.SRGB = cube.SRGB && len(view.Bands) == 3
+	if settings.MMPerPixel > 0 {
+		view.MMPerPixel = settings.MMPerPixel
+	}
+	if s.shortest = settings.MinLength; view.MMPerPixel > 0 {
+		s.shortest = cmp.Or(settings.MinLength, dustLength) / view.MMPerPixel
+	}
+	if settings.Calibration == nil {
+		return s, nil
+	}
+	view.Quantity, view.SRGB = spectrum.Reflectance, false
+	var err error
+	s.calibration, err = settings.Calibration.fitted(cube)
+	return s, err
+}
+
+// read fills dst with the values of band b from pixel (x, y) on.
+func (s scene) read(dst []float32, b, x, y int) {
+	if s.calibration != nil {
+		s.calibration.apply(dst, &s.Bands[b], s.source[b], x, y)
+	} else {
+		s.Bands[b].Read(dst, y*s.Cols+x)
+	}
+}
+
+// readRow fills dst with row y of band b, blurred if the scene is.
+func (s scene) readRow(dst []float32, b, y int) {
+	s.read(dst, b, 0, y)
+	if !s.blurred {
+		return
+	}
+	var part [256]float32
+	for _, beside := range []int{max(y-1, 0), min(y+1, s.Rows-1)} {
+		for x := 0; x < len(dst); x += len(part) {
+			n := min(len(part), len(dst)-x)
+			s.read(part[:n], b, x, beside)
+			addTo(dst[x:x+n], part[:n])
+		}
+	}
+	left := dst[0]
+	for x, v := range dst {
+		dst[x], left = (left+v+dst[min(x+1, len(dst)-1)])/9, v
+	}
+}
+
+// sample returns band b where the rows ys cross the columns xs, row by row.
+func (s scene) sample(b int, xs, ys []int) []float32 {
+	values, row := make([]float32, 0, len(xs)*len(ys)), make([]float32, s.Cols)
+	for _, y := range ys {
+		s.readRow(row, b, y)
+		for _, x := range xs {
+			values = append(values, row[x])
+		}
+	}
+	return values
+}
+
+func finite(v float32) bool { return v*0 == 0 }
+
+// maxChannels is how many bands decide what is background. Neighbouring bands
+// say much the same, so the clearest of each quarter of the spectrum is enough.
+const maxChannels = 4
+
+// channels picks those bands. It finds none if no band has values.
+func (s scene) channels() []int {
+	clarity := s.clarities()
+	usable := usableBands(clarity)
+	var chosen []int
+	groups := min(maxChannels, len(usable))
+	for g := range groups {
+		group := usable[g*len(usable)/groups : (g+1)*len(usable)/groups]
+		best := group[0]
+		for _, b := range group {
+			if clarity[b] > clarity[best] {
+				best = b
+			}
+		}
+		chosen = append(chosen, best)
+	}
+	return chosen
+}
+
+func (s scene) clarities() []float64 {
+	clarity := make([]float64, len(s.Bands))
+	vec.For(len(clarity), func(b int) { clarity[b] = s.clarity(b) })
+	return clarity
+}
+
+func usableBands(clarity []float64) []int {
+	var usable []int
+	for b, c := range clarity {
+		if c >= 0 {
+			usable = append(usable, b)
+		}
+	}
+	return usable
+}
+
+// clarity is a band's spread over the step between neighbouring pixels, or −1 if it is mostly missing.
+func (s scene) clarity(b int) float64 {
+	row, ys := make([]float32, s.Cols), spread(s.Rows, 18)
+	var n, sum, squares, steps float64
+	for _, y := range ys {
+		s.read(row, b, 0, y)
+		for x := 0; x < len(row); x += 2 {
+			if v, step := float64(row[x]), row[x]-row[max(x-1, 0)]; finite(step) {
+				n, sum, squares, steps = n+1, sum+v, squares+v*v, steps+math.Abs(float64(step))
+			}
+		}
+	}
+	if n < float64(len(ys)*len(row))/8 {
+		return -1
+	}
+	return math.Sqrt(max(0, squares/n-sum*sum/n/n)) / max(steps/n, math.SmallestNonzeroFloat32)
+}
+
+// step is the least difference that band b can show, or 0 if its samples are not whole numbers.
+func (s scene) step(b int) float64 {
+	if s.calibration != nil || s.Bands[b].F32 != nil {
+		return 0
+	}
+	return float64(s.Bands[b].Gain)
+}

@@ -1,0 +1,242 @@
+package imaging
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"spectrad/internal/vec"
+)
+
+// The least that can be measured as a kernel, in pixels.
+const (
+	minArea  = 24
+	minWidth = 4
+)
+
+// piece is one object: a whole blob, or a part that was split from one.
+type piece struct {
+	region
+	form
+	outline  ring
+	contrast float64
+	// hidden is how much of the outline, in pixels, lies on the edge of what the image shows.
+	hidden   int
+	touching bool
+}
+
+// segmentation is what an image was found to hold.
+type segmentation struct {
+	kernels []piece
+	// debris counts the objects that were dropped.
+	debris int
+	// contrast is the typical kernel's, and shortest the length below which objects were dust.
+	contrast, shortest float64
+}
+
+func (s segmentation) ordered() segmentation {
+	slices.SortFunc(s.kernels, func(a, b piece) int { return readingOrder(a.region[0], b.region[0]) })
+	return s
+}
+
+// segment finds the kernels with no knowledge but the image's own.
+func (s scene) segment() (segmentation, error) {
+	channels := s.channels()
+	probes := s.probes(channels)
+	if len(channels) == 0 || len(probes) == 0 {
+		return segmentation{}, errors.New("the image has next to no usable pixels: check the file and the references")
+	}
+	g := fitBackground(probes, probes)
+	found := s.contrastWith(g, channels).segment()
+	// On a crowded tray, or a dish in a dark frame, the commonest colour may not
+	// be the background. The right one is that on which more things look like kernels.
+	kernels, area := found.plausible()
+	if others := float64(len(g.others)) / float64(len(probes)); others > 0.3 && area < others/2*float64(s.Rows*s.Cols) {
+		h := fitBackground(probes, g.others)
+		other := s.contrastWith(h, channels).segment()
+		if more, _ := other.plausible(); more > kernels+2 {
+			g, found, kernels = h, other, more
+		}
+	}
+	// Noise or a fine weave may hide the darker kernels. Blurring costs some
+	// detail of outline, so it too must find more to be preferred.
+	if g.noise > found.contrast/4 && g.noise >= s.floor(g, channels) {
+		s.blurred, s.shortest = true, found.shortest
+		probes = s.probes(channels)
+		seeds := slices.DeleteFunc(slices.Clone(probes), func(p probe) bool { return p.colour.distance(g.at(p.at)) > g.noise })
+		if len(seeds) > 0 {
+			other := s.contrastWith(fitBackground(probes, seeds), channels).segment()
+			if more, _ := other.plausible(); more > kernels && len(other.kernels) > len(found.kernels) {
+				found = other
+			}
+		}
+	}
+	return found.ordered(), nil
+}
+
+// plausible counts the kernels that are whole and oval, and their pixels.
+func (s segmentation) plausible() (kernels int, area float64) {
+	for _, k := range s.kernels {
+		if k.hidden == 0 && k.misfit < misfitPerKernel {
+			kernels, area = kernels+1, area+k.form.area
+		}
+	}
+	return kernels, area
+}
+
+// segment uses the map up.
+func (m *contrastMap) segment() segmentation {
+	visible := m.above(m.floor)
+	usual := m.usualContrast(visible)
+	if usual == 0 {
+		return segmentation{shortest: m.shortest}
+	}
+	// A low threshold keeps the dark parts of mottled kernels. On a rough
+	// background it rises, but never far past the middle.
+	threshold := min(max(0.3*usual, m.floor), max(0.55*usual, 0.8*m.floor))
+	if threshold < m.floor {
+		visible = m.above(threshold)
+	}
+	blobs := m.cutBlobs(m.outlined(visible, threshold))
+	sieve := newSieve(slices.Concat(blobs...), m)
+	vec.For(len(blobs), func(i int) { blobs[i] = m.liftedOff(blobs[i], sieve, max(threshold, usual/2)) })
+	found := sieve.sort(m.splitBlobs(blobs, sieve.typical))
+	if len(found.kernels) > 0 && threshold > m.floor {
+		found.kernels = append(found.kernels, m.faintKernels(found.kernels, visible, sieve)...)
+	}
+	return found
+}
+
+// usualContrast is that of the objects in the foreground, or 0 if there are none.
+func (m *contrastMap) usualContrast(foreground region) float64 {
+	type object struct{ contrast, weight float64 }
+	var objects []object
+	for _, g := range foreground.components(minArea) {
+		o := object{m.median(g), float64(g.area())}
+		// A frame can outweigh the kernels many times.
+		if box := g.bounds(); box.Min.X == 0 || box.Min.Y == 0 || box.Max.X == m.cols || box.Max.Y == m.rows {
+			o.weight = math.Sqrt(o.weight)
+		}
+		if o.contrast > clearance*m.floor {
+			objects = append(objects, o)
+		}
+	}
+	return weightedMedian(objects, func(o object) float64 { return o.contrast }, func(o object) float64 { return o.weight })
+}
+
+func (m *contrastMap) newPieces(regions []region) []piece {
+	pieces := make([]piece, len(regions))
+	for i, g := range regions {
+		pieces[i] = m.newPiece(g, g.rings()[0])
+	}
+	if len(regions) > 1 {
+		for _, c := range contacts(regions) {
+			pieces[c.a].touching, pieces[c.b].touching = true, true
+		}
+	}
+	return pieces
+}
+
+func (m *contrastMap) newPiece(g region, outline ring) piece {
+	return piece{region: g, form: g.moments().form(), outline: outline, contrast: m.median(g), hidden: m.hidden(outline)}
+}
+
+// cutBlobs returns each blob's pieces after the cuts at notches.
+func (m *contrastMap) cutBlobs(foreground region) [][]piece {
+	regions := foreground.components(minArea)
+	blobs := make([][]piece, len(regions))
+	vec.For(len(regions), func(i int) {
+		b := newBlob(regions[i]).withoutSpots()
+		if cut := cutAtNotches(b); len(cut) > 1 {
+			blobs[i] = m.newPieces(cut)
+		} else {
+			blobs[i] = []piece{m.newPiece(b.region, b.rings[0])}
+		}
+	})
+	return blobs
+}
+
+// liftedOff outlines a blob afresh at a higher threshold if more kernels come
+// out of it that way, as they do where a stain or a shadow holds them together.
+func (m *contrastMap) liftedOff(pieces []piece, sieve sieve, threshold float64) []piece {
+	before := sieve.countPlain(pieces)
+	if before == len(pieces) {
+		return pieces
+	}
+	whole := newRegion(slices.Concat(regionsOf(pieces)...))
+	strong := m.outlined(whole, threshold)
+	if strong.area() > whole.area()*85/100 {
+		return pieces
+	}
+	if lifted := slices.Concat(m.cutBlobs(strong)...); sieve.countPlain(lifted) > before {
+		return lifted
+	}
+	return pieces
+}
+
+// splitBlobs settles each blob's pieces, now that the typical kernel is known.
+func (m *contrastMap) splitBlobs(blobs [][]piece, typical form) [][]piece {
+	s := splitter{typical}
+	vec.For(len(blobs), func(i int) {
+		if typical.area == 0 || len(blobs[i]) == 1 && s.settled(blobs[i][0].form) {
+			return
+		}
+		regions := s.refine(regionsOf(blobs[i]))
+		for j, g := range regions {
+			regions[j] = newBlob(g).withoutHoles(g.area() / 8).region
+		}
+		blobs[i] = m.newPieces(regions)
+	})
+	return blobs
+}
+
+func regionsOf(pieces []piece) []region {
+	regions := make([]region, len(pieces))
+	for i, p := range pieces {
+		regions[i] = p.region
+	}
+	return regions
+}
+
+// faintKernels looks again, down to the floor, at what the kernels found leave
+// over. A foreign seed may be far darker than the rest.
+func (m *contrastMap) faintKernels(found []piece, visible region, sieve sieve) []piece {
+	for _, k := range found {
+		m.erase(k.region)
+	}
+	var left region
+	for _, r := range visible {
+		left = m.appendAbove(left, r, levelOf(m.floor))
+	}
+	var faint []run
+	for _, g := range left.components(int(sieve.typical.area / 3)) {
+		faint = append(faint, m.outlined(g, max(m.floor, m.median(g)/2))...)
+	}
+	pieces := slices.Concat(m.splitBlobs(m.cutBlobs(newRegion(faint)), sieve.typical)...)
+	return slices.DeleteFunc(pieces, func(p piece) bool { return !sieve.plain(p) || !sieve.passes(p) })
+}
+
+// withoutSpots fills the holes that are marks on a kernel. Those between
+// kernels have corners, and stay to guide the cuts.
+func (b blob) withoutSpots() blob {
+	return b.filling(func(hole form) bool {
+		return hole.area < 3 || hole.area < 0.5*b.thickness*b.thickness && hole.misfit < 0.08 && hole.width > hole.length/2
+	})
+}
+
+func (b blob) withoutHoles(largest int) blob {
+	return b.filling(func(hole form) bool { return hole.area <= float64(largest) })
+}
+
+func (b blob) filling(wanted func(hole form) bool) blob {
+	var filled []run
+	for _, r := range b.rings[1:] {
+		if hole := r.fill(); len(hole) > 0 && wanted(hole.moments().form()) {
+			filled = append(filled, hole...)
+		}
+	}
+	if filled == nil {
+		return b
+	}
+	return newBlob(newRegion(append(filled, b.region...)))
+}

@@ -1,0 +1,68 @@
+package imaging
+
+// shadows describes a background that differs from its kernels in hue. There a
+// pixel that is merely darker than the background is a shadow. Where the
+// kernels are themselves merely darker, as on white paper, it is nil.
+type shadows struct {
+	// hue is the background's colour as a unit vector, and brightness its length.
+	hue        colour
+	brightness float32
+}
+
+const (
+	// deepestShadow is the share of the light that a shadow may take. What is darker is a black kernel.
+	deepestShadow = 0.7
+	// shadowWeight leaves a grey kernel enough contrast to be found among the faint ones.
+	shadowWeight = 0.15
+)
+
+func (g *background) shadows() *shadows {
+	centre := g.at(point{0.5, 0.5})
+	brightness := centre.distance(colour{})
+	if brightness == 0 {
+		return nil
+	}
+	s := &shadows{brightness: float32(brightness)}
+	s.hue.add(1/brightness, &centre)
+	var coloured, darker, total float64
+	for _, p := range g.others {
+		beneath, along := g.at(p.at), 0.0
+		for c := range beneath {
+			along += s.hue[c] * (p.colour[c] - beneath[c])
+		}
+		d := p.colour.distance(beneath)
+		if total += d; along*along < 0.6*d*d {
+			coloured += d
+		} else if along < 0 {
+			darker += d
+		}
+	}
+	if darker == 0 || coloured < total/2 {
+		return nil
+	}
+	return s
+}
+
+// project adds channel c's share of the differences in brightness to along.
+func (s *shadows) project(along, differences []float32, c int) {
+	if s == nil {
+		return
+	}
+	weight := float32(s.hue[c])
+	for x, d := range differences {
+		along[x] += weight * d
+	}
+}
+
+// discount takes most of the darkening out of the squared contrasts.
+func (s *shadows) discount(squares, along []float32) {
+	if s == nil {
+		return
+	}
+	for x, a := range along {
+		if a < 0 {
+			kept := min(-a, max(-shadowWeight*a, 5*(-a-deepestShadow*s.brightness)))
+			squares[x] = max(squares[x]-a*a, 0) + kept*kept
+		}
+	}
+}

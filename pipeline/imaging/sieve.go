@@ -1,0 +1,187 @@
+package imaging
+
+import (
+	"math"
+	"slices"
+
+	"spectrad/internal/vec"
+)
+
+// clearance is how far above the floor a kernel's contrast must be.
+const clearance = 1.25
+
+// sieve tells kernels from debris and from the frame, by the image's own typical kernel.
+type sieve struct {
+	// typical is zero if nothing in the image is like a kernel.
+	typical  form
+	contrast float64
+	shortest float64
+	m        *contrastMap
+}
+
+// newSieve learns what is typical. Where nothing says how long a kernel must be,
+// objects that are tiny beside the image may all be dust.
+func newSieve(pieces []piece, m *contrastMap) sieve {
+	s := sieve{m: m, shortest: m.shortest}
+	models := s.learn(pieces)
+	if tiny := float64(min(m.rows, m.cols)) / 40; m.shortest == 0 && len(models) > 0 && s.typical.length < tiny && s.dusty(models) {
+		s.shortest = tiny
+		s.learn(pieces)
+	}
+	return s
+}
+
+// dusty reports whether tiny pieces are sparse, and also few, barely measurable or of all sizes.
+func (s sieve) dusty(pieces []piece) bool {
+	var covered float64
+	var logs []float64
+	for _, p := range pieces {
+		covered, logs = covered+p.form.area, append(logs, math.Log(p.form.area))
+	}
+	varied := quantile(logs, 0.75)-quantile(logs, 0.25) > 0.5
+	return covered < 0.01*float64(s.m.rows*s.m.cols) && (len(pieces) < 5 || s.typical.area < 2*minArea || varied)
+}
+
+// learn takes the typical kernel from the best sort of piece that the image
+// has, and returns those: whole and oval, then whole, then cut by the border.
+func (s *sieve) learn(pieces []piece) (models []piece) {
+	side := float64(min(s.m.rows, s.m.cols))
+	for _, fits := range []func(piece) bool{
+		func(p piece) bool { return p.hidden == 0 && p.misfit < 0.08 && p.width > p.length/12 },
+		func(p piece) bool { return p.hidden == 0 && p.misfit < 1 && p.width > p.length/4 && !p.ragged() },
+		func(p piece) bool { return p.misfit < 0.08 && p.width > p.length/5 && float64(p.hidden) < side/4 },
+	} {
+		if models = slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !fits(p) || !s.distinct(p) }); len(models) > 0 {
+			break
+		}
+	}
+	median := func(value func(piece) float64) float64 {
+		return weightedMedian(models, value, func(p piece) float64 { return p.form.area })
+	}
+	s.contrast = median(func(p piece) float64 { return p.contrast })
+	s.typical = form{
+		area:   median(func(p piece) float64 { return p.form.area }),
+		length: median(func(p piece) float64 { return p.length }),
+		width:  median(func(p piece) float64 { return p.width }),
+		misfit: median(func(p piece) float64 { return p.misfit }),
+	}
+	return models
+}
+
+// distinct reports whether a piece is an object at all, and not noise, dust, a fibre or a patch of light.
+func (s sieve) distinct(p piece) bool {
+	return p.form.area >= minArea && p.width-s.m.blur >= max(minWidth, s.shortest/3) && p.length-s.m.blur >= s.shortest &&
+		p.contrast > clearance*s.m.floor && s.sharp(p) && !s.isDish(p)
+}
+
+// isDish reports whether a piece fills much of the image, and is a truer circle or rectangle than anything that grew.
+func (s sieve) isDish(p piece) bool {
+	if p.form.area < float64(s.m.rows*s.m.cols)/4 {
+		return false
+	}
+	const rectangle = math.Pi/3 - 1 // its misfit
+	if math.Abs(p.misfit-rectangle) < 0.005 {
+		return p.outline.area() > 0.99*p.outline.hull().area()
+	}
+	centre, radii := p.moments().centre(), make([]float64, len(p.outline))
+	for i, q := range p.outline {
+		radii[i] = q.minus(centre).length()
+	}
+	return quantile(radii, 0.9)-quantile(radii, 0.1) < 1+0.005*p.width
+}
+
+// sharp reports whether the contrast falls steeply across a good part of the outline.
+func (s sieve) sharp(p piece) bool {
+	reach := max(edgeReach, p.width/8)
+	steep, places := 0, spread(len(p.outline), 24)
+	for _, i := range places {
+		along := p.outline.at(i + 2).minus(p.outline.at(i - 2)).unit()
+		outward := point{along.y, -along.x}.times(reach)
+		in, out := p.outline[i].minus(outward), p.outline[i].plus(outward)
+		if s.m.at(int(in.x), int(in.y)).contrast()-s.m.at(int(out.x), int(out.y)).contrast() > p.contrast/2 {
+			steep++
+		}
+	}
+	return steep >= len(places)/4 || p.touching && steep > 0
+}
+
+// passes reports whether a piece is a kernel. The smaller it is beside the
+// typical one, the more regular it must be: chaff and crumbs are ragged, and
+// small seeds are not.
+func (s sieve) passes(p piece) bool {
+	if s.typical.area == 0 || !s.distinct(p) {
+		return false
+	}
+	size, girth, excess := p.form.area/s.typical.area, p.width/s.typical.width, p.misfit-s.typical.misfit
+	switch {
+	case p.hidden > 0:
+		return size > 0.1 && girth > 0.25 && excess < 0.12 && float64(p.hidden) < 1.5*s.typical.length &&
+			p.width/p.length > 0.25*s.typical.width/s.typical.length
+	case p.contrast < s.contrast/2 && p.ragged():
+		return false
+	case size < 0.5:
+		return size > 0.03 && girth > 0.15 && excess < 0.01+0.25*size*size && (size > 0.15 || p.width >= 2.5*minWidth)
+	}
+	// A strip much longer than a kernel, and no wider, is the edge of the tray.
+	return girth > 0.4 && (p.length < 3*s.typical.length || girth > 1.5) && excess < 0.5*min(size, 2)
+}
+
+// ragged reports whether the outline is far longer than its hull's, as a stain's is.
+func (p piece) ragged() bool { return p.outline.smoothed().length() > 1.12*p.outline.hull().length() }
+
+// plain reports whether a piece is very like the typical kernel.
+func (s sieve) plain(p piece) bool {
+	size := p.form.area / s.typical.area
+	return size > 0.4 && size < 2 && p.misfit < s.typical.misfit+0.03 && p.width > 0.6*s.typical.width
+}
+
+func (s sieve) countPlain(pieces []piece) int {
+	n := 0
+	for _, p := range pieces {
+		if s.plain(p) {
+			n++
+		}
+	}
+	return n
+}
+
+func (s sieve) sort(blobs [][]piece) segmentation {
+	kernels := make([][]piece, len(blobs))
+	vec.For(len(blobs), func(i int) { kernels[i] = s.kernelsAmong(blobs[i]) })
+	found := segmentation{kernels: slices.Concat(kernels...), contrast: s.contrast, shortest: s.shortest}
+	for i := range blobs {
+		if len(kernels[i]) < len(blobs[i]) {
+			found.debris++
+		}
+	}
+	return found
+}
+
+// kernelsAmong sifts the pieces of one blob. A piece that lies broadly against
+// the frame is part of it, or else a kernel that the frame may hide in part.
+func (s sieve) kernelsAmong(pieces []piece) []piece {
+	passed, framed := make([]bool, len(pieces)), make([]int, len(pieces))
+	for i, p := range pieces {
+		passed[i] = s.passes(p)
+	}
+	if len(pieces) > 1 {
+		for _, c := range contacts(regionsOf(pieces)) {
+			for _, pair := range [][2]int{{c.a, c.b}, {c.b, c.a}} {
+				if other := pieces[pair[1]]; !passed[pair[1]] && (other.hidden > 0 || other.length > s.typical.length) {
+					framed[pair[0]] += c.length
+				}
+			}
+		}
+	}
+	var kernels []piece
+	for i, p := range pieces {
+		broadly := float64(framed[i]) > 0.7*p.width
+		if broadly {
+			p.hidden += framed[i]
+		}
+		if passed[i] && (!broadly || s.plain(p)) {
+			kernels = append(kernels, p)
+		}
+	}
+	return kernels
+}

@@ -1,0 +1,98 @@
+package pipeline
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+	"spectrad/pipeline/imaging"
+)
+
+// kernelCandidates is how many candidates a kernel's entry keeps.
+const kernelCandidates = 3
+
+// JudgeTray finds the kernels in a cube, and returns their measurements and an
+// entry for each. A kernel cut by the border is a bad scan. With a nil model, the
+// others are ok and have no label.
+//
+// It fails if the model cannot read the cube's bands, or has another unit of size.
+// Another pixel scale than the model's is a *SetupError, unless acceptScale is
+// set: millimetres carry over between scales, but texture and outlines do not.
+func (m *Model) JudgeTray(cube *spectrum.Cube, settings imaging.Settings, acceptScale bool) (*imaging.Tray, []record.Kernel, error) {
+	if settings.WithoutBands == nil && settings.Discriminant == nil {
+		settings.WithoutBands = m.bandsLeftOut(cube.Axis)
+	}
+	tray, err := imaging.Find(cube, settings)
+	if err == nil {
+		err = m.readsTray(tray, acceptScale)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	entries := make([]record.Kernel, len(tray.Kernels))
+	vec.For(len(entries), func(i int) {
+		k, a := &tray.Kernels[i], m.Judge(tray.Measurement(i))
+		entries[i] = record.Kernel{
+			ID: i + 1, X: math.Round(10*k.X) / 10, Y: math.Round(10*k.Y) / 10, Border: k.Border, Touching: k.Touching,
+			Status: a.Status, Reason: a.Reason, Label: a.Label, Value: a.Value, Estimate: a.Estimate,
+		}
+		for _, c := range a.Candidates[:min(len(a.Candidates), kernelCandidates)] {
+			// Rounding down keeps the entry short, and never makes a name certain.
+			c.Probability = math.Floor(1e4*min(c.Probability, 0.99999)) / 1e4
+			entries[i].Candidates = append(entries[i].Candidates, c)
+		}
+	})
+	return tray, entries, nil
+}
+
+// bandsLeftOut numbers the bands that the model was trained without, so that
+// outlines and texture come from the same bands as in training.
+func (m *Model) bandsLeftOut(axis spectrum.Axis) []int {
+	if m == nil || m.Axis.Len() == 0 {
+		return nil
+	}
+	var numbers []int
+	for b, x := range axis.X {
+		if !slices.Contains(m.Axis.X, x) {
+			numbers = append(numbers, b+1)
+		}
+	}
+	if len(numbers)+m.Axis.Len() != axis.Len() {
+		return nil
+	}
+	return numbers
+}
+
+func (m *Model) readsTray(tray *imaging.Tray, acceptScale bool) error {
+	if m == nil {
+		return nil
+	}
+	if err := m.Reads(tray.Axis, tray.Quantity); err != nil {
+		return err
+	}
+	for _, name := range m.Features {
+		if !slices.Contains(tray.Features, name) {
+			return fmt.Errorf("the model needs the feature %q, %s", name, whyLacking(name, tray))
+		}
+	}
+	if list := m.Setup.differences(Setup{PixelScale: tray.MMPerPixel}); list != nil && !acceptScale {
+		return &SetupError{list}
+	}
+	return nil
+}
+
+func whyLacking(feature string, tray *imaging.Tray) string {
+	switch {
+	case tray.MMPerPixel == 0 && (strings.HasSuffix(feature, "_mm") || strings.HasSuffix(feature, "_mm2")):
+		return "which is in millimetres, and the image's pixel scale is not known; state it"
+	case tray.MMPerPixel > 0 && strings.HasSuffix(feature, "_px"):
+		return "which is in pixels of an unknown size, and this image is measured in millimetres; train again with the pixel scale stated"
+	case strings.HasPrefix(feature, "cielab_"):
+		return "and colour takes a photograph, or reflectance across the visible range; give a dark and a white, or state the quantity"
+	}
+	return "which is not among those measured here; train on images, or on a table that `spectrad kernels` wrote"
+}
