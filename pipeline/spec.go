@@ -25,6 +25,8 @@ type Spec struct {
 
 	// Transfer, if there is one, makes a second instrument's row look like the first's.
 	Transfer Chain `json:"transfer,omitempty"`
+	// Transferred says how that came about.
+	Transferred *Transferred `json:"transferred,omitempty"`
 	// Steps give a score per class, or the number.
 	Steps Chain `json:"steps"`
 	// Guard gives the logarithm of the distance to each class, if there are several.
@@ -84,6 +86,8 @@ type Training struct {
 	// Channels are the positions that a selection kept.
 	Channels []float64 `json:"channels,omitempty"`
 	Searches []Curve   `json:"searches,omitempty"`
+	// Seen recognises the training rows and specimens.
+	Seen Seen `json:"seen,omitzero"`
 }
 
 // Curve is the course of a search: the best loss so far after each of its steps.

@@ -22,6 +22,7 @@ type commands struct {
 
 	Station    stationCommands    `embed:"" group:"Running a station:"`
 	Models     modelCommands      `embed:"" group:"Models:"`
+	Reports    reportCommands     `embed:"" group:"Models:"`
 	Files      fileCommands       `embed:"" group:"Files:"`
 	Simulators simulationCommands `embed:"" group:"Simulators:"`
 }

@@ -1,19 +1,20 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/term"
 
 	"spectrad/internal/train"
+	"spectrad/internal/train/report"
 	"spectrad/pipeline"
 )
 
@@ -30,7 +31,8 @@ type trainCommand struct {
 	Strangers *float64  `placeholder:"PERCENT" help:"How many samples of classes not trained on may be given a name. Lower also refuses more known ones."`
 	Names     string    `placeholder:"FILE" help:"Trade names and synonyms, in TOML: \"Dalbergia retusa\" = [\"cocobolo\"]."`
 	Genus     string    `placeholder:"COLUMN" help:"The column of each class's genus (default: the first word of a Latin name)."`
-	JSON      bool      `help:"Print the model's id, notes and figures as one JSON object."`
+
+	Forms reportFlags `embed:""`
 
 	Setup setupFlags `embed:"" group:"The set-up, which a station must match:"`
 }
@@ -44,12 +46,21 @@ type setupFlags struct {
 	Note       string  `placeholder:"TEXT" help:"How to prepare a sample, for the operator."`
 }
 
+func (f setupFlags) check() error {
+	for _, v := range []float64{f.Resolution, float64(f.Spots), f.PixelScale} {
+		if !(v >= 0) || math.IsInf(v, 0) {
+			return errors.New("--resolution, --spots and --pixel-scale must be numbers above 0")
+		}
+	}
+	return nil
+}
+
 func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	opts, err := c.options()
 	if err != nil {
 		return usageError{err}
 	}
-	if err := checkModelPath(c.Output, c.Table); err != nil {
+	if err := cmp.Or(checkOutput("--output", c.Output, c.Table), c.Forms.check(c.Table, c.Output)); err != nil {
 		return err
 	}
 	table, err := loadTable(c.Table, c.Terms)
@@ -75,17 +86,16 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if model.Axis.Len() > 0 && (model.Axis.Unit == "" || model.Quantity == "") {
 		fmt.Fprintln(std.log, "The unit or the quantity is unstated, so this model serves `predict` but no station; give --unit and --quantity.")
 	}
-	return summariseModel(std.out, model, c.JSON)
+	r := report.OfModel(model)
+	return c.Forms.show(std, r, wholeSummary(r))
 }
 
 func (c *trainCommand) options() (opts train.Options, err error) {
 	opts = train.Options{
 		Label: c.Label, Value: c.Value, Group: c.Group, Features: c.Features, Genus: c.Genus, Seed: c.Seed, Setup: pipeline.Setup(c.Setup),
 	}
-	for _, v := range []float64{c.Setup.Resolution, float64(c.Setup.Spots), c.Setup.PixelScale} {
-		if !(v >= 0) || math.IsInf(v, 0) {
-			return opts, errors.New("--resolution, --spots and --pixel-scale must be numbers above 0")
-		}
+	if err := c.Setup.check(); err != nil {
+		return opts, err
 	}
 	if c.Value != "" && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
 		return opts, errors.New("--strangers, --names and --genus are for classes, and do not go with --value")
@@ -102,20 +112,6 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 	}
 	opts.Recipe, err = train.LoadRecipe(c.Recipe)
 	return opts, err
-}
-
-// checkModelPath finds out before a long training what would keep its model from being written, or would cost the user data.
-func checkModelPath(output, input string) error {
-	if existing, err := os.Stat(output); err == nil {
-		if source, err := os.Stat(input); !existing.Mode().IsRegular() || (err == nil && os.SameFile(existing, source)) {
-			return usageError{fmt.Errorf("--output %s is the training table, a folder or a device; name a file for the model", output)}
-		}
-	}
-	probe, err := renameio.TempFile(filepath.Dir(output), output)
-	if err != nil {
-		return fmt.Errorf("the model cannot be written to %s: %w", output, err)
-	}
-	return probe.Cleanup()
 }
 
 // meter shows progress: on one line of a terminal, and elsewhere in a line now and then.

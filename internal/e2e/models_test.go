@@ -83,7 +83,7 @@ func TestTrainAndPredictRefusals(t *testing.T) {
 	table, out := filepath.Join(dir, "train.csv"), filepath.Join(dir, "out")
 	try(t, "train", table, "--output", out).wantFailure(t, 2, "--label", "--value")
 	try(t, "train", table, "--label", "specis", "--output", out).wantFailure(t, 2, `"species"`)
-	try(t, "train", table, "--label", "species", "--output", table).wantFailure(t, 2, "is the training table")
+	try(t, "train", table, "--label", "species", "--output", table).wantFailure(t, 2, "name a file of its own")
 	try(t, "train", table, "--label", "species", "--output", filepath.Join(out, "m")).wantFailure(t, 1, "cannot be written")
 	try(t, "train", table, "--label", "species", "--output", out, "--recipe", "atuo").wantFailure(t, 2, "auto")
 	try(t, "train", table, "--label", "density", "--output", out).wantFailure(t, 1, "1 specimen")

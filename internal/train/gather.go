@@ -45,6 +45,7 @@ func gather(t *spectrum.Table, opts Options) (*data, *pipeline.Spec, error) {
 		return nil, nil, err
 	}
 	d.numberSpecimens(split.Pick(c.group.Text, rows))
+	spec.Training.Seen = pipeline.Remember(d.x, split.Pick(c.group.Text, rows))
 	spec.Training.Rows, spec.Training.Specimens, spec.Band = d.rows(), d.specimens(), bandOf(d)
 	if opts.Label != "" {
 		return d, spec, describeClasses(spec, d, split.Pick(c.target.Text, rows), split.Pick(c.genus.Text, rows), opts.Names)

@@ -1,0 +1,23 @@
+package main
+
+import (
+	"spectrad/internal/train/report"
+	"spectrad/pipeline"
+)
+
+type inspectCommand struct {
+	Model string      `arg:"" help:"A model made by train or transfer."`
+	Forms reportFlags `embed:""`
+}
+
+func (c *inspectCommand) Run(std streams) error {
+	if err := c.Forms.check(c.Model); err != nil {
+		return err
+	}
+	model, err := pipeline.LoadFile(c.Model)
+	if err != nil {
+		return err
+	}
+	r := report.OfModel(model)
+	return c.Forms.show(std, r, wholeSummary(r))
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/google/renameio/v2"
+
+	"spectrad/internal/train/report"
+)
+
+// reportFlags choose the forms of a report. Embed them in a command with `embed:""`.
+type reportFlags struct {
+	Report string `placeholder:"FILE" help:"Also write a report with charts, as one HTML page."`
+	JSON   bool   `help:"Print the model's description and figures as one JSON object."`
+}
+
+// check finds out early what would keep the page from being written, or would cost one of the command's other files.
+func (f reportFlags) check(others ...string) error {
+	if f.Report == "" {
+		return nil
+	}
+	return checkOutput("--report", f.Report, others...)
+}
+
+// checkOutput refuses a path that cannot be written, or that is one of the others.
+func checkOutput(flag, path string, others ...string) error {
+	existing, err := os.Stat(path)
+	exists := err == nil
+	same := func(other string) bool {
+		info, err := os.Stat(other)
+		return filepath.Clean(other) == filepath.Clean(path) || exists && err == nil && os.SameFile(existing, info)
+	}
+	if exists && !existing.Mode().IsRegular() || slices.ContainsFunc(others, same) {
+		return usageError{fmt.Errorf("%s %s is a folder, a device or one of this command's other files; name a file of its own", flag, path)}
+	}
+	probe, err := renameio.TempFile(filepath.Dir(path), path)
+	if err != nil {
+		return fmt.Errorf("%s cannot be written: %w", path, err)
+	}
+	return probe.Cleanup()
+}
+
+// show writes the page if one was asked for, and prints the report as JSON or as the given sections.
+func (f reportFlags) show(std streams, r *report.Report, sections []report.Section) error {
+	if f.Report != "" {
+		var page bytes.Buffer
+		if err := r.WriteHTML(&page); err != nil {
+			return err
+		}
+		if err := renameio.WriteFile(f.Report, page.Bytes(), 0o644); err != nil {
+			return fmt.Errorf("writing the report: %w", err)
+		}
+	}
+	if f.JSON {
+		return printJSON(std.out, r)
+	}
+	return printReport(std.out, r, sections)
+}
+
+// listedFindings is how many rows of each kind a terminal is shown.
+const listedFindings = 5
+
+// wholeSummary ends with the figures, where a terminal leaves them in view.
+func wholeSummary(r *report.Report) []report.Section {
+	return slices.Concat(r.About(), r.Findings(listedFindings), r.Results())
+}
+
+func printReport(w io.Writer, r *report.Report, sections []report.Section) error {
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s (%.12s)\n", printable(r.Heading()), r.Model)
+	for _, section := range sections {
+		fmt.Fprintf(out, "\n%s\n", printable(section.Title))
+		columns := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+		for _, fact := range section.Facts {
+			fmt.Fprintf(columns, "  %s\t%s", printable(fact.Name), printable(fact.Value))
+			if fact.Meaning != "" {
+				fmt.Fprintf(columns, "\t%s", printable(fact.Meaning))
+			}
+			fmt.Fprintln(columns)
+		}
+		if err := columns.Flush(); err != nil {
+			return err
+		}
+		if section.More > 0 {
+			fmt.Fprintf(out, "  and %d more, which --json lists\n", section.More)
+		}
+	}
+	if len(r.Caveats) > 0 {
+		fmt.Fprintln(out, "\nBefore you rely on these figures")
+	}
+	for _, caveat := range r.Caveats {
+		fmt.Fprintf(out, "  ! %s\n", printable(caveat))
+	}
+	return out.Flush()
+}

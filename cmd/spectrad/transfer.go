@@ -1,0 +1,67 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/google/renameio/v2"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/train/report"
+	"spectrad/internal/train/transfer"
+	"spectrad/pipeline"
+)
+
+type transferCommand struct {
+	Model  string      `arg:"" help:"A model made by train."`
+	First  string      `arg:"" help:"A table or a folder of samples, measured on the instrument that the model was trained on."`
+	Second string      `arg:"" help:"The same samples, measured on the second instrument."`
+	Output string      `placeholder:"MODEL" required:"" help:"Where to write the model for the second instrument."`
+	Match  string      `placeholder:"COLUMN" help:"The column that pairs the rows (default: id, or else specimen)."`
+	Terms  termFlags   `embed:""`
+	Forms  reportFlags `embed:""`
+
+	Setup setupFlags `embed:"" group:"The second set-up, which a station must match (default: as the first):"`
+}
+
+func (c *transferCommand) Run(ctx context.Context, std streams) error {
+	err := cmp.Or(checkOutput("--output", c.Output, c.Model, c.First, c.Second), c.Forms.check(c.Model, c.First, c.Second, c.Output))
+	if err != nil {
+		return err
+	}
+	if err := c.Setup.check(); err != nil {
+		return usageError{err}
+	}
+	model, err := pipeline.LoadFile(c.Model)
+	if err != nil {
+		return err
+	}
+	if model.Setup.Instrument != "" && c.Setup.Instrument == "" {
+		return usageError{fmt.Errorf("the model was trained on %q; name the second instrument with --instrument, even if it is of the same make",
+			model.Setup.Instrument)}
+	}
+	var tables [2]*spectrum.Table
+	for i, path := range []string{c.First, c.Second} {
+		if tables[i], err = loadTable(path, c.Terms); err != nil {
+			return err
+		}
+		sayAssumedTerms(std.log, path, tables[i], model)
+	}
+	pairs, notes, err := transfer.Match(model, tables[0], tables[1], c.Match)
+	if err != nil {
+		return err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(std.log, printable(note))
+	}
+	adapted, err := transfer.Adapt(ctx, model, pairs, pipeline.Setup(c.Setup))
+	if err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(c.Output, adapted.Bytes(), 0o644); err != nil {
+		return fmt.Errorf("writing the model: %w", err)
+	}
+	r := report.OfModel(adapted)
+	return c.Forms.show(std, r, []report.Section{r.TransferResults()})
+}

@@ -1,0 +1,49 @@
+package report
+
+import (
+	"embed"
+	"html/template"
+	"io"
+)
+
+//go:embed page.html page.css
+var files embed.FS
+
+var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{"shorten": shorten}).ParseFS(files, "*"))
+
+// page is what the template reads.
+type page struct {
+	*Report
+	Found      []Section
+	ClassRows  []classRow
+	Confusions []confusion
+	// Keys are the classes that charts tell apart.
+	Keys                            []key
+	Spectra, Chosen, Trade          *chart
+	Scores, Novelty                 *chart
+	Departures, Agreement, Searches []*chart
+	ChosenRuns                      string
+	// Marks is how many of the rows a scatter plot shows.
+	Marks int
+}
+
+// WriteHTML writes the report as one page that runs no script and fetches nothing.
+func (r *Report) WriteHTML(w io.Writer) error {
+	p := page{
+		Report: r, Found: r.Findings(maxFindings), Marks: min(len(r.rows), maxMarks),
+		Spectra: r.spectra(), Chosen: r.chosen(), Trade: r.tradeOff(),
+		Departures: r.departures(), Agreement: r.agreement(), Searches: r.searches(),
+	}
+	if len(r.rows) > 0 {
+		p.ClassRows, p.Confusions, p.Scores, p.Novelty = r.classRows(), r.confusions(), r.scores(), r.novelty()
+	}
+	for class := range min(len(r.Classes), maxDrawn) {
+		p.Keys = append(p.Keys, r.key(class))
+	}
+	var runs []string
+	for _, run := range r.chosenRuns() {
+		runs = append(runs, describeRun(run))
+	}
+	p.ChosenRuns = list(runs, 60)
+	return pageTemplate.Execute(w, p)
+}

@@ -1,0 +1,86 @@
+// Package report shows what a model is and how well it does: as facts and
+// tables for a terminal, as JSON, and as one self-contained HTML page.
+package report
+
+import (
+	"spectrad/internal/spectrum"
+	"spectrad/internal/train"
+	"spectrad/pipeline"
+)
+
+// Report describes a model, with the figures from its training or from a table it was evaluated on.
+type Report struct {
+	Model    string            `json:"model"`
+	Target   string            `json:"target"`
+	Channels int               `json:"channels"`
+	Range    *pipeline.Range   `json:"range,omitempty"`
+	Unit     spectrum.Unit     `json:"unit,omitempty"`
+	Quantity spectrum.Quantity `json:"quantity,omitempty"`
+	Features []string          `json:"features,omitempty"`
+	Setup    pipeline.Setup    `json:"setup,omitzero"`
+	// Classes count the specimens and rows of the training table.
+	Classes     []pipeline.Class      `json:"classes,omitempty"`
+	Rules       pipeline.Rules        `json:"rules"`
+	Training    pipeline.Training     `json:"training"`
+	Transferred *pipeline.Transferred `json:"transferred,omitempty"`
+
+	// Evaluated is set if the figures come from a table, not from training.
+	Evaluated           *train.Evaluated `json:"evaluated,omitempty"`
+	pipeline.Validation `json:"validation"`
+	Outliers            []Finding `json:"outliers,omitempty"`
+	Suspects            []Finding `json:"suspected_wrong_labels,omitempty"`
+
+	axis spectrum.Axis
+	// band and bands describe the spectra behind the figures: all of them, and each class's.
+	band  pipeline.Band
+	bands []pipeline.Band
+	// rows are the answers one by one, which JSON leaves to `predict`.
+	rows []pipeline.HeldOut
+}
+
+// OfModel reports on a model with the figures in its file.
+func OfModel(m *pipeline.Model) *Report {
+	r := newReport(m, m.Validation)
+	r.band = m.Band
+	for _, class := range m.Classes {
+		r.bands = append(r.bands, class.Band)
+	}
+	return r
+}
+
+// OfEvaluation reports on how a model did on a table.
+func OfEvaluation(m *pipeline.Model, e *train.Evaluation) *Report {
+	r := newReport(m, e.Validation)
+	r.Evaluated, r.band, r.bands = &e.Evaluated, e.Band, e.Bands
+	return r
+}
+
+func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
+	r := &Report{
+		Model: m.ID(), Target: m.Target, Channels: m.Axis.Len(), Unit: m.Axis.Unit, Quantity: m.Quantity, Features: m.Features,
+		Setup: m.Setup, Rules: m.Rules, Training: m.Training, Validation: v, axis: m.Axis, rows: v.HeldOut,
+	}
+	r.HeldOut, r.Training.Seen = nil, pipeline.Seen{}
+	if r.Channels > 0 {
+		low, high := m.Axis.Range()
+		r.Range = &pipeline.Range{Low: low, High: high}
+	}
+	for _, class := range m.Classes {
+		class.Band = pipeline.Band{}
+		r.Classes = append(r.Classes, class)
+	}
+	if m.Transferred != nil {
+		r.Transferred = new(*m.Transferred)
+		r.Transferred.Seen = pipeline.Seen{}
+	}
+	r.Outliers, r.Suspects = r.outliers(), r.suspects()
+	return r
+}
+
+// specimens is how many independent things the figures rest on.
+func (r *Report) specimens() int {
+	if r.Evaluated != nil {
+		return r.Evaluated.Specimens
+	}
+	return min(r.Training.Specimens, r.Rows)
+}

@@ -1,0 +1,206 @@
+package transfer
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/pipeline"
+)
+
+// A correction has two parts, fitted one after the other.
+//
+// The first is piecewise direct standardisation (Wang, Veltkamp and Kowalski,
+// 1991) with three weights a channel, on its value, slope and curvature, which
+// undo a change of gain, a shift of the axis and a change of resolution. The
+// weights vary slowly along the axis. Fitted channel by channel they would
+// carry the pairs' noise, which a model magnifies.
+//
+// The second is direct standardisation of what remains, by ridge regression on
+// the principal components of the second instrument's spectra.
+
+// A window sets the first part. The zero value leaves it out.
+type window struct {
+	// lag is how many channels away the neighbours lie.
+	lag int
+	// pieces is about how many stretches of the axis get their own weights.
+	pieces int
+}
+
+var (
+	windows = []window{{}, {1, 1}, {3, 1}, {1, 6}, {3, 6}}
+	// Penalties are shares of the total variance of the spectra. Infinity leaves the second part out.
+	penalties = []float64{math.Inf(1), 1e-1, 1e-2, 1e-3, 1e-4, 1e-5}
+)
+
+// maxRank bounds the size of the second part.
+const maxRank = 40
+
+// candidates fits a correction for every window and penalty to matching rows of
+// the two instruments. They share their Inputs.
+func candidates(first, second [][]float64) ([]*pipeline.Standardise, error) {
+	target, targetMean := centre(first)
+	source, sourceMean := centre(second)
+	variances, scores, inputs, err := components(source)
+	if err != nil {
+		return nil, err
+	}
+	n, channels := source.Dims()
+	total, meanScores := floats.Sum(variances), make([]float64, len(variances))
+	vec.MulVec(meanScores, inputs, sourceMean)
+	var all []*pipeline.Standardise
+	for _, w := range windows {
+		local := w.fit(target, source)
+		rest, filtered := mat.NewDense(n, channels, nil), make([]float64, channels)
+		for i := range n {
+			local.Apply(filtered, source.RawRowView(i), nil)
+			floats.SubTo(rest.RawRowView(i), target.RawRowView(i), filtered)
+		}
+		local.Apply(filtered, sourceMean, nil)
+		covariances := vec.Mul(scores.T(), rest)
+		for _, penalty := range penalties {
+			c := *local
+			c.Offset = floats.SubTo(make([]float64, channels), targetMean, filtered)
+			c.Inputs, c.Outputs = inputs, make([]float64, len(inputs))
+			for k, variance := range variances {
+				output := c.Outputs[k*channels:][:channels]
+				vec.Axpy(1/(variance+penalty*total), covariances.RawRowView(k), output)
+				vec.Axpy(-meanScores[k], output, c.Offset)
+			}
+			all = append(all, &c)
+		}
+	}
+	return all, nil
+}
+
+func centre(rows [][]float64) (*mat.Dense, []float64) {
+	centred, mean := mat.NewDense(len(rows), len(rows[0]), nil), make([]float64, len(rows[0]))
+	for _, row := range rows {
+		vec.Axpy(1/float64(len(rows)), row, mean)
+	}
+	for i, row := range rows {
+		floats.SubTo(centred.RawRowView(i), row, mean)
+	}
+	return centred, mean
+}
+
+// components returns the leading principal components of centred rows: their
+// sums of squares, the rows' scores, and the directions one after another.
+func components(x *mat.Dense) (variances []float64, scores *mat.Dense, directions []float64, err error) {
+	variances, vectors, err := vec.Eigen(vec.Gram(x))
+	if err != nil {
+		return nil, nil, nil, err
+	}
+	rank := slices.IndexFunc(variances, func(v float64) bool { return v <= 1e-10*variances[0] })
+	if rank < 1 {
+		return nil, nil, nil, errAlike
+	}
+	rank = min(rank, maxRank)
+	axes := vec.Mul(vectors.Slice(0, len(variances), 0, rank).T(), x)
+	for k := range rank {
+		floats.Scale(1/math.Sqrt(variances[k]), axes.RawRowView(k))
+	}
+	return variances[:rank], vec.Mul(x, axes.T()), axes.RawMatrix().Data, nil
+}
+
+// terms are a channel's value, slope and curvature.
+const terms = 3
+
+// equations are the normal equations for the weights of the terms: a matrix, row after row, and then the right side.
+type equations [terms*terms + terms]float64
+
+// fit returns the first part of a correction, from centred rows.
+func (w window) fit(target, source *mat.Dense) *pipeline.Standardise {
+	_, channels := source.Dims()
+	step := &pipeline.Standardise{Offset: make([]float64, channels)}
+	// A handful of bands has no neighbours to speak of.
+	if w.lag == 0 || channels < 10*w.lag*w.pieces {
+		return step
+	}
+	each := w.equations(target, source)
+	var whole equations
+	for j := range each {
+		vec.Axpy(1, each[j][:], whole[:])
+	}
+	common := whole.solve(&whole, 1e-3, [terms]float64{})
+	// Weights are solved at knots, each from the channels near it, and interpolated.
+	knots := make([][terms]float64, 4*w.pieces+1)
+	spacing := float64(channels-1) / float64(len(knots)-1)
+	for k := range knots {
+		if knots[k] = common; w.pieces == 1 {
+			continue
+		}
+		var near equations
+		for j := range each {
+			away := (float64(j)/spacing - float64(k)) / 2
+			vec.Axpy(math.Exp(-away*away/2), each[j][:], near[:])
+		}
+		knots[k] = near.solve(&whole, 0.1/float64(w.pieces), common)
+	}
+	step.Lags, step.Weights = []int{-w.lag, 0, w.lag}, make([]float64, 3*channels)
+	for j := range channels {
+		k := min(int(float64(j)/spacing), len(knots)-2)
+		share := float64(j)/spacing - float64(k)
+		at := func(term int) float64 { return (1-share)*knots[k][term] + share*knots[k+1][term] }
+		value, slope, curvature := at(0), at(1), at(2)
+		step.Weights[j], step.Weights[channels+j], step.Weights[2*channels+j] = curvature-slope, value-2*curvature, curvature+slope
+	}
+	return step
+}
+
+// equations has each channel's share of the fit. Both sides are differenced
+// along the axis, since presenting a sample twice moves its baseline, and that is not the instrument's doing.
+func (w window) equations(target, source *mat.Dense) []equations {
+	n, channels := source.Dims()
+	each := make([]equations, channels)
+	for i := range n {
+		x, y := source.RawRowView(i), target.RawRowView(i)
+		for j := 2 * w.lag; j+w.lag < channels; j++ {
+			before, here, after := x[j-w.lag]-x[j-2*w.lag], x[j]-x[j-w.lag], x[j+w.lag]-x[j]
+			t, wanted := [terms]float64{here, after - before, after + before - 2*here}, y[j]-y[j-w.lag]-here
+			for a := range terms {
+				for b := range terms {
+					each[j][a*terms+b] += t[a] * t[b]
+				}
+				each[j][terms*terms+a] += t[a] * wanted
+			}
+		}
+	}
+	return each
+}
+
+// solve draws the weights towards prior, with a penalty that is a share of each
+// term's sum of squares over the whole axis. Where the spectra say nothing, the prior stands.
+func (e *equations) solve(whole *equations, share float64, prior [terms]float64) [terms]float64 {
+	own := *e
+	a, b := own[:terms*terms], own[terms*terms:]
+	for k := range terms {
+		penalty := share * whole[k*terms+k]
+		a[k*terms+k] += penalty
+		b[k] += penalty * prior[k]
+	}
+	if vec.SolvePositive(mat.NewDense(terms, terms, a), mat.NewDense(terms, 1, b)) != nil {
+		return prior
+	}
+	return [terms]float64(b)
+}
+
+// average merges corrections that share their Inputs into one that gives the mean of their results.
+func average(steps []*pipeline.Standardise) *pipeline.Standardise {
+	channels, share := len(steps[0].Offset), 1/float64(len(steps))
+	mean := &pipeline.Standardise{Offset: make([]float64, channels), Inputs: steps[0].Inputs, Outputs: make([]float64, len(steps[0].Outputs))}
+	for _, step := range steps {
+		vec.Axpy(share, step.Offset, mean.Offset)
+		vec.Axpy(share, step.Outputs, mean.Outputs)
+		for k, lag := range step.Lags {
+			if !slices.Contains(mean.Lags, lag) {
+				mean.Lags, mean.Weights = append(mean.Lags, lag), append(mean.Weights, make([]float64, channels)...)
+			}
+			vec.Axpy(share, step.Weights[k*channels:][:channels], mean.Weights[slices.Index(mean.Lags, lag)*channels:][:channels])
+		}
+	}
+	return mean
+}

@@ -1,0 +1,152 @@
+package transfer
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+)
+
+// A calibration adjusts a model's rules for what a transfer leaves uncorrected.
+// It has each pair's evidence from the first instrument and, held out, from the second.
+type calibration struct {
+	rules        pipeline.Rules
+	first, after []pipeline.Evidence
+	// doubt is how far a 95% interval reaches, in root mean squares, when that is estimated from so few samples.
+	doubt   float64
+	changes []string
+}
+
+func adjust(spec *pipeline.Spec, first, after []pipeline.Evidence, samples int) (pipeline.Rules, []string) {
+	c := calibration{rules: spec.Rules, first: first, after: after}
+	c.doubt = distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(0.975)
+	c.novelty(spec.Validation.HeldOut)
+	switch len(spec.Classes) {
+	case 0:
+		c.interval()
+	case 1:
+	default:
+		c.classes()
+	}
+	return c.rules, c.changes
+}
+
+func (c *calibration) set(name string, rule *float64, to float64) {
+	if from, now := fmt.Sprintf("%.3g", *rule), fmt.Sprintf("%.3g", to); from != now {
+		c.changes = append(c.changes, fmt.Sprintf("%s from %s to %s", name, from, now))
+	}
+	*rule = to
+}
+
+func (c *calibration) each(figure func(first, after pipeline.Evidence) float64) []float64 {
+	values := make([]float64, len(c.first))
+	for i := range values {
+		values[i] = figure(c.first[i], c.after[i])
+	}
+	return values
+}
+
+// shrinkage is below one if the transfer makes a figure smaller. It would then
+// make strange samples look more ordinary too, so the limit must follow.
+func (c *calibration) shrinkage(figure func(e pipeline.Evidence, class int) float64) float64 {
+	return min(1, median(c.each(func(first, after pipeline.Evidence) float64 {
+		class := floats.MaxIdx(first.Scores)
+		return figure(after, class) / max(figure(first, class), 1e-9)
+	})))
+}
+
+// growth bounds how much the transfer adds to a figure, for about 39 samples in 40.
+func (c *calibration) growth(figure func(e pipeline.Evidence, class int) float64) float64 {
+	return c.doubt * rootMeanSquare(c.each(func(first, after pipeline.Evidence) float64 {
+		class := floats.MaxIdx(first.Scores)
+		return figure(after, class) - figure(first, class)
+	}))
+}
+
+// novelty is a distance in many dimensions, so the second instrument's noise
+// adds about the same to its square for every sample, ordinary or strange. The
+// limit gains just that much, and so keeps out what it kept out before.
+func (c *calibration) novelty(heldOut []pipeline.HeldOut) {
+	// Pairs that were trained on are closer than new samples will be, which is no doing of the instrument.
+	var usual []float64
+	for _, row := range heldOut {
+		usual = append(usual, row.Novelty)
+	}
+	floor := median(usual)
+	added := math.Sqrt(max(0, median(c.each(func(first, after pipeline.Evidence) float64 {
+		return after.Novelty*after.Novelty - math.Pow(max(first.Novelty, floor), 2)
+	}))))
+	novelty := func(e pipeline.Evidence, _ int) float64 { return e.Novelty }
+	r, shrinkage := &c.rules, c.shrinkage(novelty)
+	c.set("the limit on novelty", &r.Novelty, math.Hypot(shrinkage*r.Novelty, added))
+	if r.Typical > 0 {
+		r.Typical = math.Hypot(shrinkage*r.Typical, added)
+	}
+	if r.Foreign > 0 {
+		r.Foreign = math.Hypot(r.Foreign, max(added, c.growth(novelty)))
+	}
+}
+
+// interval adds the disagreement between the instruments to the model's own error, as independent errors add.
+func (c *calibration) interval() {
+	r := &c.rules
+	errs := c.each(func(first, after pipeline.Evidence) float64 {
+		return (after.Scores[0] - first.Scores[0]) / r.Widening(after.Novelty)
+	})
+	c.set("the half-width of the 95% interval", &r.HalfWidth, math.Hypot(r.HalfWidth, c.doubt*rootMeanSquare(errs)))
+}
+
+// classes moves each limit only towards caution: fewer names, and fewer accusations.
+func (c *calibration) classes() {
+	r := &c.rules
+	// Noise of variance v on a log-odds flattens it by √(1 + πv/8) (MacKay, 1992).
+	// A log-odds is a difference of two scores.
+	noise := r.Sharpness * math.Sqrt2 * c.doubt / 1.96 * rootMeanSquare(c.each(func(first, after pipeline.Evidence) float64 {
+		return math.Sqrt(squaredDifference(first, after))
+	}))
+	c.set("the sharpness of probabilities", &r.Sharpness, r.Sharpness/math.Sqrt(1+math.Pi*noise*noise/8))
+	distance := func(e pipeline.Evidence, class int) float64 { return e.Distances[class] }
+	c.set("the limit on strangeness", &r.Strangeness, r.Strangeness*c.shrinkage(pipeline.Evidence.Strangeness))
+	c.set("the limit on distance", &r.Distance, r.Distance*c.shrinkage(distance))
+	c.set("the distance that rejects a declaration", &r.RejectDistance, r.RejectDistance+c.growth(distance))
+}
+
+func agreement(rules pipeline.Rules, first, second []pipeline.Evidence) (a pipeline.Agreement) {
+	var judged, same, ok float64
+	for i, e := range second {
+		if e.Scores == nil {
+			continue
+		}
+		decide := rules.Classify
+		if rules.HalfWidth > 0 {
+			decide = rules.Estimate
+		}
+		if decide(e).Status == record.OK {
+			ok++
+		}
+		if len(e.Scores) > 1 && floats.MaxIdx(e.Scores) == floats.MaxIdx(first[i].Scores) {
+			same++
+		}
+		a.Difference += squaredDifference(first[i], e)
+		judged++
+	}
+	n := float64(len(second))
+	return pipeline.Agreement{Difference: math.Sqrt(a.Difference / max(judged, 1)), SameClass: same / n, OK: ok / n}
+}
+
+func rootMeanSquare(values []float64) float64 {
+	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
+}
+
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[len(sorted)/2] + sorted[(len(sorted)-1)/2]) / 2
+}

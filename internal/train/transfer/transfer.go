@@ -1,0 +1,229 @@
+// Package transfer adapts a model to a second instrument, from a few samples
+// that were measured on both. It needs no labels and no training data.
+package transfer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/parallel"
+	"spectrad/models/split"
+	"spectrad/pipeline"
+)
+
+var errAlike = errors.New("the second instrument's spectra are nearly all the same; measure samples that differ as the model's samples do")
+
+// Adapt returns a model that answers for the second instrument, whose set-up
+// it records. What setup leaves unstated, but for the instrument, is as before.
+func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.Setup) (*pipeline.Model, error) {
+	engine, err := pipeline.NewEngine(&m.Spec)
+	if err != nil {
+		return nil, err
+	}
+	a := adapter{m, engine}
+	// Every figure and limit comes from these rows, each corrected by a transfer that was fitted and tuned without its sample.
+	corrected := make([][]float64, len(pairs))
+	folds := foldsOf(pairs)
+	err = parallel.For(ctx, len(folds), func(f int) error {
+		step, err := a.tune(ctx, split.Pick(pairs, folds[f].Train))
+		if err != nil {
+			return err
+		}
+		for _, i := range folds[f].Test {
+			corrected[i] = a.correct(step, pairs[i].second)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	var first, before, after []pipeline.Evidence
+	for i, p := range pairs {
+		first, before, after = append(first, a.weigh(p.first)), append(before, a.weigh(p.second)), append(after, a.weigh(corrected[i]))
+		if first[i].Scores == nil || after[i].Scores == nil {
+			return nil, fmt.Errorf("the model has no result for %q on one of the instruments; measure it again, or leave it out", p.name)
+		}
+	}
+	if err := a.checkSkill(pairs, corrected, first, after); err != nil {
+		return nil, err
+	}
+	step, err := a.tune(ctx, pairs)
+	if err != nil {
+		return nil, err
+	}
+
+	spec := m.Spec
+	spec.Transfer = pipeline.Chain{{Name: "transfer", Features: len(m.Features), Step: step}}
+	spec.Setup = pipeline.Setup{
+		Instrument: setup.Instrument, Accessory: cmp.Or(setup.Accessory, m.Setup.Accessory),
+		Resolution: cmp.Or(setup.Resolution, m.Setup.Resolution), Spots: cmp.Or(setup.Spots, m.Setup.Spots),
+		PixelScale: cmp.Or(setup.PixelScale, m.Setup.PixelScale), Note: cmp.Or(setup.Note, m.Setup.Note),
+	}
+	spec.Transferred = &pipeline.Transferred{From: m.ID(), Setup: m.Setup, Samples: samples(pairs), Seen: remember(pairs)}
+	spec.Rules, spec.Transferred.Changes = adjust(&m.Spec, first, after, samples(pairs))
+	spec.Transferred.Before, spec.Transferred.After = agreement(m.Rules, first, before), agreement(spec.Rules, first, after)
+	spec.Validation.Caveats = slices.Concat([]string{
+		"The cross-validation was made on the first instrument. Expect less of the second, and evaluate the model on labelled samples from it.",
+	}, misfit(pairs, first, after), m.Validation.Caveats)
+	shiftBands(&spec, pairs)
+	return pipeline.Seal(spec)
+}
+
+// An adapter runs the model as it was trained.
+type adapter struct {
+	*pipeline.Model
+	engine *pipeline.Engine
+}
+
+// weigh gives evidence without scores if a step has no result.
+func (a adapter) weigh(row []float64) pipeline.Evidence {
+	e, _ := a.engine.Weigh(row, make([]float64, a.engine.Work()))
+	e.Scores, e.Distances = slices.Clone(e.Scores), slices.Clone(e.Distances)
+	return e
+}
+
+func (a adapter) correct(step *pipeline.Standardise, row []float64) []float64 {
+	out, channels := slices.Clone(row), a.Axis.Len()
+	step.Apply(out[:channels], row[:channels], make([]float64, maxRank))
+	return out
+}
+
+func (a adapter) fit(pairs []Pair) ([]*pipeline.Standardise, error) {
+	var first, second [][]float64
+	for _, p := range pairs {
+		first, second = append(first, p.first[:a.Axis.Len()]), append(second, p.second[:a.Axis.Len()])
+	}
+	return candidates(first, second)
+}
+
+// foldsOf leaves out one sample at a time while they are few.
+func foldsOf(pairs []Pair) []split.Fold {
+	groups := make([]int, len(pairs))
+	for i, p := range pairs {
+		groups[i] = p.sample
+	}
+	k := samples(pairs)
+	if k > 20 || len(pairs) > 100 {
+		k = 5
+	}
+	return split.KFold(groups, nil, k, 1)
+}
+
+// tune ranks the candidates by how well the model's own outputs agree on
+// held-out pairs, which a good likeness of the spectra does not ensure. So few
+// pairs cannot single out a winner, so it averages the best quarter.
+func (a adapter) tune(ctx context.Context, pairs []Pair) (*pipeline.Standardise, error) {
+	all, err := a.fit(pairs)
+	if err != nil {
+		return nil, err
+	}
+	misses := make([]miss, len(all))
+	for _, fold := range foldsOf(pairs) {
+		steps, err := a.fit(split.Pick(pairs, fold.Train))
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return nil, err
+		}
+		for _, p := range split.Pick(pairs, fold.Test) {
+			want := a.weigh(p.first)
+			for c, step := range steps {
+				misses[c].add(want, a.weigh(a.correct(step, p.second)))
+			}
+		}
+	}
+	losses, order := make([]float64, len(all)), make([]int, len(all))
+	for c, m := range misses {
+		losses[c] = m.loss()
+	}
+	floats.ArgsortStable(losses, order)
+	return average(split.Pick(all, order[:(len(all)+3)/4])), nil
+}
+
+// A miss sums the squared differences between two instruments' evidence.
+type miss struct{ scores, distances, novelty float64 }
+
+func (m *miss) add(want, got pipeline.Evidence) {
+	if want.Scores == nil || got.Scores == nil {
+		m.scores = math.Inf(1)
+		return
+	}
+	m.scores += squaredDifference(want, got)
+	m.distances += vec.SquaredDistance(want.Distances, got.Distances)
+	m.novelty += (want.Novelty - got.Novelty) * (want.Novelty - got.Novelty)
+}
+
+// loss multiplies the parts, since their units differ. The answer counts for
+// most, and a part that a model lacks is the same for every candidate.
+func (m *miss) loss() float64 {
+	log := func(v float64) float64 { return math.Log(v + math.SmallestNonzeroFloat64) }
+	return 4*log(m.scores) + log(m.distances) + log(m.novelty)
+}
+
+// squaredDifference is that of two numbers, or the variance of the differences
+// of the classes' scores, whose common level means nothing.
+func squaredDifference(a, b pipeline.Evidence) float64 {
+	d := floats.SubTo(make([]float64, len(a.Scores)), a.Scores, b.Scores)
+	if len(d) == 1 {
+		return d[0] * d[0]
+	}
+	return stat.Variance(d, nil)
+}
+
+// checkSkill refuses a transfer after which a sample is hardly more like itself
+// on the first instrument than like any other sample.
+func (a adapter) checkSkill(pairs []Pair, corrected [][]float64, first, after []pipeline.Evidence) error {
+	apart := func(i, j int) float64 { return squaredDifference(first[i], after[j]) }
+	if len(a.Classes) == 1 { // whose score is a constant
+		apart = func(i, j int) float64 { return vec.SquaredDistance(pairs[i].first, corrected[j]) }
+	}
+	var own, others, count float64
+	for i := range pairs {
+		own += apart(i, i) / float64(len(pairs))
+		for j := range pairs {
+			if pairs[i].sample != pairs[j].sample {
+				others, count = others+apart(i, j), count+1
+			}
+		}
+	}
+	if own < others/count/2 {
+		return nil
+	}
+	return errors.New("even after a transfer, the second instrument's answers do not follow the first's; check that rows of one name " +
+		"are the same sample and that the samples cover the model's range, or train a model on the second instrument")
+}
+
+// misfit names the pair that agrees least, if it stands far out.
+func misfit(pairs []Pair, first, after []pipeline.Evidence) []string {
+	differences := make([]float64, len(pairs))
+	for i := range pairs {
+		differences[i] = math.Sqrt(squaredDifference(first[i], after[i]))
+	}
+	worst := floats.MaxIdx(differences)
+	if differences[worst] <= 6*median(differences) {
+		return nil
+	}
+	return []string{fmt.Sprintf("The two instruments agree far less on %q than on the other samples. "+
+		"If it was mixed up or has changed, transfer again without it.", pairs[worst].name)}
+}
+
+// shiftBands moves the record of what is normal to where the second instrument reads it.
+func shiftBands(spec *pipeline.Spec, pairs []Pair) {
+	shift, share := make([]float64, spec.Axis.Len()), 1/float64(len(pairs))
+	for _, p := range pairs {
+		vec.Axpy(share, p.second[:len(shift)], shift)
+		vec.Axpy(-share, p.first[:len(shift)], shift)
+	}
+	move := func(b *pipeline.Band) { b.Mean = floats.AddTo(make([]float64, len(shift)), b.Mean, shift) }
+	move(&spec.Band)
+	spec.Classes = slices.Clone(spec.Classes)
+	for i := range spec.Classes {
+		move(&spec.Classes[i].Band)
+	}
+}
