@@ -114,6 +114,7 @@ func parse(name string, data []byte, opts Options) (*decode.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	file.Unbounded = f == nil && !table.IsWorkbook(data)
 	nameRows(name, file.Tables)
 	for _, t := range file.Tables {
 		if t.Axis.Len() == 0 {

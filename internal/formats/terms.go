@@ -1,10 +1,14 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 
 	"spectrad/internal/spectrum"
 )
+
+// ErrConflict marks a statement of the user that the file contradicts.
+var ErrConflict = errors.New("the file says otherwise")
 
 var inPercent = map[spectrum.Quantity]spectrum.Quantity{
 	spectrum.Reflectance:   spectrum.ReflectancePercent,
@@ -43,7 +47,7 @@ func levelOf(y []float64) level {
 // apply fills in the unit and the quantity of t, and settles whether it is in percent.
 func (o Options) apply(t *spectrum.Table, sureOfFractions bool) error {
 	if o.Unit != "" && t.Axis.Unit != "" && o.Unit != t.Axis.Unit {
-		return fmt.Errorf("the file gives its axis in %s, not %s; leave the unit out", t.Axis.Unit, o.Unit)
+		return fmt.Errorf("%w: its axis is in %s, not %s; leave the unit out", ErrConflict, t.Axis.Unit, o.Unit)
 	} else if o.Unit != "" {
 		t.Axis.Unit = o.Unit
 	}
@@ -57,7 +61,7 @@ func (o Options) apply(t *spectrum.Table, sureOfFractions bool) error {
 		t.Quantity = o.Quantity
 		return checkNotPercent(t)
 	}
-	return fmt.Errorf("the file says that it holds %s, not %s; leave the quantity out", t.Quantity, o.Quantity)
+	return fmt.Errorf("%w: it holds %s, not %s; leave the quantity out", ErrConflict, t.Quantity, o.Quantity)
 }
 
 func inferScale(t *spectrum.Table) error {

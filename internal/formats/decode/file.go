@@ -20,7 +20,9 @@ type File struct {
 	SureOfFractions bool
 	// Background is set for a single-beam spectrum marked as taken without a sample.
 	Background bool
-	Setup      Setup
+	// Unbounded is set if the file declares no length, so that a part of it may read as a whole.
+	Unbounded bool
+	Setup     Setup
 }
 
 // Setup is what a file records of the instrument. Any field may be unknown.

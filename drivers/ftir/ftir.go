@@ -1,0 +1,169 @@
+// Package ftir takes the files that an FT-IR's own software saves to a folder.
+// PerkinElmer publishes no way to control its instruments, so this driver
+// sends nothing to one.
+package ftir
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"spectrad/drivers"
+	"spectrad/drivers/folder"
+	"spectrad/internal/formats"
+	"spectrad/internal/formats/decode"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// maxSize is a thousand times a usual spectrum.
+const maxSize = 32 << 20
+
+// exportSettles is how many times the usual quiet a text export needs, since it declares no length.
+const exportSettles = 6
+
+// Options say which files to take, and what their names mean.
+type Options struct {
+	Dir    string
+	Ledger folder.Ledger
+	// Existing also takes the files that were there at the very first start.
+	Existing bool
+	Timing   folder.Timing
+	// Files picks files by their whole name. Empty means all.
+	Files []Pattern
+	// Name gives the sample and its declared name, from a file's name without its extension.
+	Name Pattern
+	// Backgrounds match the names, without extension, of single beams that have no sample.
+	Backgrounds []Pattern
+	// Stated fills in a unit or quantity that a file leaves out.
+	Stated formats.Options
+	// Admit, if set, may refuse a file for the instrument or the settings that it records.
+	Admit func(decode.Setup) error
+}
+
+// Feed is a watched folder. One serves all of a station's connections.
+type Feed struct {
+	options Options
+	watcher *folder.Watcher[record.Frame]
+	// channels is the length of the last spectrum.
+	channels int
+}
+
+var _ drivers.Feed = (*Feed)(nil)
+
+// New returns a feed. It does no I/O.
+func New(options Options) *Feed {
+	options.Timing = options.Timing.WithDefaults()
+	f := &Feed{options: options}
+	f.watcher = folder.New(folder.Options[record.Frame]{
+		Dir: options.Dir, Ledger: options.Ledger, Existing: options.Existing, Timing: options.Timing,
+		MaxSize: maxSize, Wanted: f.wanted, Decode: f.decode,
+	})
+	return f
+}
+
+// Connect checks that the folder is there. Call it first, and again after an error.
+func (f *Feed) Connect(ctx context.Context) error { return f.watcher.Connect(ctx) }
+
+// Device has no axis, since each file brings its own.
+func (f *Feed) Device() record.Device { return record.Device{Model: "FT-IR (watched folder)"} }
+
+// Close has nothing to release.
+func (f *Feed) Close() error { return nil }
+
+// Mark notes the files that are there now.
+func (f *Feed) Mark(ctx context.Context) error { return f.watcher.Mark(ctx) }
+
+// Next waits for the next whole file. One that cannot be used comes as a frame
+// with an Alarm and no values.
+func (f *Feed) Next(ctx context.Context) (record.Frame, error) {
+	arrival, err := f.watcher.Next(ctx)
+	if err != nil {
+		return record.Frame{}, err
+	}
+	frame, name := arrival.Value, strings.ToValidUTF8(arrival.Name, "\uFFFD")
+	if arrival.Fault != nil {
+		frame = record.Frame{File: new(record.File), Alarm: strings.TrimPrefix(arrival.Fault.Error(), arrival.Name+": ")}
+	}
+	file := frame.File
+	file.Name, file.Key, file.Modified, file.Earlier = name, arrival.Key, arrival.Modified, arrival.Earlier
+	stem := formats.Stem(name)
+	if file.Quantity == spectrum.Counts && matchesAny(f.options.Backgrounds, stem) {
+		file.Background = true
+	}
+	if !file.Background {
+		file.Sample, file.Declared = f.options.Name.fields(stem)
+	}
+	return frame, nil
+}
+
+// unfinished are the extensions under which programs write a file before they rename it.
+var unfinished = []string{".part", ".partial", ".filepart", ".crdownload", ".temp"}
+
+func (f *Feed) wanted(name string) bool {
+	return !formats.IsClutter(name) && !slices.Contains(unfinished, strings.ToLower(filepath.Ext(name))) &&
+		(len(f.options.Files) == 0 || matchesAny(f.options.Files, name))
+}
+
+func (f *Feed) decode(saved folder.File) (record.Frame, error) {
+	file, err := f.parse(saved)
+	if err != nil {
+		return record.Frame{}, err
+	}
+	t := file.Tables[0]
+	if err := f.checkWhole(saved, file); err != nil {
+		return record.Frame{}, err
+	}
+	// Software that exports each scan as well must not give two results.
+	if stem := formats.Stem(saved.Name); !strings.EqualFold(saved.Name, stem+".sp") && (saved.SavedWith(stem+".sp") || saved.SavedWith(stem+".SP")) {
+		return record.Frame{}, folder.ErrPassOver
+	}
+	switch {
+	case len(file.Tables) > 1 || len(t.Rows) > 1:
+		return record.Frame{}, errors.New("it holds several samples; save one spectrum in each file")
+	case t.Axis.Len() < 2:
+		return record.Frame{}, errors.New("it holds no spectrum")
+	case t.Axis.Unit == "" || t.Quantity == "":
+		return record.Frame{}, errors.New("it does not state its unit and quantity; set them in [instrument.ftir], or save .sp files")
+	}
+	if f.options.Admit != nil {
+		if err := f.options.Admit(file.Setup); err != nil {
+			return record.Frame{}, err
+		}
+	}
+	f.channels = t.Axis.Len()
+	return record.Frame{
+		Values: t.Rows[0].Y,
+		File:   &record.File{Axis: t.Axis, Quantity: t.Quantity, Scans: t.Rows[0].Scans, Background: file.Background},
+	}, nil
+}
+
+// parse lets a file's own word win over the configuration, since backgrounds
+// and samples of one folder differ in quantity.
+func (f *Feed) parse(saved folder.File) (*decode.File, error) {
+	file, err := formats.Parse(saved.Name, saved.Data, f.options.Stated)
+	if errors.Is(err, formats.ErrConflict) {
+		return formats.Parse(saved.Name, saved.Data, formats.Options{})
+	}
+	return file, err
+}
+
+// checkWhole gives more time to a file that reads well but may yet be partial.
+func (f *Feed) checkWhole(saved folder.File, file *decode.File) error {
+	const zeroRun = 4
+	y := file.Tables[0].Rows[0].Y
+	// A copy over a network often sets the length first, and fills it in later.
+	suspect := len(y) > zeroRun && !slices.ContainsFunc(y[len(y)-zeroRun:], func(v float64) bool { return v != 0 })
+	quiet := f.options.Timing.Settle
+	if file.Unbounded {
+		suspect = suspect || len(y) < f.channels || !bytes.ContainsAny(saved.Data[max(0, len(saved.Data)-2):], "\r\n")
+		quiet *= exportSettles
+	}
+	if saved.Quiet < f.options.Timing.Patience && (suspect || saved.Quiet < quiet) {
+		return folder.ErrTooSoon
+	}
+	return nil
+}
