@@ -79,7 +79,15 @@ func (m *Model) readsTray(tray *imaging.Tray, acceptScale bool) error {
 			return fmt.Errorf("the model needs the feature %q, %s", name, whyLacking(name, tray))
 		}
 	}
-	if list := m.Setup.differences(Setup{PixelScale: tray.MMPerPixel}); list != nil && !acceptScale {
+	if acceptScale {
+		return nil
+	}
+	return m.FitsScale(tray.MMPerPixel)
+}
+
+// FitsScale returns a *SetupError if the model was trained at another pixel scale. 0 is an unknown one.
+func (m *Model) FitsScale(mmPerPixel float64) error {
+	if list := m.Setup.differences(Setup{PixelScale: mmPerPixel}); list != nil {
 		return &SetupError{list}
 	}
 	return nil

@@ -38,6 +38,9 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	if err := checkTableScale(model, table); err != nil {
+		return fmt.Errorf("%s: %w", c.Table, err)
+	}
 	sayAssumedTerms(std.log, c.Table, table, model)
 	column := c.Label + c.Value
 	// A folder that is labelled by its subfolders has no other column to offer.

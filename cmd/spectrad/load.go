@@ -1,8 +1,19 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"reflect"
+
+	"github.com/dustin/go-humanize/english"
+
 	"spectrad/internal/formats"
+	"spectrad/internal/kerneltable"
 	"spectrad/internal/spectrum"
+	"spectrad/internal/train"
+	"spectrad/pipeline"
 )
 
 // termFlags say what a bare table holds. Embed them in a command with `embed:""`.
@@ -23,11 +34,90 @@ func (f termFlags) options() (formats.Options, error) {
 	return formats.Options{Unit: unit, Quantity: quantity}, nil
 }
 
-// loadTable reads what a model is trained on: a table, or a folder of files.
+// loadTable reads a table, a folder of instrument files, or images, whose
+// kernels it finds with the default settings.
 func loadTable(path string, terms termFlags) (*spectrum.Table, error) {
-	opts, err := terms.options()
+	return loader{terms: terms, log: io.Discard}.load(context.Background(), path)
+}
+
+// loader is loadTable with settings for images, and a log of the kernels it leaves out.
+type loader struct {
+	terms  termFlags
+	images imageFlags
+	scale  float64
+	log    io.Writer
+}
+
+func (l loader) load(ctx context.Context, path string) (*spectrum.Table, error) {
+	opts, err := l.terms.options()
 	if err != nil {
 		return nil, err
 	}
-	return formats.ReadTable(path, opts)
+	images, err := kerneltable.List(path)
+	if err != nil {
+		return nil, err
+	}
+	var table *spectrum.Table
+	switch {
+	case len(images) > 0:
+		table, err = l.measure(ctx, images, opts)
+	case !reflect.ValueOf(l.images).IsZero():
+		err = usageError{fmt.Errorf("%s holds no images, so the flags that go from image to kernels do not apply", path)}
+	default:
+		table, err = formats.ReadTable(path, opts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if dropped := kerneltable.DropFaulty(table); dropped > 0 {
+		fmt.Fprintf(l.log, "Left out as cut by the border or overexposed: %s.\n", english.Plural(dropped, "kernel", ""))
+	}
+	if len(table.Rows) == 0 {
+		return nil, fmt.Errorf("%s holds no whole kernel; `spectrad kernels --overlay` shows what is found in an image", path)
+	}
+	return table, nil
+}
+
+func (l loader) measure(ctx context.Context, images []kerneltable.Image, opts formats.Options) (*spectrum.Table, error) {
+	job, err := l.images.job(images, opts, l.scale)
+	if err != nil {
+		return nil, err
+	}
+	var rows kerneltable.Builder
+	return &rows.Table, job.each(ctx, images, func(judged judgedImage) error {
+		if len(judged.entries) == 0 {
+			fmt.Fprintf(l.log, "No kernel was found in %s.\n", printable(judged.Path))
+		}
+		return rows.Add(judged.Image, judged.tray, judged.entries)
+	})
+}
+
+// trainOnKernels fills in what a kernel table implies, and changes nothing for any other.
+func trainOnKernels(opts *train.Options, table *spectrum.Table, log io.Writer) error {
+	measured := kerneltable.Features(table, opts.Label, opts.Value, opts.Group, opts.Genus)
+	if len(measured) == 0 {
+		return nil
+	}
+	if len(opts.Features) == 0 {
+		opts.Features = measured
+	} else if len(opts.Features) == 1 && opts.Features[0] == "none" && table.Axis.Len() > 0 {
+		opts.Features = nil
+	}
+	if opts.Group == "" {
+		for _, class := range kerneltable.UngroupLoneImages(table, opts.Label) {
+			fmt.Fprintf(log, "%s has only one image, so it is validated on kernels of that same image and its figures flatter it; add images.\n",
+				printable(class))
+		}
+	}
+	scale, err := kerneltable.PixelScale(table)
+	if scale > 0 {
+		opts.Setup.PixelScale = scale
+	}
+	return err
+}
+
+// checkTableScale keeps a model from a kernel table of another pixel scale.
+func checkTableScale(model *pipeline.Model, table *spectrum.Table) error {
+	scale, err := kerneltable.PixelScale(table)
+	return cmp.Or(err, model.FitsScale(scale))
 }

@@ -23,6 +23,7 @@ type commands struct {
 	Station    stationCommands    `embed:"" group:"Running a station:"`
 	Models     modelCommands      `embed:"" group:"Models:"`
 	Reports    reportCommands     `embed:"" group:"Models:"`
+	Images     imageCommands      `embed:"" group:"Files:"`
 	Files      fileCommands       `embed:"" group:"Files:"`
 	Simulators simulationCommands `embed:"" group:"Simulators:"`
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"strings"
 
 	"spectrad/internal/formats"
+	"spectrad/internal/kerneltable"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
@@ -15,7 +17,7 @@ import (
 
 type predictCommand struct {
 	Model    string    `arg:"" help:"A model made by train."`
-	Files    []string  `arg:"" name:"file" help:"Tables or instrument files."`
+	Files    []string  `arg:"" name:"file" help:"Tables, instrument files or images."`
 	Declared string    `placeholder:"LABEL" help:"What the samples are said to be; adds a verdict."`
 	Terms    termFlags `embed:""`
 	JSON     bool      `help:"Print one JSON object a line."`
@@ -36,6 +38,12 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 	out := bufio.NewWriter(std.out)
 	defer out.Flush()
 	for _, path := range c.Files {
+		if formats.IsCube(path) {
+			if err := c.judgeImage(out, &imageJob{terms: opts, model: model}, path, std.log); err != nil {
+				return err
+			}
+			continue
+		}
 		tables, err := formats.Read(path, opts)
 		if err != nil {
 			return err
@@ -52,16 +60,36 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 
 func (c *predictCommand) judgeTable(ctx context.Context, out io.Writer, model *pipeline.Model, table *spectrum.Table) error {
 	sampleAt, err := model.Samples(table)
-	if err != nil {
+	if err = cmp.Or(err, checkTableScale(model, table)); err != nil {
 		return err
 	}
-	for i := range table.Rows {
+	for i, fault := range kerneltable.Faults(table) {
 		sample := sampleAt(i)
-		sample.Declared = c.Declared
+		sample.Declared, sample.Fault = c.Declared, fault
 		if err := c.print(out, model.Judge(sample)); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// judgeImage gives an answer for each kernel, or a bad scan if there is none.
+func (c *predictCommand) judgeImage(out io.Writer, job *imageJob, path string, log io.Writer) error {
+	judged, err := job.judge(kerneltable.Image{Path: path, Name: formats.Stem(path)})
+	if err != nil {
+		return err
+	}
+	sayAssumedTerms(log, path, &spectrum.Table{Axis: judged.tray.Axis, Quantity: judged.tray.Quantity}, job.model)
+	if len(judged.entries) == 0 {
+		return c.print(out, job.model.Judge(record.Measurement{Sample: judged.Name, Declared: c.Declared, Fault: "the image holds no kernel"}))
+	}
+	for i := range judged.entries {
+		sample := judged.tray.Measurement(i)
+		sample.Sample, sample.Declared = judged.KernelName(i, len(judged.entries)), c.Declared
+		if err := c.print(out, job.model.Judge(sample)); err != nil {
 			return err
 		}
 	}

@@ -24,7 +24,7 @@ type trainCommand struct {
 	Value     string    `placeholder:"COLUMN" xor:"target" help:"The column of a number to estimate."`
 	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
 	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen)."`
-	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels."`
+	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels (default for kernels: all their features; or none)."`
 	Recipe    string    `placeholder:"NAME|FILE" default:"auto" help:"How to make the model; see spectrad recipes (default: auto)."`
 	Terms     termFlags `embed:""`
 	Seed      uint64    `placeholder:"N" help:"Seeds the folds and the searches."`
@@ -35,6 +35,8 @@ type trainCommand struct {
 	Forms reportFlags `embed:""`
 
 	Setup setupFlags `embed:"" group:"The set-up, which a station must match:"`
+
+	Images imageFlags `embed:"" group:"From image to kernels:"`
 }
 
 type setupFlags struct {
@@ -63,12 +65,15 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err := cmp.Or(checkOutput("--output", c.Output, c.Table), c.Forms.check(c.Table, c.Output)); err != nil {
 		return err
 	}
-	table, err := loadTable(c.Table, c.Terms)
+	table, err := loader{c.Terms, c.Images, c.Setup.PixelScale, std.log}.load(ctx, c.Table)
 	if err != nil {
 		return err
 	}
 	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && c.Label+c.Value == "" {
 		opts.Label = "label"
+	}
+	if err := trainOnKernels(&opts, table, std.log); err != nil {
+		return err
 	}
 	meter := newMeter(std.log)
 	opts.Progress = meter.show

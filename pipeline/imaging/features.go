@@ -1,6 +1,11 @@
 package imaging
 
-import "math"
+import (
+	"math"
+	"slices"
+
+	"spectrad/internal/spectrum"
+)
 
 // look is all that a kernel's features are made of.
 type look struct {
@@ -42,6 +47,13 @@ func (m *measurer) features(l *look) []feature {
 		list = append(list, feature{"cielab_l", l.lab[0]}, feature{"cielab_a", l.lab[1]}, feature{"cielab_b", l.lab[2]})
 	}
 	return list
+}
+
+// IsFeature reports whether any image's kernels have a feature of this name.
+func IsFeature(name string) bool {
+	return slices.ContainsFunc([]float64{0, 1}, func(scale float64) bool {
+		return slices.Contains(newMeasurer(scene{Cube: &spectrum.Cube{MMPerPixel: scale, SRGB: true}}).names(), name)
+	})
 }
 
 // shape is in pixels. Nothing in it depends on how the kernel lies.

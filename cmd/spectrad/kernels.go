@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"spectrad/internal/formats/table"
+	"spectrad/internal/kerneltable"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+	"spectrad/pipeline/imaging"
+)
+
+type imageCommands struct {
+	Kernels kernelsCommand `cmd:"" help:"Find, measure and name the kernels in an image."`
+}
+
+type kernelsCommand struct {
+	Image       string     `arg:"" help:"A .hips file, an ENVI cube, a photograph, or a folder of them."`
+	Model       string     `placeholder:"MODEL" help:"Name each kernel with this model."`
+	JSON        bool       `help:"Print one JSON object for each image."`
+	Overlay     string     `placeholder:"PICTURE" help:"Draw the outlines and names on a picture: .png or .jpg."`
+	Output      string     `placeholder:"TABLE" help:"Write a row for each kernel: .csv or .xlsx."`
+	PixelScale  float64    `placeholder:"MM" help:"Millimetres per pixel, in place of what the file says."`
+	AcceptScale bool       `help:"Use a model that was trained at another pixel scale."`
+	Terms       termFlags  `embed:""`
+	Images      imageFlags `embed:"" group:"From image to kernels:"`
+}
+
+var tableFormats = map[string]table.Format{".csv": table.CSV, ".xlsx": table.XLSX}
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
+	images, job, err := c.prepare()
+	if err != nil {
+		return err
+	}
+	out, rows := bufio.NewWriter(std.out), kerneltable.Builder{Answers: job.model != nil}
+	defer out.Flush()
+	err = job.each(ctx, images, func(judged judgedImage) error {
+		if job.model != nil {
+			sayAssumedTerms(std.log, judged.Path, &spectrum.Table{Axis: judged.tray.Axis, Quantity: judged.tray.Quantity}, job.model)
+		}
+		if c.Output != "" {
+			if err := rows.Add(judged.Image, judged.tray, judged.entries); err != nil {
+				return err
+			}
+		}
+		if err := c.writeOverlay(judged, job.settings); err != nil {
+			return fmt.Errorf("writing %s: %w", c.Overlay, err)
+		}
+		if c.JSON {
+			return printJSON(out, reportKernels(judged, job.model))
+		}
+		return printKernels(out, judged, job.model != nil)
+	})
+	if err != nil || c.Output == "" {
+		return errors.Join(err, out.Flush())
+	}
+	write := func(w io.Writer) error { return table.WriteSamples(w, tableFormats[extensionOf(c.Output)], &rows.Table) }
+	if err := replaceFile(c.Output, write); err != nil {
+		return fmt.Errorf("writing %s: %w", c.Output, err)
+	}
+	return out.Flush()
+}
+
+func (c *kernelsCommand) prepare() ([]kerneltable.Image, *imageJob, error) {
+	terms, err := c.Terms.options()
+	if err != nil {
+		return nil, nil, err
+	}
+	images, err := kerneltable.List(c.Image)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(images) == 0 {
+		return nil, nil, fmt.Errorf("%s is no image and holds none: give a .hips, .png, .jpg, .bmp or .tif file, "+
+			"or an ENVI cube with its .hdr beside it", c.Image)
+	}
+	if err := c.checkOutputs(images); err != nil {
+		return nil, nil, err
+	}
+	job, err := c.Images.job(images, terms, c.PixelScale)
+	if err == nil && c.Model != "" {
+		job.acceptScale = c.AcceptScale
+		job.model, err = pipeline.LoadFile(c.Model)
+	}
+	return images, job, err
+}
+
+func (c *kernelsCommand) checkOutputs(images []kerneltable.Image) error {
+	if _, known := tableFormats[extensionOf(c.Output)]; c.Output != "" && !known {
+		return usageError{fmt.Errorf("--output %q must end in .csv or .xlsx", c.Output)}
+	}
+	if c.Overlay != "" && (len(images) > 1 || !slices.Contains([]string{".png", ".jpg", ".jpeg"}, extensionOf(c.Overlay))) {
+		return usageError{errors.New("--overlay draws one image, and must end in .png or .jpg")}
+	}
+	inputs := []string{
+		images[0].Path, filepath.Join(c.Image, "labels"+extensionOf(c.Output)),
+		c.Images.Dark, c.Images.White, c.Images.Mask, c.Images.MaskImage,
+	}
+	for _, output := range [][2]string{{"--output", c.Output}, {"--overlay", c.Overlay}} {
+		if output[1] == "" {
+			continue
+		}
+		if err := checkOutput(output[0], output[1], inputs...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *kernelsCommand) writeOverlay(judged judgedImage, settings imaging.Settings) error {
+	if c.Overlay == "" {
+		return nil
+	}
+	picture, err := judged.tray.Overlay(judged.cube, settings, judged.entries)
+	if err != nil {
+		return err
+	}
+	return replaceFile(c.Overlay, func(w io.Writer) error {
+		if extensionOf(c.Overlay) == ".png" {
+			return (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(w, picture)
+		}
+		return jpeg.Encode(w, picture, &jpeg.Options{Quality: 92})
+	})
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+)
+
+// trayReport is what `kernels --json` prints. docs/imaging.md defines the fields.
+type trayReport struct {
+	Sample     string            `json:"sample"`
+	Model      string            `json:"model,omitempty"`
+	Rows       int               `json:"rows"`
+	Cols       int               `json:"cols"`
+	MMPerPixel float64           `json:"mm_per_pixel,omitempty"`
+	Unit       spectrum.Unit     `json:"unit"`
+	Quantity   spectrum.Quantity `json:"quantity"`
+	X          []float64         `json:"x"`
+	Debris     int               `json:"debris"`
+	Kernels    []kernelReport    `json:"kernels"`
+}
+
+type kernelReport struct {
+	record.Kernel
+	OutOfRange bool               `json:"out_of_range,omitempty"`
+	XMoment    float64            `json:"x_moment"`
+	YMoment    float64            `json:"y_moment"`
+	Features   map[string]float64 `json:"features"`
+	BandMean   json.RawMessage    `json:"band_mean"`
+}
+
+func reportKernels(judged judgedImage, model *pipeline.Model) trayReport {
+	tray := judged.tray
+	report := trayReport{
+		Sample: judged.Name, Model: model.ID(), Rows: judged.cube.Rows, Cols: judged.cube.Cols, MMPerPixel: tray.MMPerPixel,
+		Unit: tray.Axis.Unit, Quantity: tray.Quantity, X: tray.Axis.X, Debris: tray.Debris, Kernels: make([]kernelReport, len(tray.Kernels)),
+	}
+	for i, k := range tray.Kernels {
+		features := maps.Clone(k.Features)
+		maps.DeleteFunc(features, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+		report.Kernels[i] = kernelReport{judged.entries[i], k.OutOfRange, k.XMoment, k.YMoment, features, appendJSONNumbers(nil, k.Means)}
+	}
+	return report
+}
+
+// printKernels gives a line for each kernel, and then the totals.
+func printKernels(w io.Writer, judged judgedImage, named bool) error {
+	tray, totals := judged.tray, map[string]int{}
+	area, length, width := tray.Features[0], tray.Features[1], tray.Features[2]
+	if len(tray.Kernels) > 0 {
+		fmt.Fprintf(w, "%5s %7s %7s %10s %10s %10s\n", "id", "x", "y", area, length, width)
+	}
+	for i, k := range tray.Kernels {
+		entry, remark := judged.entries[i], k.Fault
+		switch {
+		case k.Border:
+			totals[k.Fault]++
+		case entry.Label != "":
+			totals[printable(entry.Label)]++
+			remark = describeCandidate(entry.Candidates[0])
+		case entry.Value != nil:
+			remark = fmt.Sprintf("%.5g", *entry.Value)
+		case named || k.Fault != "":
+			totals[string(entry.Status)]++
+			remark = fmt.Sprintf("%s: %s", entry.Status, printable(entry.Reason))
+		}
+		if k.OutOfRange {
+			remark += " (reflectance below 0 or above 1)"
+		}
+		line := fmt.Sprintf("%5d %7.1f %7.1f %10.2f %10.2f %10.2f  %s",
+			entry.ID, entry.X, entry.Y, k.Features[area], k.Features[length], k.Features[width], strings.TrimSpace(remark))
+		fmt.Fprintln(w, strings.TrimRight(line, " "))
+	}
+	parts := []string{fmt.Sprintf("%s: %s", printable(judged.Name), english.Plural(len(tray.Kernels), "kernel", ""))}
+	for _, name := range slices.Sorted(maps.Keys(totals)) {
+		parts = append(parts, fmt.Sprintf("%d %s", totals[name], name))
+	}
+	summary := strings.Join(parts, ", ")
+	if tray.Debris > 0 {
+		summary += fmt.Sprintf("; %d dropped as debris or frame", tray.Debris)
+	}
+	if tray.Debris > 0 && len(tray.Kernels) == 0 {
+		summary += " (for very small seeds, give --min-length)"
+	}
+	_, err := fmt.Fprintln(w, summary)
+	return err
+}
