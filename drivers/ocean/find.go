@@ -34,7 +34,7 @@ func (u *unit) persist(ctx context.Context, exchange func() error) (err error) {
 }
 
 // find claims the unit with this serial number. Most have that number only in
-// their EEPROM, so each supported unit that nobody holds is asked for it, and for nothing else.
+// their EEPROM, so each supported unit that nobody holds is asked for it.
 func find(ctx context.Context, bus link.Bus, serial string, patience time.Duration) (*unit, error) {
 	devices, err := bus.Devices(vendorID)
 	if err != nil {
