@@ -116,13 +116,16 @@ func (b *Bench) load(table *spectrum.Table) error {
 // a source of transmittance, and otherwise reflectance.
 func (b *Bench) Fraction() spectrum.Quantity { return b.fraction }
 
-// Wait lets a time pass at the bench's speed.
-func (b *Bench) Wait(ctx context.Context, d time.Duration) error {
+// Scale returns how long a time lasts at the bench's speed.
+func (b *Bench) Scale(d time.Duration) time.Duration {
 	if b.options.Speed == 0 {
-		return context.Cause(ctx)
+		return 0
 	}
-	return link.Pause(ctx, time.Duration(min(float64(d)/b.options.Speed, math.MaxInt64/2)))
+	return time.Duration(min(float64(d)/b.options.Speed, math.MaxInt64/2))
 }
+
+// Wait lets a time pass at the bench's speed.
+func (b *Bench) Wait(ctx context.Context, d time.Duration) error { return link.Pause(ctx, b.Scale(d)) }
 
 // move makes a change to the scene once the stage has had its time.
 func (b *Bench) move(ctx context.Context, change func() error) error {

@@ -29,6 +29,9 @@ func Within(ctx context.Context, d time.Duration) (context.Context, context.Canc
 
 // Pause waits for d, or until the context ends.
 func Pause(ctx context.Context, d time.Duration) error {
+	if d <= 0 {
+		return context.Cause(ctx)
+	}
 	select {
 	case <-time.After(d):
 		return nil

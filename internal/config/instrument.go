@@ -10,7 +10,7 @@ import (
 // Instrument is one instrument and how it measures.
 type Instrument struct {
 	Name    string `toml:"name" required:"true" example:"'bench'" doc:"Names the instrument in results and topics: up to 64 of A-Z a-z 0-9 _ -."`
-	Driver  string `toml:"driver" required:"true" oneof:"asd" example:"'asd'" doc:"The kind of instrument."`
+	Driver  string `toml:"driver" required:"true" oneof:"asd insion ocean" example:"'asd'" doc:"The kind of instrument."`
 	Address string `toml:"address" example:"''" doc:"Where the instrument is; see its driver's page. There is no default and no discovery. Not with simulate."`
 	Model   Path   `toml:"model" example:"'species.model'" doc:"The model that judges samples. Without one the station collects spectra."`
 
@@ -28,7 +28,9 @@ type Instrument struct {
 	Setup     Setup     `toml:"setup" doc:"What a model's record of its own set-up is compared with."`
 	Simulate  *Simulate `toml:"simulate" doc:"With this section a simulator replays a file behind the real driver."`
 
-	ASD ASD `toml:"asd" driver:"asd"`
+	ASD    ASD    `toml:"asd" driver:"asd"`
+	INSION INSION `toml:"insion" driver:"insion"`
+	Ocean  Ocean  `toml:"ocean" driver:"ocean"`
 }
 
 // Reference holds the limits on dark and white references.
@@ -59,6 +61,7 @@ type Simulate struct {
 	Seed     uint64            `toml:"seed" default:"1" doc:"Seeds the noise."`
 	Operator bool              `toml:"operator" default:"false" doc:"Take no reference unasked, and one spot for each scan, to practise an operator's work."`
 	Faults   []string          `toml:"faults" example:"['stall@40']" doc:"Faults to play; the simulators' page lists them."`
+	Product  string            `toml:"product" driver:"ocean" default:"'nirquest512'" oneof:"nirquest512 nirquest256 flame-nir" doc:"The model to play."`
 }
 
 // ASD holds the settings of the asd driver.

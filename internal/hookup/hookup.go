@@ -32,6 +32,10 @@ func New(in config.Instrument) (*Hookup, error) {
 	switch in.Driver {
 	case "asd":
 		err = h.asd(in)
+	case "insion":
+		err = h.insion(in)
+	case "ocean":
+		err = h.ocean(in)
 	default:
 		err = fmt.Errorf("there is no driver %q", in.Driver)
 	}

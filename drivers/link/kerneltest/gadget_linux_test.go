@@ -23,6 +23,8 @@ import (
 const (
 	oceanVendor = 0x2457
 	gadgetDir   = "/config/usb_gadget/ocean"
+	// rampAt300 is the sample's reflectance at pixel 300, which lies at 1382 nm.
+	rampAt300 = 0.4164
 )
 
 // gadgetEndpoints are in the order in which the dummy controller hands its own
@@ -44,7 +46,7 @@ type gadget struct {
 func newGadget(t *testing.T) *gadget {
 	guestOnly(t)
 	bench, err := simulators.NewBench(&spectrum.Table{
-		Axis: spectrum.Even("", 800, 1000, 2), Quantity: spectrum.Reflectance, Rows: []spectrum.Row{{Name: "grey", Y: []float64{0.4, 0.4}}},
+		Axis: spectrum.Even("", 800, 1000, 2), Quantity: spectrum.Reflectance, Rows: []spectrum.Row{{Name: "ramp", Y: []float64{0.3, 0.5}}},
 	}, simulators.Options{})
 	must(t, err)
 	g := &gadget{t: t, bench: bench, files: map[byte]int{}}

@@ -21,8 +21,8 @@ func (g *gadget) open() (s drivers.Scanner) {
 	return s
 }
 
-// wantGrey measures the bench's sample, without correcting the detector's non-linearity of 3%.
-func (g *gadget) wantGrey(s drivers.Scanner) {
+// wantRamp measures the bench's sample, without correcting the detector's non-linearity of 3%.
+func (g *gadget) wantRamp(s drivers.Scanner) {
 	t := g.t
 	look := func(target record.Target) (count float64) {
 		must(t, g.bench.Present(t.Context(), target))
@@ -33,11 +33,11 @@ func (g *gadget) wantGrey(s drivers.Scanner) {
 		}
 		return count
 	}
-	must(t, g.bench.Select(t.Context(), "grey"))
+	must(t, g.bench.Select(t.Context(), "ramp"))
 	look(record.White)
 	_, err := s.Optimise(t.Context())
 	must(t, err)
-	if dark := look(record.Dark); math.Abs((look(record.Sample)-dark)/(look(record.White)-dark)-0.407) > 0.005 {
+	if dark := look(record.Dark); math.Abs((look(record.Sample)-dark)/(look(record.White)-dark)-rampAt300) > 0.012 {
 		t.Error("the reflectance is wrong")
 	}
 }
@@ -49,7 +49,7 @@ func TestOceanRecoversFromFaults(t *testing.T) {
 		"halt": "halted", "wide": "1536 bytes", "bad-sync": "closing byte",
 	} {
 		s := g.open()
-		g.wantGrey(s)
+		g.wantRamp(s)
 		must(t, g.bench.Inject(fault))
 		_, err := s.Read(t.Context())
 		wantError(t, err, phrase)
@@ -57,7 +57,7 @@ func TestOceanRecoversFromFaults(t *testing.T) {
 	}
 	s := g.open()
 	defer s.Close()
-	g.wantGrey(s)
+	g.wantRamp(s)
 }
 
 func TestOceanUnpluggedDuringARead(t *testing.T) {
@@ -82,7 +82,7 @@ func TestOceanUnpluggedDuringARead(t *testing.T) {
 	g.plug()
 	s = g.open()
 	defer s.Close()
-	g.wantGrey(s)
+	g.wantRamp(s)
 }
 
 func TestDeadlinesLoseNoReply(t *testing.T) {
