@@ -128,6 +128,11 @@ linters:
           files: ["**/internal/replay/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store, spectrad/acquire, spectrad/pipeline]
           deny: *ours
+        console:
+          list-mode: lax
+          files: ["**/internal/console/**", "!$test"]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/api]
+          deny: *ours
         publish:
           list-mode: lax
           files: ["**/internal/publish/**", "!$test"]

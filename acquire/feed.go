@@ -116,7 +116,8 @@ func (s *Scheduler) takeReplicate(frame record.Frame) {
 		s.emit(Outcome{Command: command.ID, Failure: refuse("%s is named for %s; it is judged under its own name", file.Name, conflict)})
 		command = record.Command{}
 	}
-	s.openFor(record.Command{Sample: cmp.Or(command.Sample, file.Sample), Declared: cmp.Or(command.Declared, file.Declared)})
+	command.Sample, command.Declared = cmp.Or(command.Sample, file.Sample), cmp.Or(command.Declared, file.Declared)
+	s.openFor(command)
 	p := s.piece
 	p.files = append(p.files, file)
 	s.addSpot(s.replicate(frame), command.ID)

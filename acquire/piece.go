@@ -1,6 +1,7 @@
 package acquire
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -21,11 +22,13 @@ type OpenSample struct {
 	Fault string
 	// FromFiles is set if each spot is a file from the instrument's own software.
 	FromFiles bool
+	record.Filing
 }
 
 // piece is a sample whose spots are being gathered.
 type piece struct {
 	sample, declared string
+	filing           record.Filing
 	axis             spectrum.Axis
 	quantity         spectrum.Quantity
 	spots            []spot
@@ -46,7 +49,7 @@ func (p *piece) good() int {
 }
 
 func (p *piece) summary(spots int) *OpenSample {
-	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots, FromFiles: len(p.files) > 0}
+	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots, FromFiles: len(p.files) > 0, Filing: p.filing}
 	if len(p.spots) > 0 {
 		open.Fault = p.spots[len(p.spots)-1].fault
 	}
@@ -64,6 +67,7 @@ func (s *Scheduler) openFor(command record.Command) {
 	if s.piece == nil {
 		s.piece = &piece{sample: command.Sample, declared: command.Declared}
 	}
+	s.piece.filing = cmp.Or(command.Filing, s.piece.filing)
 }
 
 // addSpot closes the sample if this spot completes or spoils it.
@@ -116,7 +120,7 @@ func (s *Scheduler) closePiece(fault string, command uint64) {
 func (p *piece) measured(fault string, wanted int) *Measured {
 	m := &Measured{
 		Measurement: record.Measurement{Sample: p.sample, Declared: p.declared, Fault: fault},
-		Acquisition: record.Acquisition{Reference: p.reference, BackgroundUnchecked: p.reference == nil && p.quantity != ""},
+		Acquisition: record.Acquisition{Reference: p.reference, BackgroundUnchecked: p.reference == nil && p.quantity != "", Filing: p.filing},
 	}
 	var rows [][]float64
 	var variance float64

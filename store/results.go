@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"iter"
@@ -36,6 +37,8 @@ type Change struct {
 	Files []string
 	// Notes replace those of the same names.
 	Notes map[string][]byte
+	// Lines, if set, gives what the new result adds to journals.
+	Lines func(result Entry) ([]Line, error)
 }
 
 // Commit returns once the change is on the disk, with its result if it has one.
@@ -65,7 +68,7 @@ func (s *Store) Commit(change Change) (Entry, error) {
 		if entry.JSON, err = change.Result(seq); err != nil {
 			return err
 		}
-		return results.Put(seqKey(seq), entry.encode())
+		return errors.Join(results.Put(seqKey(seq), entry.encode()), catalogue(tx, entry), change.file(tx, entry))
 	})
 	if err != nil {
 		return Entry{}, fmt.Errorf("writing to the store %s: %w", s.db.Path(), err)

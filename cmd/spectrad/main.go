@@ -21,6 +21,7 @@ type commands struct {
 	Version kong.VersionFlag `help:"Print the version and exit."`
 
 	Station    stationCommands    `embed:"" group:"Running a station:"`
+	Console    consoleCommands    `embed:"" group:"What the console does:"`
 	Models     modelCommands      `embed:"" group:"Models:"`
 	Reports    reportCommands     `embed:"" group:"Models:"`
 	Images     imageCommands      `embed:"" group:"Files:"`

@@ -17,6 +17,8 @@ type scanCommand struct {
 	instrumentFlag `embed:""`
 	Sample         string `placeholder:"ID" help:"The sample's name."`
 	Declared       string `placeholder:"LABEL" help:"What the sample is said to be."`
+	Consignment    string `placeholder:"ID" help:"File the sample as a piece of this consignment, whose declaration it takes."`
+	Operator       string `placeholder:"NAME" help:"Who measures. A piece of a consignment needs it."`
 	Spectrum       bool   `help:"Add the calibrated spectrum."`
 	jsonFlag       `embed:""`
 }
@@ -27,6 +29,7 @@ func (c *scanCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	scan := api.Order{Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared, Spectrum: c.Spectrum}
+	scan.Consignment, scan.Operator = c.Consignment, c.Operator
 	operator := bufio.NewReader(std.in)
 	reply, err := order(ctx, client, scan, std)
 	for err == nil && reply.Open != nil {

@@ -25,13 +25,23 @@ func (c *statusCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	console, err := client.Console(ctx)
+	if err != nil {
+		return err
+	}
 	if c.JSON {
-		return printJSON(std.out, status)
+		return printJSON(std.out, struct {
+			api.Status
+			api.Console
+		}{status, console})
 	}
 	out := tabwriter.NewWriter(std.out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(out, "station\t%s, spectrad %s\n", status.Station, status.Version)
 	fmt.Fprintf(out, "results\t%d, in store %s\n", status.Seq, status.Store)
 	fmt.Fprintf(out, "broker\t%s\n", describePublishing(status.MQTT))
+	if console.Address != "" {
+		fmt.Fprintf(out, "console\t%s\n", console.Address)
+	}
 	for _, instrument := range status.Instruments {
 		printInstrument(out, instrument)
 	}

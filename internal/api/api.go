@@ -20,6 +20,7 @@ type Order struct {
 	AcceptChange string        `json:"accept_change,omitempty"`
 	// Spectrum asks for the calibrated spectrum beside a result.
 	Spectrum bool `json:"spectrum,omitempty"`
+	record.Filing
 }
 
 // Reply is what came of an order: a result, a sample that awaits more spots, or a reference.
@@ -50,6 +51,7 @@ type OpenSample struct {
 	Fault string `json:"fault,omitempty"`
 	// FromFiles is set if each spot is a file from the instrument's own software.
 	FromFiles bool `json:"from_files,omitempty"`
+	record.Filing
 }
 
 // Reference is an accepted reference.

@@ -24,6 +24,7 @@ import (
 type Config struct {
 	Station     Station      `toml:"station"`
 	MQTT        *MQTT        `toml:"mqtt" doc:"Without this section results are only stored."`
+	Console     *Console     `toml:"console" doc:"Without this section there is no operator's page."`
 	Instruments []Instrument `toml:"instrument" doc:"One section for each instrument, at most 64."`
 }
 
@@ -51,6 +52,11 @@ func (c *Config) settle() error {
 	}
 	if c.MQTT != nil {
 		if err := c.MQTT.settle(); err != nil {
+			return err
+		}
+	}
+	if c.Console != nil {
+		if err := c.Console.settle(); err != nil {
 			return err
 		}
 	}

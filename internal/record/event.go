@@ -85,6 +85,7 @@ type Command struct {
 	Declared string `json:"declared,omitempty"`
 	// AcceptChange is the reason for letting through a white unlike the earlier ones.
 	AcceptChange string `json:"accept_change,omitempty"`
+	Filing
 }
 
 // Action is what a command asks for.

@@ -133,6 +133,7 @@ type Acquisition struct {
 	// BackgroundUnchecked is set if the instrument's own software applied the
 	// reference, so that the station could not judge it.
 	BackgroundUnchecked bool `json:"background_unchecked,omitempty"`
+	Filing
 }
 
 // ReferenceUse names the white that a measurement was divided by.

@@ -27,6 +27,7 @@ func (s *Station) Handler() http.Handler {
 	mux.HandleFunc("GET /api/status", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Status(), nil) })
 	mux.HandleFunc("GET /api/results", s.serveResults)
 	mux.Handle("POST /api/orders", endpoint(s.Order))
+	s.routeConsole(mux)
 	return mux
 }
 
@@ -99,6 +100,9 @@ func (s *Station) Order(ctx context.Context, order api.Order) (api.Reply, error)
 	}
 	if command.AcceptChange != "" && order.Action != record.TakeWhite {
 		return api.Reply{}, badRequest("only a white can accept a change")
+	}
+	if err := s.authorise(ctx, u, order, &command); err != nil {
+		return api.Reply{}, err
 	}
 	outcome := u.calls.call(ctx, command)
 	if order.Spectrum {

@@ -30,6 +30,7 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 		change.Result = func(seq uint64) ([]byte, error) {
 			return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 		}
+		change.Lines = u.filing(measured, u.model, state.Link.Device)
 	}
 	entry, err := u.commit(ctx, change)
 	switch {

@@ -16,6 +16,8 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/config"
+	"spectrad/internal/consignment"
+	"spectrad/internal/console"
 	"spectrad/internal/hookup"
 	"spectrad/internal/publish"
 	"spectrad/store"
@@ -45,6 +47,9 @@ type Station struct {
 	publisher *publish.Publisher
 	control   net.Listener
 
+	console      *console.Console
+	consignments *consignment.Ledger
+
 	// closers undo Open, last first.
 	closers []func() error
 }
@@ -65,6 +70,7 @@ func (s *Station) open() (err error) {
 		return err
 	}
 	s.closers = append(s.closers, s.store.Close)
+	s.consignments = consignment.NewLedger(s.store)
 	s.sessions = session.NewFolder(dataDir, s.config.Station.SessionsSize.Bytes)
 	for _, instrument := range s.config.Instruments {
 		u, err := s.newUnit(instrument)
@@ -85,7 +91,7 @@ func (s *Station) open() (err error) {
 		_ = s.control.Close() // the server has done so, if the station ran
 		return nil
 	})
-	return nil
+	return s.openConsole()
 }
 
 func (s *Station) openPublisher(brokerDir string) (err error) {
@@ -132,6 +138,9 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	}
 	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second}
 	services.Go(func() { _ = server.Serve(s.control) })
+	if s.console != nil {
+		services.Go(func() { s.console.Serve(publishing, server.Handler) })
+	}
 
 	s.log.Info("the station is running", "station", s.config.Station.ID, "data", s.config.Station.DataDir, "results", s.store.Last())
 	s.supervise(ctx, untilDone)

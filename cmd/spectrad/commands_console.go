@@ -1,0 +1,8 @@
+package main
+
+// consoleCommands do what the operator's page does, and say who may use it.
+type consoleCommands struct {
+	Consignment consignmentCommand `cmd:"" help:"Keep the pieces of an inspection together. Measure them with scan --consignment."`
+	Search      searchCommand      `cmd:"" help:"Find stored results, newest first."`
+	User        userCommand        `cmd:"" help:"Say who may sign in to a console that speaks TLS."`
+}

@@ -1,0 +1,191 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"text/tabwriter"
+	"time"
+
+	"spectrad/internal/api"
+)
+
+type consignmentCommand struct {
+	Open    consignmentOpenCommand    `cmd:"" help:"Begin a consignment."`
+	List    consignmentListCommand    `cmd:"" help:"List the latest 50."`
+	Show    consignmentShowCommand    `cmd:"" help:"Show a consignment's pieces and history."`
+	Correct consignmentCorrectCommand `cmd:"" help:"Enter a correction or a remark. Nothing is overwritten."`
+	Close   consignmentCloseCommand   `cmd:"" help:"End a consignment."`
+	Report  consignmentReportCommand  `cmd:"" help:"Write the printable report."`
+}
+
+// consignmentArg names a consignment of a station.
+type consignmentArg struct {
+	ID         string `arg:"" help:"The consignment's number."`
+	configFlag `embed:""`
+}
+
+// entryFlags are those of every command that adds to a consignment's history.
+type entryFlags struct {
+	consignmentArg `embed:""`
+	Operator       string `placeholder:"NAME" required:"" help:"Who makes the entry."`
+	jsonFlag       `embed:""`
+}
+
+func (f entryFlags) amend(ctx context.Context, std streams, amendment api.Amendment) error {
+	client, err := f.client()
+	if err != nil {
+		return err
+	}
+	amendment.Consignment, amendment.By = f.ID, f.Operator
+	consignment, err := client.Amend(ctx, amendment)
+	if err != nil {
+		return fromStation(err)
+	}
+	return printConsignment(std.out, consignment, f.JSON)
+}
+
+type consignmentOpenCommand struct {
+	entryFlags `embed:""`
+	Declared   string `placeholder:"LABEL" required:"" help:"The species on the papers, by scientific or trade name."`
+}
+
+func (c *consignmentOpenCommand) Run(ctx context.Context, std streams) error {
+	return c.amend(ctx, std, api.Amendment{Kind: api.Opened, Declared: c.Declared})
+}
+
+type consignmentCloseCommand struct {
+	entryFlags `embed:""`
+}
+
+func (c *consignmentCloseCommand) Run(ctx context.Context, std streams) error {
+	return c.amend(ctx, std, api.Amendment{Kind: api.Closed})
+}
+
+type consignmentCorrectCommand struct {
+	entryFlags `embed:""`
+	Reason     string `placeholder:"TEXT" required:"" help:"Why. With no other flag, this is entered as a remark."`
+	Piece      uint64 `placeholder:"SEQ" help:"The piece that it is about, by its result's number."`
+	Declared   string `placeholder:"LABEL" xor:"what" help:"Judge the pieces that follow against another species."`
+	Rename     string `placeholder:"NAME" xor:"what" help:"Give the piece another name."`
+	Withdraw   bool   `xor:"what" help:"Leave the piece out of the count. It stays in the report."`
+	Reopen     bool   `xor:"what" help:"Let a closed consignment take more pieces."`
+}
+
+func (c *consignmentCorrectCommand) Run(ctx context.Context, std streams) error {
+	amendment := api.Amendment{Kind: api.Remarked, Reason: c.Reason, Seq: c.Piece, Declared: c.Declared, Sample: c.Rename}
+	switch {
+	case c.Declared != "":
+		amendment.Kind = api.Redeclared
+	case c.Rename != "":
+		amendment.Kind = api.Renamed
+	case c.Withdraw:
+		amendment.Kind = api.Withdrawn
+	case c.Reopen:
+		amendment.Kind = api.Reopened
+	}
+	return c.amend(ctx, std, amendment)
+}
+
+type consignmentShowCommand struct {
+	consignmentArg `embed:""`
+	jsonFlag       `embed:""`
+}
+
+func (c *consignmentShowCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	consignment, err := client.Consignment(ctx, c.ID)
+	if err != nil {
+		return err
+	}
+	return printConsignment(std.out, consignment, c.JSON)
+}
+
+type consignmentListCommand struct {
+	configFlag `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (c *consignmentListCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	heads, err := client.Consignments(ctx)
+	for i := 0; i < len(heads) && err == nil; i++ {
+		if c.JSON {
+			err = printJSON(std.out, heads[i])
+		} else {
+			_, err = fmt.Fprintf(std.out, "%s  %s\n", heads[i].Opened.Local().Format(time.DateTime), describeConsignment(heads[i]))
+		}
+	}
+	return err
+}
+
+type consignmentReportCommand struct {
+	consignmentArg `embed:""`
+	Output         string `placeholder:"FILE" required:"" help:"Where to write the page of HTML."`
+	Language       string `enum:"en,zh" default:"en" help:"en or zh."`
+}
+
+func (c *consignmentReportCommand) Run(ctx context.Context) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	report, err := client.ConsignmentReport(ctx, c.ID, c.Language)
+	if err != nil {
+		return err
+	}
+	return saveStream(c.Output, report)
+}
+
+// saveStream writes what the station sends to a file, and closes the stream.
+func saveStream(path string, stream io.ReadCloser) error {
+	defer stream.Close()
+	err := replaceFile(path, func(w io.Writer) error {
+		_, err := io.Copy(w, stream)
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	return nil
+}
+
+func describeConsignment(c api.ConsignmentHead) string {
+	state := "open"
+	if c.Closed {
+		state = "closed"
+	}
+	return fmt.Sprintf("%s, %s, declared %s: %d match, %d mismatch, %d undecided",
+		printable(c.ID), state, printable(c.Declared), c.Tally.Match, c.Tally.Mismatch, c.Tally.Undecided)
+}
+
+func printConsignment(w io.Writer, c api.Consignment, asJSON bool) error {
+	if asJSON {
+		return printJSON(w, c)
+	}
+	fmt.Fprintln(w, describeConsignment(c.ConsignmentHead))
+	for _, piece := range c.Pieces {
+		answer, remark := piece.Result.Answer, ""
+		if answer.Sample = piece.Name; piece.Withdrawn || piece.Retaken {
+			remark = " (not counted)"
+		}
+		fmt.Fprintf(w, "%5d  %s%s\n", piece.Result.Seq, describeAnswer(answer), remark)
+	}
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out)
+	for _, e := range c.Entries {
+		what := string(e.Kind)
+		if e.Seq != 0 {
+			what = fmt.Sprint(what, " ", e.Seq)
+		}
+		fmt.Fprintf(out, "%s\t%s\t%s %s\t%s\n",
+			e.Time.Local().Format(time.DateTime), printable(e.By), what, printable(e.Declared+e.Sample), printable(e.Reason))
+	}
+	return out.Flush()
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"spectrad/internal/api"
+	"spectrad/internal/console"
+)
+
+type userCommand struct {
+	Add    userAddCommand    `cmd:"" help:"Add a user, or give one a new password and role. The password is asked for, or read from standard input."`
+	Remove userRemoveCommand `cmd:"" help:"Remove a user, who is signed out at once."`
+	List   userListCommand   `cmd:"" help:"List the users."`
+}
+
+type userAddCommand struct {
+	Name       string   `arg:"" help:"The name to sign in with, which goes on reports."`
+	Role       api.Role `enum:"operator,administrator" default:"operator" help:"operator or administrator."`
+	configFlag `embed:""`
+}
+
+func (c *userAddCommand) Run(std streams) error {
+	configuration, err := c.load()
+	if err != nil {
+		return err
+	}
+	password, err := askPassword(std)
+	if err != nil {
+		return err
+	}
+	user, err := console.NewUser(c.Name, c.Role, password)
+	if err != nil {
+		return usageError{err}
+	}
+	replaced, err := console.SetUser(string(configuration.Station.DataDir), user)
+	if err != nil {
+		return err
+	}
+	if replaced {
+		fmt.Fprintf(std.log, "%s has a new password.\n", printable(user.Name))
+	}
+	_, err = fmt.Fprintf(std.out, "%s may sign in as an %s.\n", printable(user.Name), user.Role)
+	return err
+}
+
+// askPassword takes no flag, since other users of the machine can read those.
+func askPassword(std streams) (string, error) {
+	file, isFile := std.in.(*os.File)
+	if !isFile || !term.IsTerminal(int(file.Fd())) {
+		line, err := bufio.NewReader(io.LimitReader(std.in, 1<<10)).ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return strings.TrimRight(line, "\r\n"), err
+	}
+	var typed []string
+	for _, prompt := range []string{"Password: ", "Once more: "} {
+		fmt.Fprint(std.log, prompt)
+		password, err := term.ReadPassword(int(file.Fd()))
+		if fmt.Fprintln(std.log); err != nil {
+			return "", err
+		}
+		typed = append(typed, string(password))
+	}
+	if typed[0] != typed[1] {
+		return "", errors.New("the two passwords differ: try again")
+	}
+	return typed[0], nil
+}
+
+type userRemoveCommand struct {
+	Name       string `arg:"" help:"The user's name."`
+	configFlag `embed:""`
+}
+
+func (c *userRemoveCommand) Run() error {
+	configuration, err := c.load()
+	if err != nil {
+		return err
+	}
+	return console.RemoveUser(string(configuration.Station.DataDir), c.Name)
+}
+
+type userListCommand struct {
+	configFlag `embed:""`
+}
+
+func (c *userListCommand) Run(std streams) error {
+	configuration, err := c.load()
+	if err != nil {
+		return err
+	}
+	users, err := console.Users(string(configuration.Station.DataDir))
+	for _, user := range users {
+		fmt.Fprintf(std.out, "%-13s  %s\n", user.Role, printable(user.Name))
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package api
+
+import (
+	"context"
+	"io"
+	"net/http"
+	"net/url"
+	"time"
+
+	"spectrad/internal/record"
+)
+
+// Consignment is what a consignment's entries add up to.
+type Consignment struct {
+	ConsignmentHead
+	Pieces []Piece `json:"pieces"`
+	// Next is the name that a piece gets if it is given none.
+	Next string `json:"next"`
+	// Entries are the whole history, oldest first. None is ever changed or removed.
+	Entries []Entry `json:"entries"`
+}
+
+// ConsignmentHead is a consignment in a list.
+type ConsignmentHead struct {
+	ID       string    `json:"id"`
+	Declared string    `json:"declared"`
+	Opened   time.Time `json:"opened"`
+	Operator string    `json:"operator"`
+	Closed   bool      `json:"closed"`
+	Tally    Tally     `json:"tally"`
+}
+
+// Tally counts the pieces that were neither withdrawn nor retaken.
+type Tally struct {
+	Match     int `json:"match"`
+	Mismatch  int `json:"mismatch"`
+	Undecided int `json:"undecided"`
+}
+
+// EntryKind says what an entry does to its consignment.
+type EntryKind string
+
+// The kinds of entry. Those after Closed are corrections, and need a reason.
+const (
+	Opened   EntryKind = "opened"
+	Measured EntryKind = "measured"
+	Closed   EntryKind = "closed"
+	Reopened EntryKind = "reopened"
+	// Redeclared holds for the pieces that follow. Earlier ones keep what they were judged against.
+	Redeclared EntryKind = "redeclared"
+	Renamed    EntryKind = "renamed"
+	Withdrawn  EntryKind = "withdrawn"
+	Remarked   EntryKind = "remarked"
+)
+
+// Amendment is an entry as a person asks for it.
+type Amendment struct {
+	Consignment string    `json:"consignment"`
+	Kind        EntryKind `json:"kind"`
+	By          string    `json:"by"`
+	Reason      string    `json:"reason,omitempty"`
+	// Seq is the number of the piece's result, if the entry is about one.
+	Seq      uint64 `json:"seq,omitempty"`
+	Declared string `json:"declared,omitempty"`
+	// Sample is a piece's new name.
+	Sample string `json:"sample,omitempty"`
+}
+
+// Entry is a line of a consignment's history.
+type Entry struct {
+	Amendment
+	Time time.Time `json:"time"`
+	// Result and Apparatus are set for a piece that was measured.
+	Result    *record.Result `json:"result,omitempty"`
+	Apparatus *Apparatus     `json:"apparatus,omitempty"`
+}
+
+// Apparatus is what a piece was measured and judged with.
+type Apparatus struct {
+	Driver    string `json:"driver"`
+	Device    string `json:"device,omitempty"`
+	Serial    string `json:"serial,omitempty"`
+	Simulated bool   `json:"simulated,omitempty"`
+	Build     string `json:"build"`
+	// Note is the model's, on preparing a sample.
+	Note  string      `json:"note,omitempty"`
+	Rates *ErrorRates `json:"rates,omitempty"`
+}
+
+// ErrorRates are a model's figures on held-out specimens, as shares from 0 to 1.
+type ErrorRates struct {
+	Classes    int     `json:"classes"`
+	Specimens  int     `json:"specimens"`
+	Rows       int     `json:"rows"`
+	NamedRight float64 `json:"named_right"`
+	NamedWrong float64 `json:"named_wrong"`
+	// FalseMismatch is of true declarations, and FalseMatch of false ones.
+	FalseMismatch float64 `json:"false_mismatch"`
+	FalseMatch    float64 `json:"false_match"`
+	// StrangersNamed is of samples from classes that were left out of training, if that was tried.
+	StrangersNamed *float64 `json:"strangers_named,omitempty"`
+	Caveats        []string `json:"caveats,omitempty"`
+}
+
+// Piece is one measurement in a consignment.
+type Piece struct {
+	// Name is the result's sample, unless it was corrected.
+	Name   string        `json:"name"`
+	Result record.Result `json:"result"`
+	// Advice goes with an undecided verdict.
+	Advice    Advice `json:"advice,omitempty"`
+	Withdrawn bool   `json:"withdrawn,omitempty"`
+	// Retaken is set for a bad scan of a piece that was then measured again.
+	Retaken bool `json:"retaken,omitempty"`
+}
+
+// Advice says why there is no verdict, as a key to words in the operator's language.
+type Advice string
+
+// The kinds of advice.
+const (
+	BadScan       Advice = "bad_scan"
+	NoModel       Advice = "no_model"
+	NameNotKnown  Advice = "name_not_known"
+	SpotsDisagree Advice = "spots_disagree"
+	Unfamiliar    Advice = "unfamiliar"
+	TooAlike      Advice = "too_alike"
+)
+
+// Plot is a spectrum over what is normal for the classes that it was declared to be.
+type Plot struct {
+	Spectrum
+	Bands []Band `json:"bands,omitempty"`
+}
+
+// Band is a class's mean, less and plus two standard deviations, at each X of its plot.
+type Band struct {
+	Label string    `json:"label"`
+	Low   []float64 `json:"low"`
+	High  []float64 `json:"high"`
+}
+
+// Amend adds an entry to a consignment. Opening one that exists, with the same declaration, adds nothing.
+func (c *Client) Amend(ctx context.Context, amendment Amendment) (consignment Consignment, err error) {
+	err = c.call(ctx, http.MethodPost, "/api/consignment", amendment, &consignment)
+	return consignment, err
+}
+
+// Consignment fetches one by its id.
+func (c *Client) Consignment(ctx context.Context, id string) (consignment Consignment, err error) {
+	err = c.call(ctx, http.MethodGet, "/api/consignment?id="+url.QueryEscape(id), nil, &consignment)
+	return consignment, err
+}
+
+// Consignments lists the latest, newest first.
+func (c *Client) Consignments(ctx context.Context) (heads []ConsignmentHead, err error) {
+	err = c.call(ctx, http.MethodGet, "/api/consignments", nil, &heads)
+	return heads, err
+}
+
+// ConsignmentReport streams the printable report, a page of HTML.
+func (c *Client) ConsignmentReport(ctx context.Context, id, language string) (io.ReadCloser, error) {
+	return c.open(ctx, http.MethodGet, "/api/consignment/report?"+url.Values{"id": {id}, "language": {language}}.Encode(), nil)
+}

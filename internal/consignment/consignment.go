@@ -1,0 +1,133 @@
+// Package consignment keeps the pieces of an inspection together. A consignment
+// is a journal in the store: entries are added, and none is ever changed.
+package consignment
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/store"
+)
+
+const (
+	// listJournal has the id of each consignment, in the order of opening.
+	listJournal = "consignments"
+	listLength  = 50
+)
+
+// ErrNotFound means that no consignment has an id.
+var ErrNotFound = errors.New("there is no such consignment")
+
+// journal is the same for an id however it is spaced or capitalised, as a barcode and a typist may differ.
+func journal(id string) string { return "consignment/" + spectrum.Fold(id) }
+
+// Read adds up a consignment's entries.
+func Read(s *store.Store, id string) (api.Consignment, error) {
+	lines, err := s.Journal(journal(id), math.MaxInt)
+	if err != nil {
+		return api.Consignment{}, err
+	}
+	if len(lines) == 0 {
+		return api.Consignment{}, fmt.Errorf("%w as %q: open it first", ErrNotFound, id)
+	}
+	entries := make([]api.Entry, len(lines))
+	for i, line := range lines {
+		if err := json.Unmarshal(line, &entries[i]); err != nil {
+			return api.Consignment{}, fmt.Errorf("entry %d of the consignment %q: %w", i+1, id, err)
+		}
+	}
+	return Sum(entries), nil
+}
+
+// List gives the latest consignments, newest first.
+func List(s *store.Store) ([]api.ConsignmentHead, error) {
+	ids, err := s.Journal(listJournal, listLength)
+	heads := []api.ConsignmentHead{}
+	for _, id := range slices.Backward(ids) {
+		c, err := Read(s, string(id))
+		if err != nil {
+			return nil, err
+		}
+		heads = append(heads, c.ConsignmentHead)
+	}
+	return heads, err
+}
+
+// Sum gives the consignment that a history leads to.
+func Sum(entries []api.Entry) api.Consignment {
+	c := api.Consignment{Entries: entries, Pieces: []api.Piece{}}
+	for _, e := range entries {
+		apply(&c, e)
+	}
+	names := map[string]bool{}
+	for i := range slices.Backward(c.Pieces) {
+		piece := &c.Pieces[i]
+		name := spectrum.Fold(piece.Name)
+		piece.Retaken, names[name] = names[name] && piece.Result.Status == record.BadScan, true
+		switch {
+		case piece.Withdrawn, piece.Retaken:
+		case piece.Result.Verdict == record.Match:
+			c.Tally.Match++
+		case piece.Result.Verdict == record.Mismatch:
+			c.Tally.Mismatch++
+		default:
+			c.Tally.Undecided++
+		}
+	}
+	for n := len(names) + 1; c.Next == "" || names[spectrum.Fold(c.Next)]; n++ {
+		c.Next = fmt.Sprintf("%s-%d", c.ID, n)
+	}
+	return c
+}
+
+func apply(c *api.Consignment, e api.Entry) {
+	switch piece := find(c, e.Seq); {
+	case e.Kind == api.Opened:
+		c.ID, c.Declared, c.Opened, c.Operator = e.Consignment, e.Declared, e.Time, e.By
+	case e.Kind == api.Measured && e.Result != nil:
+		c.Pieces = append(c.Pieces, api.Piece{Name: e.Result.Sample, Result: *e.Result, Advice: advise(e.Result.Answer)})
+	case e.Kind == api.Closed, e.Kind == api.Reopened:
+		c.Closed = e.Kind == api.Closed
+	case e.Kind == api.Redeclared:
+		c.Declared = e.Declared
+	case e.Kind == api.Renamed && piece != nil:
+		piece.Name = e.Sample
+	case e.Kind == api.Withdrawn && piece != nil:
+		piece.Withdrawn = true
+	}
+}
+
+// find returns the piece with a result's number, or nil. Pieces are filed in the order of those.
+func find(c *api.Consignment, seq uint64) *api.Piece {
+	for i := len(c.Pieces) - 1; i >= 0 && c.Pieces[i].Result.Seq >= seq; i-- {
+		if c.Pieces[i].Result.Seq == seq {
+			return &c.Pieces[i]
+		}
+	}
+	return nil
+}
+
+func advise(a record.Answer) api.Advice {
+	switch {
+	case a.Verdict == record.Match, a.Verdict == record.Mismatch:
+		return ""
+	case a.Status == record.BadScan:
+		return api.BadScan
+	case len(a.Candidates) == 0:
+		return api.NoModel
+	case len(a.Nearest) > 0:
+		return api.NameNotKnown
+	case strings.HasPrefix(a.Reason, "the spots disagree"):
+		return api.SpotsDisagree
+	case a.Status == record.Unknown:
+		return api.Unfamiliar
+	}
+	return api.TooAlike
+}

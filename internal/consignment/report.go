@@ -1,0 +1,91 @@
+package consignment
+
+import (
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"math"
+	"slices"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/store"
+)
+
+//go:embed report.html
+var reportSource string
+
+// reportPage is what the template is given.
+type reportPage struct {
+	api.Consignment
+	Language string
+	Printed  time.Time
+	// Setups are the first pieces measured with each instrument and model.
+	Setups    []api.Entry
+	Simulated bool
+	Charts    []*chart
+}
+
+// WriteReport writes a consignment as one printable page of HTML that needs no other file.
+func WriteReport(w io.Writer, s *store.Store, id, language string) error {
+	column := slices.Index(languages[:], language)
+	if column < 0 {
+		return invalid("the language must be en or zh")
+	}
+	c, err := Read(s, id)
+	if err != nil {
+		return err
+	}
+	page := reportPage{Consignment: c, Language: language, Printed: time.Now()}
+	for _, e := range c.Entries {
+		if e.Kind != api.Measured {
+			continue
+		}
+		plot, err := ReadPlot(s, e.Seq)
+		if err != nil {
+			return err
+		}
+		page.Charts, page.Simulated = append(page.Charts, newChart(plot)), page.Simulated || e.Apparatus.Simulated
+		if !slices.ContainsFunc(page.Setups, func(other api.Entry) bool {
+			return other.Result.Instrument == e.Result.Instrument && other.Result.Model == e.Result.Model &&
+				other.Apparatus.Serial == e.Apparatus.Serial
+		}) {
+			page.Setups = append(page.Setups, e)
+		}
+	}
+	report, err := template.New("report").Funcs(template.FuncMap{
+		"say":     func(key any, args ...any) string { return say(column, fmt.Sprint(key), args...) },
+		"when":    func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 -07:00") },
+		"age":     func(seconds int64) time.Duration { return time.Duration(seconds) * time.Second },
+		"rate":    rate,
+		"chance":  chance,
+		"ordinal": func(i int) int { return i + 1 },
+	}).Parse(reportSource)
+	if err != nil {
+		return err
+	}
+	return report.Execute(w, page)
+}
+
+// rate never rounds an error rate down to none, or a success rate up to all.
+func rate(share float64) string {
+	switch {
+	case share > 0 && share < 0.001:
+		return "< 0.1%"
+	case share > 0.999 && share < 1:
+		return "> 99.9%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*share)
+}
+
+// chance never rounds a probability to certainty.
+func chance(p float64) string {
+	switch {
+	case p > 0.99:
+		return "> 99%"
+	case p < 0.01:
+		return "< 1%"
+	}
+	return fmt.Sprintf("%.0f%%", math.Round(100*p))
+}

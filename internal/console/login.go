@@ -1,0 +1,185 @@
+package console
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net/http"
+	"net/netip"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/crypto/bcrypt"
+
+	"spectrad/internal/api"
+	"spectrad/internal/spectrum"
+)
+
+const (
+	sessionLife = 12 * time.Hour
+	maxSessions = 4096
+
+	// So many wrong passwords within attemptWindow bar more until it is over. A
+	// name has the higher limit, so that one machine cannot lock a person out.
+	attemptsPerAddress = 5
+	attemptsPerName    = 20
+	attemptWindow      = 5 * time.Minute
+	maxCounted         = 10000
+)
+
+// logins knows who has signed in, until the station stops.
+type logins struct {
+	dataDir string
+	log     *slog.Logger
+	// decoy is checked for a name that no user has, so that the time taken tells nothing.
+	decoy User
+	// hashing lets one password be checked at a time, which leaves the instruments their processor.
+	hashing chan struct{}
+
+	mu       sync.Mutex
+	sessions map[[sha256.Size]byte]session
+	attempts map[string]attempts
+}
+
+type session struct {
+	user    User
+	expires time.Time
+}
+
+type attempts struct {
+	count int
+	until time.Time
+}
+
+func newLogins(dataDir string, log *slog.Logger) (*logins, error) {
+	users, err := Users(dataDir)
+	if err != nil {
+		return nil, err
+	}
+	if len(users) == 0 {
+		log.Warn("nobody can sign in to the console yet: add somebody with `spectrad user add`")
+	}
+	decoy, err := NewUser("nobody", api.Operator, rand.Text())
+	return &logins{
+		dataDir: dataDir, log: log, decoy: decoy, hashing: make(chan struct{}, 1),
+		sessions: map[[sha256.Size]byte]session{}, attempts: map[string]attempts{},
+	}, err
+}
+
+// caller no longer knows a session whose user has been removed, or given another password or role.
+func (l *logins) caller(secret string) (api.Caller, bool) {
+	l.mu.Lock()
+	s := l.sessions[sha256.Sum256([]byte(secret))]
+	l.mu.Unlock()
+	if time.Now().After(s.expires) {
+		return api.Caller{}, false
+	}
+	users, _ := Users(l.dataDir)
+	return s.user.Caller, slices.Contains(users, s.user)
+}
+
+func (l *logins) signIn(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Name, Password string }
+	if !decode(w, r, &request) {
+		return
+	}
+	limits := map[string]int{"address " + network(r.RemoteAddr): attemptsPerAddress, "name " + spectrum.Fold(request.Name): attemptsPerName}
+	if wait := l.attempt(limits); wait > 0 {
+		seconds := int(wait/time.Second) + 1
+		w.Header().Set("Retry-After", strconv.Itoa(seconds))
+		refuse(w, http.StatusTooManyRequests, fmt.Sprintf("there were too many attempts: try again in %d s", seconds))
+		return
+	}
+	select {
+	case l.hashing <- struct{}{}:
+	case <-r.Context().Done():
+		return
+	}
+	user, right := l.check(request.Name, request.Password)
+	<-l.hashing
+	if !right {
+		// The name is left out, since people type their password there by mistake.
+		l.log.Warn("a sign-in to the console was refused", "from", r.RemoteAddr)
+		refuse(w, http.StatusUnauthorized, "the name or the password is wrong")
+		return
+	}
+	l.log.Info("signed in to the console", "user", user.Name, "from", r.RemoteAddr)
+	reply(w, http.StatusOK, map[string]string{"session": l.begin(user, limits)})
+}
+
+func (l *logins) check(name, password string) (User, bool) {
+	users, err := Users(l.dataDir)
+	if err != nil {
+		l.log.Error("nobody can sign in to the console", "problem", err)
+	}
+	user, i := l.decoy, slices.IndexFunc(users, named(name))
+	if i >= 0 {
+		user = users[i]
+	}
+	return user, bcrypt.CompareHashAndPassword([]byte(user.Hash), passwordBytes(password)) == nil && i >= 0
+}
+
+// network counts all the addresses that one IPv6 machine can give itself as one.
+func network(remote string) string {
+	from, _ := netip.ParseAddrPort(remote)
+	address := from.Addr().Unmap()
+	prefix, _ := address.Prefix(min(address.BitLen(), 64))
+	return prefix.String()
+}
+
+// attempt counts a try before it is checked, so that many at once gain nothing,
+// or else says how long to wait.
+func (l *logins) attempt(limits map[string]int) (wait time.Duration) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	maps.DeleteFunc(l.attempts, func(_ string, a attempts) bool { return now.After(a.until) })
+	if len(l.attempts) >= maxCounted {
+		return attemptWindow
+	}
+	for key, limit := range limits {
+		if a := l.attempts[key]; a.count >= limit {
+			wait = max(wait, a.until.Sub(now))
+		}
+	}
+	if wait > 0 {
+		return wait
+	}
+	for key := range limits {
+		a, counted := l.attempts[key]
+		if a.count++; !counted {
+			a.until = now.Add(attemptWindow)
+		}
+		l.attempts[key] = a
+	}
+	return 0
+}
+
+// begin takes back only the attempt that was right, or a user could guess at another's password between sign-ins.
+func (l *logins) begin(user User, limits map[string]int) (secret string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for key := range limits {
+		a := l.attempts[key]
+		a.count--
+		l.attempts[key] = a
+	}
+	full := len(l.sessions) >= maxSessions
+	maps.DeleteFunc(l.sessions, func(_ [sha256.Size]byte, s session) bool {
+		return time.Now().After(s.expires) || (full && s.user == user)
+	})
+	secret = rand.Text()
+	l.sessions[sha256.Sum256([]byte(secret))] = session{user, time.Now().Add(sessionLife)}
+	return secret
+}
+
+func (l *logins) signOut(w http.ResponseWriter, r *http.Request) {
+	l.mu.Lock()
+	delete(l.sessions, sha256.Sum256([]byte(bearer(r))))
+	l.mu.Unlock()
+	reply(w, http.StatusOK, struct{}{})
+}

@@ -1,0 +1,41 @@
+package console
+
+import (
+	"net/http"
+
+	"spectrad/internal/api"
+)
+
+// operatorRoutes are all that an operator may call: the day's work, and looking
+// back on it. Whatever is not listed, a route that is added later too, needs an administrator.
+var operatorRoutes = []string{
+	"GET /api/status",
+	"GET /api/bench",
+	"GET /api/live",
+	"POST /api/orders",
+
+	"GET /api/consignments",
+	"GET /api/consignment",
+	"POST /api/consignment",
+	"GET /api/consignment/plot",
+	"GET /api/consignment/report",
+	"GET /api/consignment/evidence",
+
+	"GET /api/results",
+	"GET /api/search",
+}
+
+func checkRole(control http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	for _, route := range operatorRoutes {
+		mux.Handle(route, control)
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if api.CallerOf(r.Context()).Role != api.Administrator {
+			refuse(w, http.StatusForbidden, "only an administrator may do that")
+			return
+		}
+		control.ServeHTTP(w, r)
+	})
+	return mux
+}

@@ -1,0 +1,112 @@
+package console
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/crypto/bcrypt"
+	"golang.org/x/text/unicode/norm"
+
+	"spectrad/internal/api"
+	"spectrad/internal/spectrum"
+)
+
+const (
+	usersFile = "console-users.json"
+	maxUsers  = 1000
+	maxName   = 64
+	// minPassword counts characters, and maxPassword the bytes that bcrypt takes.
+	minPassword = 10
+	maxPassword = 72
+	hashCost    = 11
+)
+
+// User is somebody who may sign in.
+type User struct {
+	api.Caller
+	// Hash is the password's, by bcrypt.
+	Hash string `json:"hash"`
+}
+
+// Users lists a data folder's users. The file is read anew at every request, so a change needs no restart.
+func Users(dataDir string) (users []User, err error) {
+	path := filepath.Join(dataDir, usersFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(text, &users)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("reading the console's users from %s: %w", path, err)
+	}
+	return users, nil
+}
+
+func named(name string) func(User) bool {
+	name = spectrum.Fold(name)
+	return func(u User) bool { return spectrum.Fold(u.Name) == name }
+}
+
+// passwordBytes are the same whichever way a keyboard composes an accent or widens a letter.
+func passwordBytes(password string) []byte { return norm.NFKC.Bytes([]byte(password)) }
+
+// NewUser checks a name and a password, and hashes the password.
+func NewUser(name string, role api.Role, password string) (User, error) {
+	name = strings.TrimSpace(name)
+	if name == "" || len(name) > maxName || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
+		return User{}, fmt.Errorf("a user's name must be text of 1 to %d bytes", maxName)
+	}
+	secret := passwordBytes(password)
+	if utf8.RuneCount(secret) < minPassword || len(secret) > maxPassword {
+		return User{}, fmt.Errorf("a password must have at least %d characters, and at most %d bytes", minPassword, maxPassword)
+	}
+	hash, err := bcrypt.GenerateFromPassword(secret, hashCost)
+	return User{api.Caller{Name: name, Role: role}, string(hash)}, err
+}
+
+// SetUser adds a user, or replaces the one of that name, who is then signed out.
+func SetUser(dataDir string, user User) (replaced bool, err error) {
+	users, err := Users(dataDir)
+	if err != nil {
+		return false, err
+	}
+	before := len(users)
+	if users = append(slices.DeleteFunc(users, named(user.Name)), user); len(users) > maxUsers {
+		return false, fmt.Errorf("the console has reached the limit of %d users: remove some", maxUsers)
+	}
+	return len(users) == before, writeUsers(dataDir, users)
+}
+
+// RemoveUser also ends that user's sessions.
+func RemoveUser(dataDir, name string) error {
+	users, err := Users(dataDir)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(users, named(name)) {
+		return fmt.Errorf("there is no user %q: see `spectrad user list`", name)
+	}
+	return writeUsers(dataDir, slices.DeleteFunc(users, named(name)))
+}
+
+func writeUsers(dataDir string, users []User) error {
+	text, err := json.MarshalIndent(users, "", "  ")
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(dataDir, 0o700); err != nil {
+		return err
+	}
+	return renameio.WriteFile(filepath.Join(dataDir, usersFile), append(text, '\n'), 0o600)
+}

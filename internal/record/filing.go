@@ -1,0 +1,8 @@
+package record
+
+// Filing says on whose account a sample is measured. It travels with the scan,
+// so that the result is filed however the sample comes to an end.
+type Filing struct {
+	Consignment string `json:"consignment,omitempty"`
+	Operator    string `json:"operator,omitempty"`
+}

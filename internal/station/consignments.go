@@ -1,0 +1,93 @@
+package station
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"spectrad/acquire"
+	"spectrad/internal/api"
+	"spectrad/internal/consignment"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+	"spectrad/store"
+)
+
+func (s *Station) routeConsignments(mux *http.ServeMux) {
+	mux.Handle("POST /api/consignment", endpoint(s.Amend))
+	mux.Handle("GET /api/consignments", lookUp(func(context.Context, url.Values) ([]api.ConsignmentHead, error) {
+		return consignment.List(s.store)
+	}))
+	mux.Handle("GET /api/consignment", lookUp(func(_ context.Context, query url.Values) (api.Consignment, error) {
+		return consignment.Read(s.store, query.Get("id"))
+	}))
+	mux.Handle("GET /api/consignment/plot", lookUp(func(_ context.Context, query url.Values) (api.Plot, error) {
+		seq, err := countIn(query, "seq")
+		if err != nil {
+			return api.Plot{}, err
+		}
+		return consignment.ReadPlot(s.store, seq)
+	}))
+	mux.Handle("GET /api/consignment/report", document(func(page *bytes.Buffer, query url.Values) error {
+		return consignment.WriteReport(page, s.store, query.Get("id"), cmp.Or(query.Get("language"), "en"))
+	}))
+}
+
+// Amend adds an entry to a consignment, in the name of whoever has signed in if anybody has.
+func (s *Station) Amend(ctx context.Context, amendment api.Amendment) (api.Consignment, error) {
+	amendment.By = cmp.Or(api.CallerOf(ctx).Name, amendment.By)
+	for _, u := range s.units {
+		if open := u.openIn(amendment.Consignment); open != nil && amendment.Kind == api.Closed {
+			return api.Consignment{}, fmt.Errorf("the piece %q has %d of its %d spots: finish it or give it up first",
+				open.Sample, open.Taken, open.Spots)
+		}
+	}
+	return s.consignments.Amend(amendment, time.Now())
+}
+
+// openIn returns the sample that awaits more spots, if it is a piece of this consignment.
+func (u *unit) openIn(id string) *acquire.OpenSample {
+	if open := u.state.Load().Open; open != nil && open.Consignment != "" && spectrum.Fold(open.Consignment) == spectrum.Fold(id) {
+		return open
+	}
+	return nil
+}
+
+// authorise checks that an order's caller may give it, and notes on whose account it is carried out.
+func (s *Station) authorise(ctx context.Context, u *unit, order api.Order, command *record.Command) error {
+	caller := api.CallerOf(ctx)
+	if command.AcceptChange != "" && caller.Role != api.Administrator {
+		return &api.Problem{Message: "only an administrator may accept a changed white", Status: http.StatusForbidden}
+	}
+	command.Consignment, command.Operator = strings.TrimSpace(order.Consignment), cmp.Or(caller.Name, strings.TrimSpace(order.Operator))
+	switch {
+	case max(len(command.Consignment), len(command.Operator)) > maxText:
+		return badRequest("a name may have at most %d bytes", maxText)
+	case command.Consignment == "":
+		return nil
+	case command.Action != record.Scan:
+		return badRequest("only a scan can be filed in a consignment")
+	}
+	if open := u.openIn(command.Consignment); open != nil && (command.Sample == "" || command.Sample == open.Sample) {
+		command.Sample, command.Declared = open.Sample, cmp.Or(command.Declared, open.Declared)
+	}
+	return s.consignments.Admit(command)
+}
+
+// filing gives what is committed beside a result, if that is a piece of a consignment.
+func (u *unit) filing(measured *acquire.Measured, model *pipeline.Model, device record.Device) func(store.Entry) ([]store.Line, error) {
+	if measured.Consignment == "" {
+		return nil
+	}
+	return func(stored store.Entry) ([]store.Line, error) {
+		return consignment.File(stored, measured.Measurement, model, api.Apparatus{
+			Driver: u.config.Driver, Device: device.Model, Serial: device.Serial, Simulated: u.config.Simulate != nil, Build: u.recorder.header.Build,
+		})
+	}
+}

@@ -1,0 +1,90 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+var journalsBucket = []byte("journals") // a journal's name and a count → checksum and text
+
+// Line is an addition to a journal: a named list that only ever grows.
+type Line struct {
+	Journal string
+	Text    []byte
+}
+
+// journalPrefix begins with the name's length, so that no name is a prefix of another's keys.
+func journalPrefix(name string) []byte {
+	return append(binary.AppendUvarint(nil, uint64(len(name))), name...)
+}
+
+func appendLines(tx *bolt.Tx, lines []Line) error {
+	journals, err := tx.CreateBucketIfNotExists(journalsBucket)
+	if err != nil {
+		return err
+	}
+	for _, line := range lines {
+		count, err := journals.NextSequence()
+		if err != nil {
+			return err
+		}
+		key := binary.BigEndian.AppendUint64(journalPrefix(line.Journal), count)
+		if err := journals.Put(key, append(binary.BigEndian.AppendUint32(nil, checksum(key, line.Text)), line.Text...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// file appends the lines that go with a change's result.
+func (c Change) file(tx *bolt.Tx, result Entry) error {
+	if c.Lines == nil {
+		return nil
+	}
+	lines, err := c.Lines(result)
+	if err != nil {
+		return err
+	}
+	return appendLines(tx, lines)
+}
+
+// Append returns once all the lines are on the disk.
+func (s *Store) Append(lines ...Line) error {
+	if err := s.db.Update(func(tx *bolt.Tx) error { return appendLines(tx, lines) }); err != nil {
+		return fmt.Errorf("writing to the store %s: %w", s.db.Path(), err)
+	}
+	return nil
+}
+
+// Journal returns up to limit of a journal's latest lines, oldest first.
+func (s *Store) Journal(name string, limit int) (lines [][]byte, err error) {
+	err = s.db.View(func(tx *bolt.Tx) error {
+		journals, prefix := tx.Bucket(journalsBucket), journalPrefix(name)
+		if journals == nil {
+			return nil
+		}
+		cursor := journals.Cursor()
+		key, value := seekBefore(cursor, append(journalPrefix(name), 0xff))
+		for ; bytes.HasPrefix(key, prefix) && len(lines) < limit; key, value = cursor.Prev() {
+			if len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
+				return fmt.Errorf("reading the store %s: the journal %q is damaged", s.db.Path(), name)
+			}
+			lines = append(lines, bytes.Clone(value[4:]))
+		}
+		return nil
+	})
+	slices.Reverse(lines)
+	return lines, err
+}
+
+// seekBefore moves to the last key that sorts before limit.
+func seekBefore(cursor *bolt.Cursor, limit []byte) (key, value []byte) {
+	if key, _ = cursor.Seek(limit); key == nil {
+		return cursor.Last()
+	}
+	return cursor.Prev()
+}
