@@ -21,6 +21,8 @@ type subject struct {
 	broken []string
 	// harmless are its own faults that must not change a reflectance.
 	harmless []string
+	// mended are the common faults that fail other drivers' reads, and not this one's.
+	mended []string
 }
 
 type connector func(ctx context.Context, patience time.Duration) (drivers.Scanner, error)

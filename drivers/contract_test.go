@@ -47,6 +47,9 @@ func contract(t *testing.T, s subject) {
 		})
 	}
 	for _, fault := range append([]string{"stall", "truncate", "disconnect", "wide"}, s.broken...) {
+		if slices.Contains(s.mended, fault) {
+			continue
+		}
 		run("fails and recovers on "+fault, simulators.Options{}, func(r *rig) { failsAndRecovers(r, fault) })
 	}
 	run("survives a restart in mid-exposure", simulators.Options{Speed: 20}, survivesRestart)

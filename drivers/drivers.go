@@ -73,6 +73,12 @@ type Feed interface {
 	Mark(ctx context.Context) error
 }
 
+// Remote is a Feed whose software can be told to measure.
+type Remote interface {
+	// Capture returns once the sample is measured. Its file then comes through Next.
+	Capture(ctx context.Context, sample string) error
+}
+
 // Stage puts the white tile, darkness or a sample before an instrument. Where
 // an operator does that, there is no Stage.
 type Stage interface {

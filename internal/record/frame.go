@@ -30,6 +30,8 @@ type Device struct {
 	// Nonlinearity holds k0, k1, …: a dark-subtracted count x is corrected to
 	// x / (k0 + k1·x + k2·x² + …). Empty means linear.
 	Nonlinearity []float64 `json:"nonlinearity,omitempty"`
+	// Sensor is set for a camera. Its axis and its detectors are then the bands.
+	Sensor Sensor `json:"sensor,omitzero"`
 }
 
 // Detector is a run of channels that share one sensor. The boundaries between
@@ -67,6 +69,12 @@ func (e Exposure) Equal(other Exposure) bool {
 type Frame struct {
 	// Values are raw counts, one per channel, or a finished file's values.
 	Values []float64 `json:"-"`
+	// Cube is an imager's picture. From a camera it holds counts as U16, and
+	// Values has the mean of each band.
+	Cube *spectrum.Cube `json:"-"`
+	// Again holds some of a camera's bands once more, taken after all the
+	// others. Those in Cube were taken before all the others.
+	Again *spectrum.Cube `json:"-"`
 	// Exposure is the one that the frame was really taken at, as far as the
 	// driver can tell.
 	Exposure Exposure `json:"exposure,omitzero"`

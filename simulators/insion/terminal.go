@@ -9,14 +9,9 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/creack/pty"
-	"golang.org/x/sys/unix"
-	"golang.org/x/term"
 
 	"spectrad/simulators"
 )
@@ -60,43 +55,25 @@ func (s *Server) Close() error {
 	return errors.Join(<-s.done, os.RemoveAll(s.dir))
 }
 
-// terminal is both ends of a pseudo-terminal. The board's end would report a
-// hang-up between clients if the other were not held open.
-type terminal struct{ ours, theirs *os.File }
-
-func (t terminal) close() {
-	t.ours.Close()
-	t.theirs.Close()
-}
-
-func (s *Server) plugIn() (terminal, error) {
-	blocking, theirs, err := pty.Open()
+func (s *Server) plugIn() (simulators.Terminal, error) {
+	t, err := simulators.OpenTerminal()
 	if err != nil {
-		return terminal{}, fmt.Errorf("making a pseudo-terminal: %w", err)
+		return t, err
 	}
-	defer blocking.Close()
-	// Close releases a waiting read only on a file that was non-blocking when it was made.
-	fd, err := unix.FcntlInt(blocking.Fd(), unix.F_DUPFD_CLOEXEC, 0)
-	if err != nil {
-		return terminal{}, errors.Join(err, theirs.Close())
-	}
-	err = unix.SetNonblock(fd, true)
-	t := terminal{os.NewFile(uintptr(fd), blocking.Name()), theirs}
-	_, rawErr := term.MakeRaw(int(theirs.Fd()))
-	if err = errors.Join(err, rawErr, os.Symlink(theirs.Name(), s.Address())); err != nil {
-		t.close()
+	if err = os.Symlink(t.Theirs.Name(), s.Address()); err != nil {
+		t.Close()
 	}
 	return t, err
 }
 
-func (s *Server) run(ctx context.Context, t terminal) (err error) {
+func (s *Server) run(ctx context.Context, t simulators.Terminal) (err error) {
 	for {
-		stop := context.AfterFunc(ctx, t.close)
+		stop := context.AfterFunc(ctx, t.Close)
 		s.serve(ctx, t)
 		stop()
 		// The link goes first, since the terminal's number is free for others once it is closed.
 		err = os.Remove(s.Address())
-		t.close()
+		t.Close()
 		if err != nil || ctx.Err() != nil {
 			return err
 		}
@@ -108,15 +85,15 @@ func (s *Server) run(ctx context.Context, t terminal) (err error) {
 }
 
 // serve answers commands in turn, whoever sent them, until the board is unplugged.
-func (s *Server) serve(ctx context.Context, t terminal) {
-	send := func(data ...byte) error { return s.board.view.Send(t.ours, data) }
-	for commands := bufio.NewReader(t.ours); ; {
+func (s *Server) serve(ctx context.Context, t simulators.Terminal) {
+	send := func(data ...byte) error { return s.board.view.Send(t.Ours, data) }
+	for commands := bufio.NewReader(t.Ours); ; {
 		line, err := commands.ReadSlice('\r')
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
 			err = send(nak)
 		case err != nil:
-		case s.board.view.Has(slowBaud) && !at115200(t.theirs):
+		case s.board.view.Has(slowBaud) && !at115200(t.Theirs):
 			err = send(0xFE, 0x00, 0x80)
 		default:
 			err = s.board.execute(ctx, strings.ToUpper(strings.TrimSpace(string(line))), send)

@@ -1,0 +1,194 @@
+package imager
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"spectrad/drivers/imager/genicam"
+	"spectrad/drivers/imager/gige"
+	"spectrad/drivers/link"
+	"spectrad/internal/spectrum"
+)
+
+// pixelFormat is one that is monochrome and not packed.
+type pixelFormat struct {
+	name string
+	code uint32
+	bits int
+}
+
+// formats are in order of preference. Cameras differ in how they spread fewer bits over Mono16.
+var formats = []pixelFormat{{"Mono12", 0x01100005, 12}, {"Mono16", 0x01100007, 16}, {"Mono10", 0x01100003, 10}, {"Mono8", 0x01080001, 8}}
+
+// usableRange is the share of the highest code from which a pixel counts as
+// saturated, since many cameras never quite reach that code.
+const usableRange = 0.99
+
+// The exposures permitted where a camera states no limits.
+const shortestExposure, longestExposure = 10 * time.Microsecond, time.Minute
+
+var (
+	// plainResponse keeps counts proportional to light, where a camera has the feature.
+	plainResponse = []string{
+		"AcquisitionMode=Continuous", "ExposureMode=Timed", "ExposureAuto=Off", "GainAuto=Off", "BlackLevelAuto=Off",
+		"GammaEnable=false", "LUTEnable=false", "TriggerSelector=FrameStart",
+	}
+	triggering = []string{"TriggerSource=Software", "TriggerMode=On"}
+)
+
+// camera is set up, and waits for triggers.
+type camera struct {
+	*gige.Camera
+	features *genicam.Features
+	stream   *gige.Stream
+
+	layout    gige.Layout
+	fullScale float64
+	// exposureFeature is in microseconds.
+	exposureFeature   string
+	shortest, longest time.Duration
+}
+
+func openCamera(ctx context.Context, address string, options Options) (*camera, error) {
+	connected, err := gige.Open(ctx, address, options.Patience)
+	if err != nil {
+		return nil, err
+	}
+	c := &camera{Camera: connected}
+	for _, step := range []func(context.Context, Options) error{c.learn, c.configure, c.measure, c.start} {
+		if err := step(ctx, options); err != nil {
+			_ = c.close() // the first error says the most
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *camera) learn(ctx context.Context, options Options) error {
+	description, err := c.Description(ctx)
+	if err != nil {
+		return err
+	}
+	if c.features, err = genicam.Parse(description, c.Camera); err != nil {
+		return err
+	}
+	for _, register := range options.Registers {
+		if err := c.features.Override(register); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *camera) configure(ctx context.Context, options Options) error {
+	// A camera that was left acquiring keeps its size and format locked.
+	if err := c.stop(ctx); err != nil {
+		return err
+	}
+	settings := slices.DeleteFunc(slices.Clone(plainResponse), func(setting string) bool { return !c.features.Has(ctx, featureOf(setting)) })
+	if c.features.Has(ctx, "Gamma") && !c.features.Has(ctx, "GammaEnable") {
+		settings = append(settings, "Gamma=1")
+	}
+	offered := c.features.Choices(ctx, "PixelFormat")
+	if i := slices.IndexFunc(formats, func(f pixelFormat) bool { return slices.Contains(offered, f.name) }); i >= 0 {
+		settings = append(settings, "PixelFormat="+formats[i].name)
+	}
+	// The user's own word on a feature replaces ours.
+	settings = slices.DeleteFunc(append(settings, triggering...), func(ours string) bool {
+		return slices.ContainsFunc(options.Features, func(theirs string) bool { return featureOf(theirs) == featureOf(ours) })
+	})
+	for _, setting := range append(settings, options.Features...) {
+		_, value, _ := strings.Cut(setting, "=")
+		if err := c.features.Set(ctx, featureOf(setting), strings.TrimSpace(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func featureOf(setting string) string {
+	name, _, _ := strings.Cut(setting, "=")
+	return strings.TrimSpace(name)
+}
+
+// measure learns the size, the depth and the exposures of the camera as it is now set.
+func (c *camera) measure(ctx context.Context, _ Options) error {
+	if c.exposureFeature = "ExposureTime"; !c.features.Has(ctx, c.exposureFeature) && c.features.Has(ctx, "ExposureTimeAbs") {
+		c.exposureFeature = "ExposureTimeAbs"
+	}
+	rows, rowsErr := c.features.Get(ctx, "Height")
+	cols, colsErr := c.features.Get(ctx, "Width")
+	code, codeErr := c.features.Get(ctx, "PixelFormat")
+	low, high, rangeErr := c.features.Range(ctx, c.exposureFeature)
+	if err := cmp.Or(rowsErr, colsErr, codeErr, rangeErr); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(formats, func(f pixelFormat) bool { return float64(f.code) == code })
+	if i < 0 {
+		return fmt.Errorf("the camera's pixel format is %#08x, and only Mono8, Mono10, Mono12 and Mono16 are read, unpacked; it offers %s",
+			uint32(code), strings.Join(c.features.Choices(ctx, "PixelFormat"), ", "))
+	}
+	c.layout = gige.Layout{Rows: int(rows), Cols: int(cols), Format: formats[i].code}
+	c.fullScale = math.Floor(usableRange * float64(int(1)<<formats[i].bits-1))
+	c.shortest = microseconds(max(low, float64(shortestExposure.Microseconds())))
+	c.longest = microseconds(min(high, float64(longestExposure.Microseconds())))
+	return spectrum.CheckCubeSize(c.layout.Rows, c.layout.Cols, 1, 2)
+}
+
+func microseconds(us float64) time.Duration { return time.Duration(math.Round(1000 * us)) }
+
+func (c *camera) within(d time.Duration) time.Duration { return min(max(d, c.shortest), c.longest) }
+
+func (c *camera) start(ctx context.Context, options Options) (err error) {
+	if c.stream, err = c.Listen(ctx, c.layout, options.Transport); err != nil {
+		return err
+	}
+	if err := c.lock(ctx, 1); err != nil {
+		return err
+	}
+	return c.features.Run(ctx, "AcquisitionStart", c.Camera)
+}
+
+func (c *camera) stop(ctx context.Context) error {
+	if err := c.features.Run(ctx, "AcquisitionStop", c.Camera); err != nil {
+		return err
+	}
+	return c.lock(ctx, 0)
+}
+
+func (c *camera) lock(ctx context.Context, locked float64) error {
+	if !c.features.Has(ctx, "TLParamsLocked") {
+		return nil
+	}
+	return c.features.SetNumber(ctx, "TLParamsLocked", locked)
+}
+
+func (c *camera) close() (err error) {
+	if c.stream != nil {
+		ctx, cancel := link.Within(context.Background(), time.Second)
+		defer cancel()
+		err = errors.Join(c.stop(ctx), c.stream.Close())
+	}
+	return errors.Join(err, c.Close())
+}
+
+func (c *camera) expose(ctx context.Context, d time.Duration) error {
+	return c.features.SetNumber(ctx, c.exposureFeature, float64(d)/float64(time.Microsecond))
+}
+
+// once is the camera's memory for a command that must not be sent twice.
+type once struct{ *gige.Camera }
+
+func (o once) Write(ctx context.Context, address uint32, data []byte) error {
+	return o.WriteOnce(ctx, address, data)
+}
+
+func (c *camera) grab(ctx context.Context, exposure time.Duration) ([]uint16, error) {
+	return c.stream.Grab(ctx, exposure, func(ctx context.Context) error { return c.features.Run(ctx, "TriggerSoftware", once{c.Camera}) })
+}

@@ -1,0 +1,143 @@
+package imager
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"spectrad/drivers/link"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+const (
+	// mostGlints is the share of a band's pixels that may be saturated. Glossy
+	// kernels always have a few, and each kernel is judged by its own.
+	mostGlints = 0.02
+	// maxRepeats is how often a camera may send its previous frame's pixels again.
+	maxRepeats = 3
+	// faint is the share of full scale below which a sensor may show no noise.
+	faint = 0.05
+)
+
+// witnesses are the bands that are taken first and once more last, to show
+// motion. There are two, since kernels may look like the belt in one.
+func (im *Imager) witnesses() []int {
+	return slices.Compact([]int{len(im.bands) / 4, 3 * len(im.bands) / 4})
+}
+
+// Read takes a picture in every band. It never returns some of them.
+func (im *Imager) Read(ctx context.Context) (record.Frame, error) {
+	witnesses := im.witnesses()
+	order := slices.Clone(witnesses)
+	for b := range im.bands {
+		if !slices.Contains(witnesses, b) {
+			order = append(order, b)
+		}
+	}
+	if !im.dark {
+		order = append(order, witnesses...)
+	}
+	frame := record.Frame{Exposure: im.exposure, Cube: im.emptyCube(), Values: make([]float64, len(im.bands))}
+	frame.Cube.Axis, frame.Cube.Bands = im.device.Axis, make([]spectrum.Band, len(im.bands))
+	for i, b := range order {
+		light := &im.bands[b]
+		if im.dark {
+			light = nil
+		}
+		pixels, err := im.take(ctx, light, im.timeOf(im.exposure, b))
+		if err != nil {
+			return record.Frame{}, err
+		}
+		if i >= len(im.bands) {
+			frame.Again = cmp.Or(frame.Again, im.emptyCube())
+			frame.Again.Axis.X = append(frame.Again.Axis.X, im.bands[b].nm)
+			frame.Again.Bands = append(frame.Again.Bands, spectrum.Band{U16: pixels, Gain: 1})
+			continue
+		}
+		var saturated float64
+		frame.Cube.Bands[b] = spectrum.Band{U16: pixels, Gain: 1}
+		if frame.Values[b], saturated = im.level(pixels); saturated > mostGlints {
+			frame.Saturated = append(frame.Saturated, im.bands[b].name())
+		}
+	}
+	return frame, im.annotate(ctx, &frame)
+}
+
+func (im *Imager) emptyCube() *spectrum.Cube {
+	return &spectrum.Cube{
+		Rows: im.device.Sensor.Rows, Cols: im.device.Sensor.Cols, Axis: spectrum.Axis{Unit: spectrum.Nanometre},
+		Quantity: spectrum.Counts, MMPerPixel: im.options.MMPerPixel,
+	}
+}
+
+// annotate adds the controllers' complaints and, to a dark, the level that it would have with no light at all.
+func (im *Imager) annotate(ctx context.Context, frame *record.Frame) error {
+	for _, controller := range im.controllers {
+		event, err := controller.Event(ctx)
+		if err != nil {
+			return err
+		}
+		frame.Alarm = cmp.Or(frame.Alarm, event)
+	}
+	if !im.dark {
+		return nil
+	}
+	black, err := im.black(ctx)
+	frame.DarkLevel = &black
+	return err
+}
+
+// black is the mean count at the shortest exposure with the lights off.
+func (im *Imager) black(ctx context.Context) (float64, error) {
+	pixels, err := im.take(ctx, nil, im.camera.shortest)
+	mean, _ := im.level(pixels)
+	return mean, err
+}
+
+// level returns the mean count, and the share of the pixels that are saturated.
+func (im *Imager) level(pixels []uint16) (mean, saturated float64) {
+	var sum, count uint64
+	limit := uint16(im.device.FullScale)
+	for _, v := range pixels {
+		if sum += uint64(v); v >= limit {
+			count++
+		}
+	}
+	return float64(sum) / float64(len(pixels)), float64(count) / float64(len(pixels))
+}
+
+// take exposes one frame under one light, or under none. The light is off again whatever happens.
+func (im *Imager) take(ctx context.Context, light *band, exposure time.Duration) (pixels []uint16, err error) {
+	if err := im.camera.expose(ctx, exposure); err != nil {
+		return nil, err
+	}
+	if light != nil {
+		controller := im.controllers[light.controller]
+		defer func() { err = cmp.Or(err, controller.Off(ctx)) }()
+		if err := controller.On(ctx, light.channel, im.options.Lights[light.controller].Percent, im.options.Gated); err != nil {
+			return nil, err
+		}
+		if err := link.Pause(ctx, im.options.Settle); err != nil {
+			return nil, err
+		}
+	}
+	return im.fresh(ctx, exposure)
+}
+
+// fresh takes a frame, and another if the camera hands out its previous one under a new number.
+func (im *Imager) fresh(ctx context.Context, exposure time.Duration) ([]uint16, error) {
+	for range maxRepeats {
+		pixels, err := im.camera.grab(ctx, exposure)
+		if err != nil || !slices.Equal(pixels, im.previous) {
+			im.previous = pixels
+			return pixels, err
+		}
+	}
+	if mean, saturated := im.level(im.previous); mean < faint*im.device.FullScale || saturated > mostGlints {
+		return im.previous, nil
+	}
+	return nil, errors.New("the camera keeps sending the same picture: switch it off and on again, and check that its test pattern is off")
+}

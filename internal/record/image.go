@@ -1,0 +1,7 @@
+package record
+
+// Sensor describes a camera's pictures.
+type Sensor struct {
+	Rows int `json:"rows"`
+	Cols int `json:"cols"`
+}
