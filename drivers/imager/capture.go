@@ -135,8 +135,12 @@ func (im *Imager) fresh(ctx context.Context, exposure time.Duration) ([]uint16, 
 			im.previous = pixels
 			return pixels, err
 		}
+		// Saturated frames may well be alike, and are never judged.
+		if _, saturated := im.level(pixels); saturated > mostGlints {
+			return pixels, nil
+		}
 	}
-	if mean, saturated := im.level(im.previous); mean < faint*im.device.FullScale || saturated > mostGlints {
+	if mean, _ := im.level(im.previous); mean < faint*im.device.FullScale {
 		return im.previous, nil
 	}
 	return nil, errors.New("the camera keeps sending the same picture: switch it off and on again, and check that its test pattern is off")
