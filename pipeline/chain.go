@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"spectrad/internal/vec"
+	"spectrad/models/kernel"
 )
 
 // Step is one fitted transformation of a row of numbers. A learner is a step
@@ -27,7 +28,7 @@ type Step interface {
 func newStep(kind string) Step {
 	steps := append([]Step{
 		new(Select), new(Convert), new(Splice), new(SNV), new(MSC), new(MinMax), new(Log), new(Detrend), new(Filter),
-		new(Scale), new(Affine), new(Radial), new(Sum), new(Standardise), new(LogDistances), new(Novelty),
+		new(Scale), new(Affine), new(kernel.Expansion), new(Sum), new(Standardise), new(LogDistances), new(Novelty),
 	}, studySteps()...)
 	for _, step := range steps {
 		if step.Kind() == kind {

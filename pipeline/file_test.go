@@ -75,7 +75,7 @@ func FuzzLoad(f *testing.F) {
 	spec.Transfer = chainOf(
 		&Convert{From: spectrum.Absorbance, To: spectrum.Reflectance}, &Splice{Starts: []int{2}}, new(Log), new(MinMax), new(SNV),
 		&MSC{Reference: testAxis.X}, &Detrend{X: testAxis.X, Order: 1}, &Filter{X: testAxis.X, Window: 3, Order: 1, Every: 1},
-		&Sum{Branches: []Chain{nil, chainOf(&Radial{Centres: make([]float64, 16), Gamma: 1})}},
+		&Sum{Branches: []Chain{nil, chainOf(&LogDistances{Centres: make([]float64, 16), Weight: 1})}},
 	)
 	f.Add(textOf(f, seal(f, spec)))
 	f.Fuzz(func(t *testing.T, text string) {

@@ -1,5 +1,10 @@
 package pipeline
 
+import (
+	"fmt"
+	"slices"
+)
+
 // linearStep is a step of the form y = Ax + b.
 type linearStep interface {
 	// pullBack adds Aᵀw to dst and returns w·b.
@@ -15,12 +20,34 @@ func fold(first, second stage) (stage, bool) {
 	if !isLinear || !isAffine || second.Features > 0 || second.out*first.in > matrix.cost()+step.cost() {
 		return stage{}, false
 	}
-	merged := &Affine{Weights: make([]float64, second.out*first.in), Offset: make([]float64, second.out)}
-	in, mid := first.in-first.Features, first.out-first.Features
-	for i := range second.out {
-		dst, w := merged.Weights[i*first.in:][:first.in], matrix.Weights[i*first.out:][:first.out]
-		merged.Offset[i] = matrix.Offset[i] + step.pullBack(dst[:in], w[:mid])
+	return stage{Link{Name: second.Name, Step: first.into(step, matrix)}, first.in, second.out}, true
+}
+
+// into returns the matrix that does the work of the stage, whose step is given, and then of another matrix.
+func (s stage) into(step linearStep, matrix *Affine) *Affine {
+	merged := &Affine{Weights: make([]float64, len(matrix.Offset)*s.in), Offset: make([]float64, len(matrix.Offset))}
+	in, mid := s.in-s.Features, s.out-s.Features
+	for i, offset := range matrix.Offset {
+		dst, w := merged.Weights[i*s.in:][:s.in], matrix.Weights[i*s.out:][:s.out]
+		merged.Offset[i] = offset + step.pullBack(dst[:in], w[:mid])
 		copy(dst[in:], w[mid:])
 	}
-	return stage{Link{Name: second.Name, Step: merged}, first.in, second.out}, true
+	return merged
+}
+
+// Into returns the one matrix that does the work of a chain of linear steps,
+// on rows of the given width, and then that of another matrix.
+func (c Chain) Into(matrix *Affine, in int) (*Affine, error) {
+	plan, err := c.stepwise(in)
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range slices.Backward(plan.stages) {
+		step, isLinear := s.Step.(linearStep)
+		if !isLinear {
+			return nil, fmt.Errorf("step %s is not linear", s.Name)
+		}
+		matrix = s.into(step, matrix)
+	}
+	return matrix, nil
 }

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"fmt"
 	"math"
 
 	"spectrad/internal/vec"
@@ -20,7 +21,10 @@ func (*LogDistances) Kind() string { return "log-distances" }
 
 // Prepare implements Step.
 func (d *LogDistances) Prepare(in int) (out, scratch int, err error) {
-	return countCentres(d.Centres, in)
+	if len(d.Centres)%in != 0 {
+		return 0, 0, fmt.Errorf("its centres do not have %d values each", in)
+	}
+	return len(d.Centres) / in, 0, nil
 }
 
 // Apply implements Step.

@@ -72,34 +72,6 @@ func (a *Affine) pullBack(dst, w []float64) float64 {
 	return vec.Dot(w, a.Offset)
 }
 
-// Radial gives exp(−Gamma·d²) for the distance d to each of its centres.
-type Radial struct {
-	// Centres has one row per output, row after row.
-	Centres []float64 `json:"centres"`
-	Gamma   float64   `json:"gamma"`
-}
-
-// Kind implements Step.
-func (*Radial) Kind() string { return "radial" }
-
-// Prepare implements Step.
-func (r *Radial) Prepare(in int) (out, scratch int, err error) { return countCentres(r.Centres, in) }
-
-func countCentres(centres []float64, in int) (out, scratch int, err error) {
-	if len(centres)%in != 0 {
-		return 0, 0, fmt.Errorf("its centres do not have %d values each", in)
-	}
-	return len(centres) / in, 0, nil
-}
-
-// Apply implements Step.
-func (r *Radial) Apply(dst, src, _ []float64) {
-	for i := range dst {
-		dst[i] = vec.SquaredDistance(src, r.Centres[i*len(src):][:len(src)])
-	}
-	vec.Exp(dst, -r.Gamma, dst)
-}
-
 // Sum gives one row to several chains and adds up their outputs.
 type Sum struct {
 	Branches []Chain `json:"branches"`

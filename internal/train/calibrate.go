@@ -84,29 +84,31 @@ func entropy(held []heldOut, classes int) float64 {
 // fitSharpness finds the factor on the scores that makes their softmax the best
 // probabilities (temperature scaling; Guo et al. 2017), and the log loss that it leaves.
 func fitSharpness(held []heldOut) (sharpness, loss float64) {
-	scores, truth := make([][]float64, len(held)), make([]int, len(held))
+	var scores []float64
+	truth := make([]int, len(held))
 	for i, h := range held {
-		scores[i], truth[i] = h.Scores, h.class
+		scores, truth[i] = append(scores, h.Scores...), h.class
 	}
 	return sharpen(scores, truth)
 }
 
-// sharpen does that on plain scores. As in Platt (1999), the truth is softened
+// sharpen does that on plain scores, row after row. As in Platt (1999), the truth is softened
 // by one row's worth, so that a small set without an error does not claim certainty.
-func sharpen(scores [][]float64, truth []int) (sharpness, loss float64) {
+func sharpen(scores []float64, truth []int) (sharpness, loss float64) {
 	if len(scores) == 0 {
 		return 1, math.Inf(1)
 	}
-	n, classes := float64(len(scores)), len(scores[0])
+	n, classes := float64(len(truth)), len(scores)/len(truth)
 	doubt := 1 / (n + 2)
-	gaps := make([]float64, 0, len(scores)*classes) // each score less its row's best
+	gaps := make([]float64, 0, len(scores)) // each score less its row's best
 	var target, size float64
-	for i, row := range scores {
+	for i, class := range truth {
+		row := scores[i*classes:][:classes]
 		best := slices.Max(row)
 		for _, s := range row {
 			gaps, size = append(gaps, s-best), size+(best-s)/float64(classes)/n
 		}
-		target += (1 - doubt) * (row[truth[i]] - best) / n
+		target += (1 - doubt) * (row[class] - best) / n
 	}
 	target -= doubt * size
 	if size == 0 {

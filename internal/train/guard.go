@@ -10,33 +10,8 @@ import (
 	"spectrad/internal/vec"
 	"spectrad/models/linear"
 	"spectrad/models/parallel"
-	"spectrad/models/split"
 	"spectrad/pipeline"
 )
-
-// shrinkages are those tried by the guard and the blend, strongest first: half decades from 10⁻¹ to 10⁻⁸.
-func shrinkages() []float64 { return floats.LogSpan(make([]float64, 15), 1e-1, 1e-8) }
-
-const (
-	// tuningRows is about how many rows settings are chosen on. The fit that follows uses all.
-	tuningRows = 1000
-	// tuningBlocks is the number of folds when settings are scored in closed form.
-	tuningBlocks = 20
-)
-
-// tuningSet returns the rows that settings are chosen on, and their folds as places among those rows.
-func (f *fitting) tuningSet(d *data) (rows []int, blocks [][]int) {
-	rows = split.Subsample(d.group, d.class, tuningRows, f.seed)
-	groups := split.Pick(d.group, rows)
-	if slices.Min(groups) == slices.Max(groups) {
-		// A fold of a very small table may hold one specimen. Its rows are the next best thing.
-		groups = rows
-	}
-	for _, fold := range split.KFold(groups, split.Pick(d.class, rows), tuningBlocks, f.seed) {
-		blocks = append(blocks, fold.Test)
-	}
-	return rows, blocks
-}
 
 func guardViews(d *data) (views []view) {
 	bases := slices.DeleteFunc([]base{snvBase, logBase}, func(b base) bool { return !b.usable(d) })
@@ -64,7 +39,7 @@ func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
 		return nil, err
 	}
 	rows, blocks := f.tuningSet(d)
-	tails, weights := make([]pipeline.Chain, len(views)), make([]float64, len(views))
+	branches, weights := make([]branch, len(views)), make([]float64, len(views))
 	distances := make([]*pipeline.LogDistances, len(views))
 	err = parallel.For(f.ctx, len(views), func(i int) error {
 		part := views[i].subset(rows)
@@ -80,7 +55,8 @@ func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
 		}
 		axes, centres, err := classSpace(space, d, shrinkage)
 		distances[i], weights[i] = &pipeline.LogDistances{Centres: centres}, math.Pow(loss, -4)
-		tails[i] = pipeline.Chain{{Name: "guard", Step: axes}, {Name: "guard", Step: distances[i]}}
+		tail := pipeline.Chain{{Name: "guard", Step: axes}, {Name: "guard", Step: distances[i]}}
+		branches[i] = branch{views[i].base, slices.Concat(views[i].chain, tail)}
 		return err
 	})
 	if err != nil {
@@ -89,7 +65,7 @@ func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
 	for i, step := range distances {
 		step.Weight = weights[i] / floats.Sum(weights)
 	}
-	return sumOfViews("guard", d, views, tails), nil
+	return sumOfBranches("guard", d, branches), nil
 }
 
 // slack is a difference in the squared error of class indicators that is too small to matter.
@@ -98,20 +74,20 @@ const slack = 0.005
 // guardShrinkage returns the strongest shrinkage whose held-out error is as good as the least, and that
 // error. Weaker ones would only amplify faint directions, which a station's noise then swamps.
 func guardShrinkage(space *linear.Space, y *mat.Dense, blocks [][]int) (shrinkage, loss float64) {
+	if blocks == nil {
+		return shrinkages()[0], 1
+	}
+	trials := space.Trials(y, blocks)
 	var losses []float64
 	for _, s := range shrinkages() {
 		loss := 2.0 // that of always being sure and wrong
-		if predicted, err := space.Residuals(y, s).HeldOut(blocks); err == nil {
-			loss = min(loss, squaredError(predicted, y))
+		if trial, err := trials.At(s); err == nil {
+			loss = min(loss, trial.SquaredError())
 		}
 		losses = append(losses, loss)
 	}
 	enough := slices.Min(losses) + slack
 	return shrinkages()[slices.IndexFunc(losses, func(loss float64) bool { return loss <= enough })], enough
-}
-
-func squaredError(predicted, y *mat.Dense) float64 {
-	return vec.SquaredDistance(predicted.RawMatrix().Data, y.RawMatrix().Data) / float64(y.RawMatrix().Rows)
 }
 
 // classSpace returns the discriminant axes and the class centres, scaled so that

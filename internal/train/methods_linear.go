@@ -22,6 +22,10 @@ func linearMethods() map[string]*method {
 			{name: "components", kind: whole, preset: 10, low: 1, high: 10000, about: "how many"},
 			{name: "whiten", kind: flag, preset: false, about: "scales each to a variance of 1"},
 		}},
+		"blend": {
+			about: "A weighted mean of ridge regressions and discriminants over many pretreatments", learns: classes | values, fit: fitBlend,
+			params: []param{{name: "kernels", kind: flag, preset: true, about: "also tries members with a Gaussian kernel"}},
+		},
 		"lda": {about: "Linear discriminant with a shrunken covariance", learns: classes, fit: fitLDA, params: []param{shrinkage}},
 		"ridge": {
 			about: "Ridge regression; for classes, on a column of 0 and 1 for each", learns: classes | values,

@@ -131,16 +131,19 @@ func inViews(d *data, views []view) ([]viewed, error) {
 	return all, nil
 }
 
-// sumOfViews returns the chain that adds up what each tail makes of its view of
-// d. A view with no tail is left out, and each base is computed once.
-func sumOfViews(name string, d *data, views []viewed, tails []pipeline.Chain) pipeline.Chain {
-	var bases, finishes []pipeline.Chain
-	for i, v := range views {
-		if tails[i] != nil {
-			finishes = append(finishes, append(v.chain, tails[i]...))
-		}
-		if finishes != nil && (i == len(views)-1 || views[i+1].base != v.base) {
-			bases, finishes = append(bases, append(v.base.chain(d), sumOf(name, finishes)...)), nil
+// branch is a chain that takes rows which have been through a base.
+type branch struct {
+	base  base
+	chain pipeline.Chain
+}
+
+// sumOfBranches returns the chain that adds up branches on rows like d's. A base is computed once for its neighbouring branches.
+func sumOfBranches(name string, d *data, branches []branch) pipeline.Chain {
+	var bases, chains []pipeline.Chain
+	for i, b := range branches {
+		chains = append(chains, b.chain)
+		if i == len(branches)-1 || branches[i+1].base != b.base {
+			bases, chains = append(bases, append(b.base.chain(d), sumOf(name, chains)...)), nil
 		}
 	}
 	return sumOf(name, bases)

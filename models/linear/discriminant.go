@@ -71,21 +71,30 @@ func (c *Classes) Discriminant(shrinkage float64) (*Discriminant, error) {
 	return &Discriminant{axes, vec.Mul(c.means, axes.T()), c.shares}, nil
 }
 
-// Scores returns the function that gives each class's log probability, less a
-// constant. A class without rows gets the mean of the other scores, less 10.
+// Scores returns the function that gives each class's log probability, less a constant.
 func (d *Discriminant) Scores() Map {
 	m := Map{vec.Mul(d.Centres, d.Axes), make([]float64, len(d.shares))}
-	var mean float64
 	for k, share := range d.shares {
-		if centre := d.Centres.RawRowView(k); share > 0 {
-			m.Offset[k] = math.Log(share) - vec.Dot(centre, centre)/2
-			mean += share * m.Offset[k]
-		}
+		centre := d.Centres.RawRowView(k)
+		m.Offset[k] = math.Log(share) - vec.Dot(centre, centre)/2
 	}
-	for k, share := range d.shares {
-		if share == 0 {
-			m.Offset[k] = mean - 10
-		}
-	}
+	ruleOutAbsent(m.Offset, d.shares)
 	return m
+}
+
+// ruleOutAbsent gives a class without rows a score well under the mean of the others. That
+// mean is the same for every sample, since the classes' weights average out.
+func ruleOutAbsent(offsets, shares []float64) {
+	const under = 10
+	var mean float64
+	for k, share := range shares {
+		if share > 0 {
+			mean += share * offsets[k]
+		}
+	}
+	for k, share := range shares {
+		if share == 0 {
+			offsets[k] = mean - under
+		}
+	}
 }

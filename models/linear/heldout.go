@@ -2,6 +2,7 @@ package linear
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -10,48 +11,138 @@ import (
 	"spectrad/models/split"
 )
 
-// Residuals is a ridge fit, linear or kernel, seen as the matrix R that turns
-// targets into residuals. R gives exactly what the fit would predict for any
-// block of rows had it been made without them, at no cost of refitting
-// (Allen 1974; An, Liu and Venkatesh 2007).
-type Residuals struct {
-	y *mat.Dense
-	// all is R y.
-	all *mat.Dense
-	// block returns a copy of R for some rows and the same columns.
-	block func(rows []int) *mat.Dense
+// Trials gives exactly what ridge regression would predict for each block of a
+// space's rows had it been fitted without that block, at no cost of refitting
+// (Allen 1974; An, Liu and Venkatesh 2007). The penalty stays that of the whole.
+type Trials struct {
+	space *Space
+	y     *mat.Dense
+	// Rows are those of the blocks, in the order of every result.
+	Rows   []int
+	blocks [][]int
+	ridge  func(shrinkage float64) Map
 }
 
-// Residuals returns those of the ridge fit to y that Ridge makes.
-func (s *Space) Residuals(y *mat.Dense, shrinkage float64) Residuals {
-	n := float64(y.RawMatrix().Rows)
-	whitened := mat.DenseCopyOf(s.Scores)
-	ScaleColumns(whitened, s.each(func(v float64) float64 { return 1 / math.Sqrt(n*(v+shrinkage*s.Total)) }))
-	all := Centred(y, Means(y))
-	all.Sub(all, vec.Mul(whitened, vec.Mul(whitened.T(), all)))
-	return Residuals{y, all, func(rows []int) *mat.Dense {
-		r := vec.Gram(split.Rows(whitened, rows))
-		for i := range rows {
-			row := r.RawRowView(i)
-			floats.Scale(-1, row)
-			floats.AddConst(-1/n, row)
-			row[i]++
+// Trials prepares them for the targets y. A row may be in no block.
+func (s *Space) Trials(y *mat.Dense, blocks [][]int) *Trials {
+	return &Trials{s, y, slices.Concat(blocks...), blocks, s.Ridge(y)}
+}
+
+// Trial is the outcome at one shrinkage.
+type Trial struct {
+	trials *Trials
+	// Predicted has a row for each of Rows.
+	Predicted *mat.Dense
+	// fitted are the predictions of the fit to all rows.
+	fitted *mat.Dense
+}
+
+// At makes the trial for one shrinkage. It fails if that is too weak for the arithmetic.
+func (t *Trials) At(shrinkage float64) (*Trial, error) {
+	s := t.space
+	n := float64(t.y.RawMatrix().Rows)
+	factors := s.Whitening(shrinkage)
+	floats.Scale(1/math.Sqrt(n), factors)
+	trial := &Trial{t, split.Rows(t.y, t.Rows), t.ridge(shrinkage).Apply(s.Scores)}
+	at := 0
+	for _, rows := range t.blocks {
+		// A block's misses are its residuals, divided by its part of the identity less the hat matrix.
+		whitened, misses := split.Rows(s.Scores, rows), split.Rows(t.y, rows)
+		ScaleColumns(whitened, factors)
+		rest := vec.Gram(whitened)
+		for i, row := range rows {
+			floats.Scale(-1, rest.RawRowView(i))
+			floats.AddConst(-1/n, rest.RawRowView(i))
+			rest.RawRowView(i)[i]++
+			vec.Axpy(-1, trial.fitted.RawRowView(row), misses.RawRowView(i))
 		}
-		return r
-	}}
-}
-
-// HeldOut returns each row's prediction by the fit without its block. The blocks must cover the rows.
-func (r Residuals) HeldOut(blocks [][]int) (*mat.Dense, error) {
-	predicted := mat.DenseCopyOf(r.y)
-	for _, rows := range blocks {
-		misses := split.Rows(r.all, rows)
-		if err := vec.SolvePositive(r.block(rows), misses); err != nil {
+		if err := vec.SolvePositive(rest, misses); err != nil {
 			return nil, err
 		}
-		for i, row := range rows {
-			vec.Axpy(-1, misses.RawRowView(i), predicted.RawRowView(row))
+		for i := range rows {
+			vec.Axpy(-1, misses.RawRowView(i), trial.Predicted.RawRowView(at+i))
+		}
+		at += len(rows)
+	}
+	return trial, nil
+}
+
+// SquaredError is the mean over the held-out rows.
+func (t *Trial) SquaredError() float64 {
+	var sum float64
+	for i, row := range t.trials.Rows {
+		sum += vec.SquaredDistance(t.Predicted.RawRowView(i), t.trials.y.RawRowView(row))
+	}
+	return sum / float64(len(t.trials.Rows))
+}
+
+// Discriminated returns the held-out scores of the discriminant that goes with
+// the regression, whose targets must be a column of 0 and 1 for each class.
+func (t *Trial) Discriminated() (*mat.Dense, error) {
+	y := t.trials.y
+	all, counts := residualProducts(y, t.fitted)
+	classes := len(counts)
+	scores := mat.NewDense(len(t.trials.Rows), classes, nil)
+	at := 0
+	for _, rows := range t.trials.blocks {
+		predicted, _ := t.Predicted.Slice(at, at+len(rows), 0, classes).(*mat.Dense)
+		residuals, misses, left := split.Rows(y, rows), split.Rows(y, rows), slices.Clone(counts)
+		residuals.Sub(residuals, split.Rows(t.fitted, rows))
+		misses.Sub(misses, predicted)
+		products := vec.Mul(residuals.T(), misses)
+		products.Sub(all, products)
+		for _, row := range rows {
+			vec.Axpy(-1, y.RawRowView(row), left)
+		}
+		m, err := discriminate(products, left)
+		if err != nil {
+			return nil, err
+		}
+		copy(scores.RawMatrix().Data[at*classes:], m.Apply(predicted).RawMatrix().Data)
+		at += len(rows)
+	}
+	return scores, nil
+}
+
+// Discriminate takes a column of 0 and 1 for each class, and their ridge fit,
+// linear or kernel. It returns the function that turns that regression's outputs
+// into the log probabilities, less a constant, of the discriminant with the same
+// penalty (Hastie, Buja and Tibshirani 1995).
+func Discriminate(y, fitted *mat.Dense) (Map, error) {
+	return discriminate(residualProducts(y, fitted))
+}
+
+// residualProducts returns Yᵀ(Y − fitted), and the sum of each column of Y.
+func residualProducts(y, fitted *mat.Dense) (products *mat.Dense, counts []float64) {
+	var residuals mat.Dense
+	residuals.Sub(y, fitted)
+	counts = make([]float64, y.RawMatrix().Cols)
+	for i := range y.RawMatrix().Rows {
+		vec.Axpy(1, y.RawRowView(i), counts)
+	}
+	return vec.Mul(y.T(), &residuals), counts
+}
+
+// discriminate overwrites products.
+func discriminate(products *mat.Dense, counts []float64) (Map, error) {
+	n := floats.Sum(counts)
+	m := Map{mat.NewDense(len(counts), len(counts), nil), make([]float64, len(counts))}
+	for k, count := range counts {
+		vec.Axpy(count/n, counts, products.RawRowView(k))
+		if count == 0 {
+			products.Set(k, k, 1)
+		} else {
+			m.Weights.Set(k, k, n)
 		}
 	}
-	return predicted, nil
+	if err := vec.SolvePositive(products, m.Weights); err != nil {
+		return m, err
+	}
+	shares := slices.Clone(counts)
+	floats.Scale(1/n, shares)
+	for k, share := range shares {
+		m.Offset[k] = math.Log(share) - (m.Weights.At(k, k)-1/share)/2 - vec.Dot(m.Weights.RawRowView(k), shares)
+	}
+	ruleOutAbsent(m.Offset, shares)
+	return m, nil
 }

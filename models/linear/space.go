@@ -88,30 +88,60 @@ func Decompose(x *mat.Dense) (*Space, error) {
 	if rows > columns {
 		side = centred.T()
 	}
-	squares, vectors, err := vec.Eigen(vec.Gram(side))
+	// The floor is what rounding leaves of identical rows.
+	vectors, err := s.decompose(vec.Gram(side), rows, 1e-28*float64(rows)*vec.Dot(s.Mean, s.Mean))
+	switch {
+	case err != nil:
+		return nil, err
+	case rows > columns:
+		s.components, s.Scores = vectors, vec.Mul(centred, vectors)
+	default:
+		s.centred, s.Scores = centred, s.lengthened(vectors)
+	}
+	return s, nil
+}
+
+// DecomposeKernel finds the principal components in the space of a kernel from
+// its matrix, which it overwrites (Schölkopf, Smola and Müller 1998). Nothing can be lifted from that space.
+func DecomposeKernel(k *mat.Dense) (*Space, error) {
+	means := Means(k)
+	all := floats.Sum(means) / float64(len(means))
+	for i, mean := range means {
+		vec.Axpy(-1, means, k.RawRowView(i))
+		floats.AddConst(all-mean, k.RawRowView(i))
+	}
+	s := new(Space)
+	vectors, err := s.decompose(k, len(means), noiseFloor)
 	if err != nil {
 		return nil, err
 	}
-	// The second bound is what rounding leaves of identical rows.
-	floor := max(noiseFloor*squares[0], 1e-28*float64(rows)*vec.Dot(s.Mean, s.Mean))
-	var norms []float64
+	s.Scores = s.lengthened(vectors)
+	return s, nil
+}
+
+// decompose sets the variances from a centred Gram matrix, and returns their eigenvectors.
+func (s *Space) decompose(gram *mat.Dense, rows int, floor float64) (*mat.Dense, error) {
+	squares, vectors, err := vec.Eigen(gram)
+	if err != nil {
+		return nil, err
+	}
 	for _, v := range squares[:min(len(squares), rows-1)] {
-		if v > floor {
-			s.Variances, norms = append(s.Variances, v/float64(rows)), append(norms, math.Sqrt(v))
+		if v > max(floor, noiseFloor*squares[0]) {
+			s.Variances = append(s.Variances, v/float64(rows))
 		}
 	}
-	if norms == nil {
+	if s.Variances == nil {
 		return nil, ErrConstant
 	}
 	s.Total = floats.Sum(s.Variances)
-	vectors = Leading(vectors, len(norms))
-	if rows > columns {
-		s.components, s.Scores = vectors, vec.Mul(centred, vectors)
-	} else {
-		ScaleColumns(vectors, norms)
-		s.centred, s.Scores = centred, vectors
-	}
-	return s, nil
+	return Leading(vectors, s.Rank()), nil
+}
+
+// lengthened turns the eigenvectors of the rows' Gram matrix into their scores, in place.
+func (s *Space) lengthened(vectors *mat.Dense) *mat.Dense {
+	rows := float64(vectors.RawMatrix().Rows)
+	ScaleColumns(vectors, s.each(func(v float64) float64 { return math.Sqrt(rows * v) }))
+	return vectors
 }
 
 // Leading returns a copy of the first columns of x.
@@ -134,17 +164,6 @@ func (s *Space) each(f func(variance float64) float64) []float64 {
 func (s *Space) inverseSquares() []float64 {
 	rows := float64(s.Scores.RawMatrix().Rows)
 	return s.each(func(v float64) float64 { return 1 / (rows * v) })
-}
-
-// Project returns the scores of other rows.
-func (s *Space) Project(x *mat.Dense) *mat.Dense {
-	centred := Centred(x, s.Mean)
-	if s.components != nil {
-		return vec.Mul(centred, s.components)
-	}
-	scores := vec.Mul(vec.Mul(centred, s.centred.T()), s.Scores)
-	ScaleColumns(scores, s.inverseSquares())
-	return scores
 }
 
 // Map is an affine function: Weights has a row for each output.
@@ -178,14 +197,23 @@ func (s *Space) Lift(m Map) Map {
 	return lifted
 }
 
-// Scaled returns the function that gives the leading scores, each times its factor.
-func (s *Space) Scaled(factors []float64) Map {
-	m := Map{mat.NewDense(len(factors), s.Rank(), nil), make([]float64, len(factors))}
+// Then returns the function that applies m and then next.
+func (m Map) Then(next Map) Map {
+	offset := next.Apply(mat.NewDense(1, len(m.Offset), m.Offset))
+	return Map{vec.Mul(next.Weights, m.Weights), offset.RawRowView(0)}
+}
+
+// Diagonal returns the function that gives the leading ones of its inputs, each times its factor.
+func Diagonal(factors []float64, inputs int) Map {
+	m := Map{mat.NewDense(len(factors), inputs, nil), make([]float64, len(factors))}
 	for j, factor := range factors {
 		m.Weights.Set(j, j, factor)
 	}
 	return m
 }
+
+// Scaled returns the function that gives the leading scores, each times its factor.
+func (s *Space) Scaled(factors []float64) Map { return Diagonal(factors, s.Rank()) }
 
 // Whitening returns the factors that would give each score a variance of 1 if shrinkage were added to it.
 func (s *Space) Whitening(shrinkage float64) []float64 {
