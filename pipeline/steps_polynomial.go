@@ -113,7 +113,8 @@ func (d *Detrend) pullBack(dst, w []float64) float64 {
 // Filter is the Savitzky-Golay filter: a polynomial is fitted to the window
 // round each channel, and its value or a derivative is taken there. It uses
 // the channels' true positions, so a derivative is per axis unit and is right
-// on a falling or uneven axis. At the ends the window stays inside the spectrum.
+// on a falling or uneven axis. At the ends the window stays inside the spectrum;
+// that of order 0, the moving average, shrinks there, or the ends would be level.
 type Filter struct {
 	X          []float64 `json:"x"`
 	Window     int       `json:"window"`
@@ -180,6 +181,10 @@ func (f *Filter) design() {
 			fit, fitAt = newBasis(f.X[start:][:f.Window], f.Order), start
 		}
 		taps := fit.taps(f.X[at], f.Derivative)
+		if half := min(at, len(f.X)-1-at); f.Order == 0 && half < f.Window/2 {
+			clear(taps)
+			fill(taps[at-start-half:][:2*half+1], 1/float64(2*half+1))
+		}
 		if inner {
 			shared = taps
 		}

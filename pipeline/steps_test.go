@@ -73,6 +73,11 @@ func TestFilterHasThePublishedWeights(t *testing.T) {
 	wantClose(t, got[4:11], []float64{-2, 3, 6, 7, 6, 3, -2}, 1e-12)
 }
 
+func TestAMovingAverageShrinksAtTheEnds(t *testing.T) {
+	got := apply(t, []float64{3, 0, 6, 0, 1, 8, 0}, &Filter{X: spectrum.Even("", 0, 1, 7).X, Window: 5, Every: 1})
+	wantClose(t, got, []float64{3, 3, 2, 3, 3, 3, 0}, 1e-12)
+}
+
 // Field bugs 3 and 4.
 func TestFilterRefusesABadWindow(t *testing.T) {
 	x := spectrum.Even("", 400, 30, 19).X

@@ -180,6 +180,10 @@ func calibrateValue(r *pipeline.Rules, held []heldOut) {
 	margin := max(r.HalfWidth, (high-low)/20)
 	r.Value = pipeline.Range{Low: low - margin, High: high + margin}
 
-	unexplained := squares / float64(len(held)) / stat.PopVariance(values, nil)
-	r.Unskilled = unexplained > 0.9 || -math.Log(unexplained)*specimens/2 < skillNats
+	// Absolute errors, so that one wild sample, which the novelty limit refuses anyway, does not hide the skill on the rest.
+	var missed, spread float64
+	for _, h := range held {
+		missed, spread = missed+math.Abs(h.Scores[0]-h.value), spread+math.Abs(values.lower(0.5)-h.value)
+	}
+	r.Unskilled = missed > 0.95*spread || math.Log(spread/missed)*specimens < skillNats
 }

@@ -45,6 +45,7 @@ func (t *trainer) judgeApart(found findings) []judged {
 	vec.For(len(t.folds), func(i int) {
 		others := slices.DeleteFunc(slices.Clone(found.strangers), func(s stranger) bool { return found.held[s.row].fold == i })
 		rules := calibrate(split.Pick(found.held, t.folds[i].Train), others, classes, t.opts.Strangers)
+		rules.Unskilled = t.spec.Rules.Unskilled
 		for _, row := range t.folds[i].Test {
 			rows[row] = judge(found.held[row], &rules, classes)
 		}

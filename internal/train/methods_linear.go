@@ -43,19 +43,25 @@ func affine(m linear.Map) *pipeline.Affine {
 func flatten(x mat.Matrix) []float64 { return mat.DenseCopyOf(x).RawMatrix().Data }
 
 // scale returns the step that gives (x − origin) / unit. A column that never
-// varied, such as a dead pixel, gives 0 whatever it holds later.
-func scale(origins, units []float64) *pipeline.Scale {
+// varied but for rounding, such as a dead pixel, gives 0 whatever it holds later.
+func scale(d *data, origins, units []float64) *pipeline.Scale {
 	s := &pipeline.Scale{Factor: make([]float64, len(units)), Offset: make([]float64, len(units))}
+	widest := slices.Max(append([]float64{0}, units[:d.axis.Len()]...))
 	for j, unit := range units {
-		if unit > 1e-10*math.Abs(origins[j]) {
+		if unit > 1e-10*math.Abs(origins[j]) && (j >= d.axis.Len() || unit > 1e-8*widest) {
 			s.Factor[j], s.Offset[j] = 1/unit, -origins[j]/unit
 		}
 	}
 	return s
 }
 
+func autoscale(d *data) *pipeline.Scale {
+	means, spreads := linear.Spreads(d.x)
+	return scale(d, means, spreads)
+}
+
 func fitAutoscale(_ *fitting, d *data, _ step) (fitted, error) {
-	return keepsAxis(d, scale(linear.Spreads(d.x))), nil
+	return keepsAxis(d, autoscale(d)), nil
 }
 
 func fitRescale(_ *fitting, d *data, _ step) (fitted, error) {
@@ -65,7 +71,7 @@ func fitRescale(_ *fitting, d *data, _ step) (fitted, error) {
 		lows[j] = slices.Min(column)
 		spans[j] = slices.Max(column) - lows[j]
 	}
-	return keepsAxis(d, scale(lows, spans)), nil
+	return keepsAxis(d, scale(d, lows, spans)), nil
 }
 
 func fitPCA(f *fitting, d *data, s step) (fitted, error) {

@@ -169,11 +169,15 @@ func fitSavgol(_ *fitting, d *data, s step) (fitted, error) {
 	if filter.Derivative > filter.Order {
 		return fitted{}, fmt.Errorf("derivative %d needs an order of at least %[1]d", filter.Derivative)
 	}
-	out := fitted{steps: []pipeline.Step{filter}, axis: spectrum.Axis{Unit: d.axis.Unit}}
-	for i := 0; i < d.axis.Len(); i += filter.Every {
-		out.axis.X = append(out.axis.X, d.axis.X[i])
+	return fitted{steps: []pipeline.Step{filter}, axis: thinned(d.axis, filter.Every)}, nil
+}
+
+func thinned(axis spectrum.Axis, every int) spectrum.Axis {
+	out := spectrum.Axis{Unit: axis.Unit}
+	for i := 0; i < axis.Len(); i += every {
+		out.X = append(out.X, axis.X[i])
 	}
-	return out, nil
+	return out
 }
 
 func fitMovingAverage(_ *fitting, d *data, s step) (fitted, error) {

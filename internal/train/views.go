@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"spectrad/internal/spectrum"
-	"spectrad/models/linear"
 	"spectrad/pipeline"
 )
 
@@ -79,16 +78,20 @@ func (b base) chain(d *data) pipeline.Chain {
 // finish takes rows that have been through the view's base. Separate bands and
 // features have scales of their own, so these are made equal.
 func (v view) finish(d *data) (chain pipeline.Chain, out *data, err error) {
-	features := d.width() - d.axis.Len()
+	features, axis := d.width()-d.axis.Len(), d.axis
 	if v.window > 0 {
 		// After smoothing, four channels to a window hold all that is left.
 		filter := &pipeline.Filter{X: d.axis.X, Window: v.window, Order: 2, Derivative: v.derivative, Every: max(1, v.window/4)}
 		chain = pipeline.Chain{{Name: "savgol", Features: features, Step: filter}}
+		axis = thinned(axis, filter.Every)
 	}
-	if out, err = d.through(chain); err != nil || (v.window > 0 && features == 0) {
-		return chain, out, err
+	if out, err = d.through(chain); err != nil {
+		return nil, nil, err
 	}
-	scaling := pipeline.Chain{{Name: "autoscale", Step: scale(linear.Spreads(out.x))}}
+	if out.axis = axis; v.window > 0 && features == 0 {
+		return chain, out, nil
+	}
+	scaling := pipeline.Chain{{Name: "autoscale", Step: autoscale(out)}}
 	out, err = out.through(scaling)
 	return append(chain, scaling...), out, err
 }
