@@ -27,8 +27,10 @@ type spot struct {
 	y     []float64
 	fault string
 	// noise is the median standard error of y, or zero if it is not known.
-	noise           float64
-	scans, rejected int
+	noise float64
+	scans int
+	// raw is nil for a finished file.
+	raw *Raw
 }
 
 // signal takes the dark from an average, and corrects for drift and non-linearity.
@@ -73,7 +75,7 @@ func ratio(signal, white []float64) []float64 {
 
 // calibrate turns a sample's accumulation into a spot, and judges its quality.
 func (st *State) calibrate(a *accumulation) spot {
-	result := spot{fault: a.fault, scans: a.Frames, rejected: a.stale + a.spikes}
+	result := spot{fault: a.fault, scans: a.Frames, raw: &Raw{a.Mean, st.Dark, st.White, a.Frames, a.stale, a.spikes}}
 	if a.Frames == 0 {
 		return result
 	}

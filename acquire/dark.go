@@ -87,7 +87,13 @@ func (s *Scheduler) readDark(ctx context.Context) (*Dark, error) {
 	}
 	device, limit := s.Link.Device, s.Settings.Reference.MaxDark
 	for _, detector := range detectorsOf(device) {
-		if a.Frames == 0 || detector.SelfDark {
+		if a.Frames == 0 {
+			break
+		}
+		if detector.SelfDark {
+			// It needs no dark, and a shutter may well leave it lit.
+			clear(a.Mean[detector.From:detector.To])
+			clear(a.Variance[detector.From:detector.To])
 			continue
 		}
 		// Light shows as a rise above the masked pixels or, without those, as the lamp's curve.

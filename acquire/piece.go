@@ -125,7 +125,9 @@ func (p *piece) measured(fault string, wanted int) *Measured {
 	var rows [][]float64
 	var variance float64
 	for i, s := range p.spots {
-		m.Rejected += s.rejected
+		if s.raw != nil {
+			m.Raw, m.Rejected = append(m.Raw, *s.raw), m.Rejected+s.raw.Stale+s.raw.Spikes
+		}
 		if wanted > 1 {
 			m.Spots = append(m.Spots, record.Spot{Y: s.y, Fault: s.fault})
 		}

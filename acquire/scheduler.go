@@ -44,6 +44,18 @@ type Outcome struct {
 type Measured struct {
 	record.Measurement
 	record.Acquisition
+	// Raw has an entry for each spot that was accumulated from frames.
+	Raw []Raw
+}
+
+// Raw is what a spot was calibrated from.
+type Raw struct {
+	// Counts is the mean of the frames that were kept, or nil if none was.
+	Counts        []float64
+	Dark          *Dark
+	White         *White
+	Frames        int
+	Stale, Spikes int
 }
 
 // Progress says how far an accumulation has come.

@@ -139,6 +139,17 @@ func (s *Store) Results(after uint64) iter.Seq2[Entry, error] {
 	}
 }
 
+// JSON is Results for those who need only each one's JSON.
+func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for entry, err := range s.Results(after) {
+			if !yield(entry.JSON, err) {
+				return
+			}
+		}
+	}
+}
+
 // encode gives a checksum, the instrument's name, a newline and the JSON.
 func (e Entry) encode() []byte {
 	value := fmt.Appendf(make([]byte, 4), "%s\n%s", e.Instrument, e.JSON)

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	"spectrad/internal/api"
+	"spectrad/internal/archive"
 	"spectrad/internal/config"
 	"spectrad/internal/station"
 )
@@ -35,12 +36,17 @@ func (f configFlag) load() (*config.Config, error) {
 	return configuration, nil
 }
 
-func (f configFlag) client() (*api.Client, error) {
+func (f configFlag) archive() (archive.Archive, error) {
 	configuration, err := f.load()
 	if err != nil {
-		return nil, err
+		return archive.Archive{}, err
 	}
-	return api.NewClient(string(configuration.Station.DataDir)), nil
+	return archive.Archive{Dir: string(configuration.Station.DataDir)}, nil
+}
+
+func (f configFlag) client() (*api.Client, error) {
+	folder, err := f.archive()
+	return api.NewClient(folder.Dir), err
 }
 
 type instrumentFlag struct {

@@ -66,7 +66,9 @@ func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
 	if err != nil || c.Output == "" {
 		return errors.Join(err, out.Flush())
 	}
-	write := func(w io.Writer) error { return table.WriteSamples(w, tableFormats[extensionOf(c.Output)], &rows.Table) }
+	write := func(w io.Writer) error {
+		return table.WriteSamples(w, tableFormats[extensionOf(c.Output)], &rows.Table)
+	}
 	if err := replaceFile(c.Output, write); err != nil {
 		return fmt.Errorf("writing %s: %w", c.Output, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"iter"
 	"net"
 	"net/http"
 	"syscall"
@@ -46,9 +47,38 @@ func (c *Client) Order(ctx context.Context, order Order) (reply Reply, err error
 	return reply, err
 }
 
-// Results streams the stored results after a number, one JSON object a line.
-func (c *Client) Results(ctx context.Context, after uint64) (io.ReadCloser, error) {
-	return c.open(ctx, http.MethodGet, fmt.Sprintf("/api/results?after=%d", after), nil)
+// Results yields the JSON of the stored results after a number.
+func (c *Client) Results(ctx context.Context, after uint64) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for result, err := range stream[json.RawMessage](ctx, c, fmt.Sprintf("/api/results?after=%d", after)) {
+			if !yield(result, err) {
+				return
+			}
+		}
+	}
+}
+
+// stream yields a reply that has one JSON object a line. It ends at an error.
+func stream[T any](ctx context.Context, c *Client, path string) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		body, err := c.open(ctx, http.MethodGet, path, nil)
+		if err != nil {
+			yield(*new(T), err)
+			return
+		}
+		defer body.Close()
+		for decoder := json.NewDecoder(body); err == nil; {
+			var value T
+			if err = decoder.Decode(&value); errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				err = fmt.Errorf("the station broke off the list (%w): see its log", err)
+			}
+			if !yield(value, err) {
+				return
+			}
+		}
+	}
 }
 
 func (c *Client) call(ctx context.Context, method, path string, request, reply any) error {

@@ -33,6 +33,12 @@ const maxBrokers = 16
 // Embedded reports whether the station runs its own broker.
 func (m *MQTT) Embedded() bool { return len(m.URLs) == 0 }
 
+// Outside describes a broker that is named by flags, and holds it to the same rules.
+func Outside(broker, username, passwordFile, caFile string) (*MQTT, error) {
+	m := &MQTT{Broker: []any{broker}, Listen: "127.0.0.1:0", Username: username, PasswordFile: Path(passwordFile), CAFile: Path(caFile)}
+	return m, m.settle()
+}
+
 func (m *MQTT) settle() error {
 	if err := m.parseBrokers(); err != nil {
 		return fmt.Errorf("mqtt.broker: %w", err)

@@ -116,15 +116,24 @@ func labelsFromSubfolders(dir string, files []string) (*spectrum.Table, error) {
 	return t, nil
 }
 
+// ReadList reads a table of labels, whose column key says what each row is about.
+func ReadList(path, key string) (*spectrum.Table, error) {
+	data, err := load(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := table.ParseList(path, data, key)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
 // labelsFromList returns the files that the list names, in its order.
 func labelsFromList(list string, files []string) ([]string, *spectrum.Table, error) {
-	data, err := load(list)
+	t, err := ReadList(list, table.FileColumn)
 	if err != nil {
 		return nil, nil, err
-	}
-	t, err := table.ParseList(list, data)
-	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", list, err)
 	}
 	names, _ := t.Column(table.FileColumn)
 	index := newFileIndex(files)

@@ -99,6 +99,9 @@ type Result struct {
 	Seq        uint64    `json:"seq"`
 	Time       time.Time `json:"time"`
 	Instrument string    `json:"instrument"`
+	// Kind is empty for a measurement. Anything else that is numbered among the
+	// results shares only the fields up to here.
+	Kind string `json:"kind,omitempty"`
 	Acquisition
 	Answer
 }

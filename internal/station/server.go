@@ -1,11 +1,12 @@
 package station
 
 import (
-	"bufio"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
+	"log/slog"
 	"net/http"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	maxRequest = 64 << 10
+	maxRequest = 4 << 20
 	// maxText is the most bytes in a sample's name, a declared name or a reason.
 	maxText = 256
 )
@@ -28,6 +29,7 @@ func (s *Station) Handler() http.Handler {
 	mux.HandleFunc("GET /api/results", s.serveResults)
 	mux.Handle("POST /api/orders", endpoint(s.Order))
 	s.routeConsole(mux)
+	s.routeLabels(mux)
 	return mux
 }
 
@@ -67,16 +69,24 @@ func (s *Station) serveResults(w http.ResponseWriter, r *http.Request) {
 		respond(w, nil, badRequest("after must be a result's seq, or 0"))
 		return
 	}
+	serveLines(w, s.log, s.store.JSON(after))
+}
+
+// serveLines writes one JSON object a line. Bytes are taken to be JSON already.
+func serveLines[T any](w http.ResponseWriter, log *slog.Logger, values iter.Seq2[T, error]) {
 	w.Header().Set("Content-Type", "application/x-ndjson")
-	out := bufio.NewWriter(w)
-	defer out.Flush()
-	for entry, err := range s.store.Results(after) {
+	for value, err := range values {
+		text, isJSON := any(value).([]byte)
+		if err == nil && !isJSON {
+			text, err = json.Marshal(value)
+		}
 		if err != nil {
-			s.log.Error("listing results", "problem", err)
+			log.Error("reading the store", "problem", err)
 			// A broken-off reply is how the caller learns that the list is not whole.
+			_ = http.NewResponseController(w).Flush()
 			panic(http.ErrAbortHandler)
 		}
-		if _, err := fmt.Fprintf(out, "%s\n", entry.JSON); err != nil {
+		if _, err := w.Write(append(text, '\n')); err != nil {
 			return
 		}
 	}

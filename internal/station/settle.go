@@ -44,6 +44,7 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 	case outcome.Measured != nil:
 		u.lastFailure = ""
 		u.recorder.write(session.Item{Result: entry.JSON})
+		u.recorder.flush()
 		return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: outcome.Measured.Spectrum}
 	}
 	return reply{Reply: api.Reply{Open: (*api.OpenSample)(outcome.Open)}}

@@ -16,13 +16,17 @@ import (
 // FolderName is that of the session files' folder within a data folder.
 const FolderName = "sessions"
 
-// A name is a count that orders the files, whatever the clock did, and the instrument.
-var fileName = regexp.MustCompile(`^(\d{10})-[\w-]+\` + Extension + `$`)
+// A name has a count that orders the files whatever the clock did, the
+// instrument, and the seq after which the file's results come.
+var fileName = regexp.MustCompile(`^(\d{10})-([\w-]+)\.after-(\d+)\` + Extension + `$`)
 
 // Listed is a session file in a folder.
 type Listed struct {
-	Path string
-	Size int64
+	Path       string
+	Size       int64
+	Instrument string
+	// After is the store's last seq when the file began.
+	After uint64
 
 	number uint64
 }
@@ -39,7 +43,8 @@ func List(dataDir string) ([]Listed, error) {
 		match := fileName.FindStringSubmatch(entry.Name())
 		if info, err := entry.Info(); match != nil && err == nil {
 			number, _ := strconv.ParseUint(match[1], 10, 64)
-			files = append(files, Listed{Path: filepath.Join(dir, entry.Name()), Size: info.Size(), number: number})
+			after, _ := strconv.ParseUint(match[3], 10, 64)
+			files = append(files, Listed{filepath.Join(dir, entry.Name()), info.Size(), match[2], after, number})
 		}
 	}
 	return files, nil
@@ -85,7 +90,7 @@ func (f *Folder) Create(header Header, model []byte) (*File, error) {
 	if err := errors.Join(os.MkdirAll(dir, 0o700), f.prune(files)); err != nil {
 		return nil, err
 	}
-	path := filepath.Join(dir, fmt.Sprintf("%010d-%s%s", number+1, header.Instrument, Extension))
+	path := filepath.Join(dir, fmt.Sprintf("%010d-%s.after-%d%s", number+1, header.Instrument, header.After, Extension))
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err

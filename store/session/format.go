@@ -1,7 +1,8 @@
 // Package session reads and writes session files: all that one instrument's
 // scheduler saw, with the models that judged it and the results.
 //
-// A file is the magic line and then records, the first of them the header. A
+// A file is the magic line and then records. It has one segment, or several if
+// it is an excerpt, and each begins with a header. A
 // record is a kind byte, the payload's length and its CRC-32C as little-endian
 // uint32s, and the payload. Records are only ever appended, so a file that is
 // cut off, or still being written, is whole up to its last complete record.
@@ -42,7 +43,7 @@ const (
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
-// Header opens a file, and makes it complete without any earlier one.
+// Header opens a segment, and makes it complete without any earlier one.
 type Header struct {
 	Version    int       `json:"version"`
 	Build      string    `json:"build"`
@@ -51,15 +52,17 @@ type Header struct {
 	Instrument string    `json:"instrument"`
 	Driver     string    `json:"driver"`
 	Started    time.Time `json:"started"`
-	// After is the store's last seq when the file began.
+	// After is the store's last seq when the segment began.
 	After uint64 `json:"after"`
 	// Checkpoint is the scheduler's state, with its settings and references.
 	Checkpoint json.RawMessage `json:"checkpoint"`
 }
 
-// Item is a record after the header. Exactly one field is set.
+// Item is a record after the first header. Exactly one field is set.
 type Item struct {
-	Event *record.Event
+	// Header begins another segment. The model stays as it is.
+	Header *Header
+	Event  *record.Event
 	// Model is the model file that judges from here on. It is empty, not nil, for no model.
 	Model []byte
 	// Result is the JSON that was stored for the latest measurement without one.

@@ -54,6 +54,9 @@ func (r *Reader) Next() (Item, error) {
 		return Item{}, err
 	}
 	switch kind {
+	case kindHeader:
+		header := new(Header)
+		return Item{Header: header}, json.Unmarshal(payload, header)
 	case kindModel:
 		return Item{Model: append([]byte{}, payload...)}, nil
 	case kindResult:

@@ -17,19 +17,22 @@ type Writer struct {
 	err     error
 }
 
-// NewWriter begins a session file. It sets the header's version.
+// NewWriter begins a session file. A header's version is set as it is written.
 func NewWriter(out io.Writer, header Header) *Writer {
 	w := &Writer{out: bufio.NewWriterSize(out, 1<<16)}
 	w.put([]byte(magic))
-	header.Version = Version
-	text, err := json.Marshal(header)
-	w.record(kindHeader, text, err)
+	w.Write(Item{Header: &header})
 	return w
 }
 
 // Write appends an item. An error is reported by Flush.
 func (w *Writer) Write(item Item) {
 	switch {
+	case item.Header != nil:
+		header := *item.Header
+		header.Version = Version
+		text, err := json.Marshal(header)
+		w.record(kindHeader, text, err)
 	case item.Event != nil:
 		var err error
 		w.scratch, err = appendEvent(w.scratch[:0], *item.Event)

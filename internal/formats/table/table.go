@@ -32,12 +32,13 @@ func Parse(name string, data []byte) (*decode.File, error) {
 // FileColumn is the column of a list that names the files.
 const FileColumn = "file"
 
-// ParseList reads a list of files with their labels. The table has no channels,
-// its rows have names only from an id column, and FileColumn is among its columns.
-func ParseList(name string, data []byte) (*spectrum.Table, error) {
-	isFile := func(cell string) bool { return spectrum.Fold(cell) == FileColumn }
+// ParseList reads a list of files or samples with their labels. It must have
+// the column key, which says what each row is about. The table has no channels,
+// and its rows have names only from an id column.
+func ParseList(name string, data []byte, key string) (*spectrum.Table, error) {
+	isKey := func(cell string) bool { return spectrum.Fold(cell) == key }
 	g, err := load(name, data, func(cells []string, _ rune) int {
-		if slices.ContainsFunc(cells, isFile) {
+		if slices.ContainsFunc(cells, isKey) {
 			return 1
 		}
 		return 0
@@ -45,9 +46,9 @@ func ParseList(name string, data []byte) (*spectrum.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	header := slices.IndexFunc(g.rows, func(r row) bool { return r.find(isFile) >= 0 })
+	header := slices.IndexFunc(g.rows, func(r row) bool { return r.find(isKey) >= 0 })
 	if header < 0 {
-		return nil, fmt.Errorf("there is no column named %q to say which file each row is about", FileColumn)
+		return nil, fmt.Errorf("there is no column named %q to say what each row is about", key)
 	}
 	body, err := g.body(header)
 	if err != nil {

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"spectrad/internal/replay"
+	"spectrad/pipeline"
+)
+
+type explainCommand struct {
+	Seq            uint64 `arg:"" help:"The result's number."`
+	configFlag     `embed:""`
+	Recording      string `placeholder:"SESSION|DATA_DIR" help:"Look in this session file or data folder, instead of the configured station's."`
+	otherModelFlag `embed:""`
+	jsonFlag       `embed:""`
+}
+
+func (c *explainCommand) Run(ctx context.Context, std streams) error {
+	if c.Recording == "" {
+		folder, err := c.archive()
+		if err != nil {
+			return err
+		}
+		c.Recording = folder.Dir
+	}
+	model, err := c.otherModel()
+	if err != nil {
+		return err
+	}
+	recording, err := openRecording(ctx, c.Recording)
+	if err != nil {
+		return err
+	}
+	replayed, err := recording.Find(ctx, c.Seq, model)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(std.out, replayed.Explain())
+	}
+	out := tabwriter.NewWriter(std.out, 0, 0, 2, ' ', 0)
+	printExplanation(out, replayed.Explain())
+	return out.Flush()
+}
+
+func printExplanation(out io.Writer, x replay.Explanation) {
+	r := x.Result
+	fmt.Fprintf(out, "Result %d of %s, measured by %s at %s\n", r.Seq, printable(r.Station), printable(r.Instrument), r.Time.Local().Format(time.DateTime))
+	if len(r.Files) > 0 {
+		fmt.Fprintf(out, "\nFrom the files %s\n", printable(strings.Join(r.Files, ", ")))
+	}
+	for i, raw := range x.Raw {
+		fmt.Fprintf(out, "\nSpot %d in counts: %d frames of %g ms, with %d stale and %d spiked left out\n",
+			i+1, raw.Frames, raw.ExposureMS, raw.Stale, raw.Spikes)
+		printValues(out, "sample", raw.Sample)
+		printValues(out, "dark", raw.Dark)
+		printValues(out, "white − dark", raw.White)
+	}
+	if r.Reference != nil {
+		fmt.Fprintf(out, "\nDivided by white number %d, then %d s old\n", r.Reference.White, r.Reference.AgeSeconds)
+	} else {
+		fmt.Fprintf(out, "\nNot divided by any white of the station's\n")
+	}
+	printValues(out, string(x.Quantity), x.Y)
+	if len(x.Steps) > 0 {
+		fmt.Fprintf(out, "\nThe steps of model %.12s\n", r.Model)
+	}
+	for _, step := range x.Steps {
+		printValues(out, step.Name, step.Values)
+	}
+	if len(x.Checks) > 0 {
+		fmt.Fprintf(out, "\nLimits\n")
+	}
+	for _, check := range x.Checks {
+		fmt.Fprintf(out, "  %s\t%.4g\t%s\n", printable(check.Name), check.Figure, describeCheck(check))
+	}
+	fmt.Fprintf(out, "\n%s\n", describeAnswer(r.Answer))
+	if len(x.Differences) == 0 {
+		fmt.Fprintln(out, "This agrees with the recorded result.")
+		return
+	}
+	fmt.Fprintf(out, "This differs from the recorded result. %s\n", printable(strings.Join(x.Differences, "; ")))
+}
+
+func printValues(out io.Writer, name string, values []float64) {
+	sorted := slices.DeleteFunc(slices.Sorted(slices.Values(values)), math.IsNaN)
+	if len(sorted) > 0 {
+		fmt.Fprintf(out, "  %s\t%d values\tfrom %.5g\tto %.5g\tmedian %.5g\n",
+			printable(name), len(sorted), sorted[0], sorted[len(sorted)-1], sorted[len(sorted)/2])
+	}
+}
+
+func describeCheck(check pipeline.Check) string {
+	var bounds []string
+	if check.Low != nil {
+		bounds = append(bounds, fmt.Sprintf("at least %.4g", *check.Low))
+	}
+	if check.High != nil {
+		bounds = append(bounds, fmt.Sprintf("at most %.4g", *check.High))
+	}
+	if check.Passed {
+		return strings.Join(bounds, ", ") + "\tpassed"
+	}
+	return strings.Join(bounds, ", ") + "\tCROSSED"
+}

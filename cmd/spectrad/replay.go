@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"spectrad/internal/config"
+	"spectrad/internal/hookup"
+	"spectrad/internal/publish"
+	"spectrad/internal/replay"
+)
+
+// longestPause keeps a night or a jump of the clock from holding up a paced replay.
+const longestPause = time.Minute
+
+type replayCommand struct {
+	Recording      string `arg:"" placeholder:"SESSION|DATA_DIR" help:"A session file, or a station's data folder."`
+	otherModelFlag `embed:""`
+	Speed          float64 `help:"1 keeps the recorded pace, 10 is ten times as fast, and 0 does not wait."`
+	Publish        string  `placeholder:"URL" help:"Send the results to this test broker, under spectrad-replay/."`
+	Username       string  `help:"The name to sign in to that broker with."`
+	PasswordFile   string  `placeholder:"FILE" help:"A file that holds its password."`
+	CAFile         string  `name:"ca-file" placeholder:"FILE" help:"The authorities to trust for tls://."`
+	jsonFlag       `embed:""`
+}
+
+func (c *replayCommand) Run(ctx context.Context, std streams) error {
+	if !(c.Speed >= 0) {
+		return usageError{errors.New("--speed cannot be negative")}
+	}
+	model, err := c.otherModel()
+	if err != nil {
+		return err
+	}
+	recording, err := openRecording(ctx, c.Recording)
+	if err != nil {
+		return err
+	}
+	playout, err := c.playout(ctx)
+	if err != nil {
+		return err
+	}
+	if playout != nil {
+		defer playout.Close()
+	}
+	var previous time.Time
+	audit, err := recording.Audit(ctx, replay.Options{Model: model}, func(r *replay.Replayed, differences []replay.Difference) error {
+		c.pause(ctx, previous, r.Recorded.Time)
+		if previous = r.Recorded.Time; playout != nil && r.Measured != nil {
+			if err := playout.Send(ctx, r.Result); err != nil {
+				return fmt.Errorf("publishing result %d: %w", r.Result.Seq, err)
+			}
+		}
+		return c.show(r, differences, std)
+	})
+	if err != nil {
+		return err
+	}
+	return c.conclude(audit, std)
+}
+
+func (c *replayCommand) playout(ctx context.Context) (*publish.Playout, error) {
+	if c.Publish == "" {
+		return nil, nil
+	}
+	broker, err := config.Outside(c.Publish, c.Username, c.PasswordFile, c.CAFile)
+	if err != nil {
+		return nil, usageError{fmt.Errorf("--publish: %w", err)}
+	}
+	options, err := hookup.MQTT(&config.Config{MQTT: broker})
+	if err != nil {
+		return nil, err
+	}
+	return publish.NewPlayout(ctx, options)
+}
+
+func (c *replayCommand) pause(ctx context.Context, previous, next time.Time) {
+	if c.Speed == 0 || previous.IsZero() {
+		return
+	}
+	select {
+	case <-time.After(time.Duration(min(float64(next.Sub(previous))/c.Speed, float64(longestPause)))):
+	case <-ctx.Done():
+	}
+}
+
+func (c *replayCommand) show(r *replay.Replayed, differences []replay.Difference, std streams) error {
+	changes := std.out
+	if c.JSON {
+		changes = std.log
+	}
+	if len(differences) > 0 {
+		const shown = 6
+		var texts []string
+		for _, difference := range differences[:min(len(differences), shown)] {
+			texts = append(texts, difference.String())
+		}
+		if len(differences) > shown {
+			texts = append(texts, fmt.Sprintf("and %d more", len(differences)-shown))
+		}
+		fmt.Fprintf(changes, "%5d  %-12s %s\n", r.Recorded.Seq, printable(r.Recorded.Sample), printable(strings.Join(texts, "; ")))
+	}
+	if c.JSON && r.Measured != nil {
+		return printJSON(std.out, r.Result)
+	}
+	return nil
+}
+
+func (c *replayCommand) conclude(audit replay.Audit, std streams) error {
+	out := std.out
+	if c.JSON {
+		out = std.log
+	}
+	if c.Model != "" {
+		fmt.Fprintf(out, "Results replayed: %d. Answers that the other model changes: %d.\n", audit.Replayed, audit.Changed)
+	} else {
+		fmt.Fprintf(out, "Results replayed: %d. Agreeing with the recording: %d.\n", audit.Replayed, audit.Replayed-audit.Changed)
+	}
+	if len(audit.Pruned) > 0 {
+		fmt.Fprintf(out, "Results not checked, since their frames are gone: %d (%s).\n", audit.Pruned.Count(), audit.Pruned)
+	}
+	if c.Model == "" && audit.Changed > 0 {
+		audit.Troubles = append(audit.Troubles, fmt.Errorf("%d of the results differ from the recording", audit.Changed))
+	}
+	return errors.Join(audit.Troubles...)
+}

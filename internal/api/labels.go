@@ -1,0 +1,36 @@
+package api
+
+import (
+	"context"
+	"iter"
+	"net/http"
+	"time"
+)
+
+// Labelling attaches laboratory values to a result's sample. An empty value removes one.
+type Labelling struct {
+	Seq    uint64            `json:"seq"`
+	Values map[string]string `json:"values"`
+}
+
+// Labelled is a sample with its laboratory values and its spectrum.
+type Labelled struct {
+	Seq        uint64            `json:"seq"`
+	Time       time.Time         `json:"time"`
+	Instrument string            `json:"instrument"`
+	Sample     string            `json:"sample"`
+	Values     map[string]string `json:"values"`
+	// Labelled is when a value was last changed.
+	Labelled time.Time `json:"labelled"`
+	Spectrum *Spectrum `json:"spectrum,omitempty"`
+}
+
+// Label attaches all the values, or none.
+func (c *Client) Label(ctx context.Context, request []Labelling) error {
+	return c.call(ctx, http.MethodPost, "/api/labels", request, new(struct{}))
+}
+
+// Labelled yields the samples that have values.
+func (c *Client) Labelled(ctx context.Context) iter.Seq2[Labelled, error] {
+	return stream[Labelled](ctx, c, "/api/labels")
+}

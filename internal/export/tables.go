@@ -1,0 +1,95 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"spectrad/internal/formats/table"
+	"spectrad/internal/record"
+	"spectrad/internal/replay"
+	"spectrad/internal/spectrum"
+)
+
+// ErrNothing means that no result passes the filter.
+var ErrNothing = errors.New("no stored result matches")
+
+const timeLayout = "2006-01-02T15:04:05.000Z"
+
+// Results writes a row for each result, and returns their number.
+func Results(w io.Writer, format table.Format, results iter.Seq2[record.Result, error]) (rows int, err error) {
+	out := table.NewWriter(w, format)
+	defer func() { err = errors.Join(err, out.Close()) }()
+	err = out.Write("seq", "time", "station", "instrument", "sample", "status", "label", "value", "low", "high", "declared", "verdict",
+		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model")
+	for r, readErr := range results {
+		if err = errors.Join(err, readErr); err != nil {
+			return rows, err
+		}
+		var low, high, first, probability, white, age any
+		if r.Estimate != nil && r.Value != nil {
+			low, high = r.Estimate.Low, r.Estimate.High
+		}
+		if len(r.Candidates) > 0 {
+			first, probability = r.Candidates[0].Label, r.Candidates[0].Probability
+		}
+		if r.Reference != nil {
+			white, age = float64(r.Reference.White), float64(r.Reference.AgeSeconds)
+		}
+		rows++
+		err = out.Write(float64(r.Seq), r.Time.Format(timeLayout), r.Station, r.Instrument, r.Sample, string(r.Status), r.Label,
+			optional(r.Value), low, high, r.Declared, string(r.Verdict), first, probability, r.Genus, r.Reason,
+			float64(r.Scans), optional(r.Noise), white, age, r.Model)
+	}
+	if rows == 0 && err == nil {
+		err = ErrNothing
+	}
+	return rows, err
+}
+
+func optional(number *float64) any {
+	if number == nil {
+		return nil
+	}
+	return *number
+}
+
+// Spectra writes the calibrated spectrum of each selected result that has one, in
+// a table that `predict` reads. It returns the seqs that it wrote.
+func Spectra(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) (held []uint64, err error) {
+	out := table.NewWriter(w, format)
+	defer func() { err = errors.Join(err, out.Close()) }()
+	var first spectrum.Spectrum
+	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
+		if err != nil {
+			return nil, err
+		}
+		if replayed.Measured == nil || replayed.Measured.Y == nil {
+			continue
+		}
+		s, r := replayed.Measured.Spectrum, replayed.Recorded
+		if held == nil {
+			first = s
+			err = out.Write(withNumbers(s.Axis.X, "id", "seq", "time", "status", "unit", "quantity")...)
+		}
+		if !s.Axis.Equal(first.Axis) || s.Quantity != first.Quantity {
+			return nil, fmt.Errorf("one table cannot hold result %d (%s, %s) and result %d (%s, %s): select one instrument and set-up",
+				held[0], first.Quantity, first.Axis, r.Seq, s.Quantity, s.Axis)
+		}
+		row := withNumbers(s.Y, r.Sample, float64(r.Seq), r.Time.Format(timeLayout), string(r.Status), string(s.Axis.Unit), string(s.Quantity))
+		if err := errors.Join(err, out.Write(row...)); err != nil {
+			return nil, err
+		}
+		held = append(held, r.Seq)
+	}
+	return held, nil
+}
+
+func withNumbers(numbers []float64, cells ...any) []any {
+	for _, number := range numbers {
+		cells = append(cells, number)
+	}
+	return cells
+}

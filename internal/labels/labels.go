@@ -1,0 +1,141 @@
+// Package labels attaches laboratory values to stored samples.
+package labels
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/replay"
+	"spectrad/internal/spectrum"
+	"spectrad/store"
+)
+
+const (
+	prefix = "label/"
+	// MaxSamples is the most that one request may label.
+	MaxSamples = 256
+	maxValues  = 32
+	maxText    = 256
+)
+
+func noteName(seq uint64) string { return fmt.Sprintf("%s%020d", prefix, seq) }
+
+// Attach stores all the values of a request, or none. Each sample's spectrum is
+// kept with them, so that it can still be trained on when its frames are gone.
+func Attach(ctx context.Context, results *store.Store, dataDir string, request []api.Labelling) error {
+	if len(request) > MaxSamples {
+		return fmt.Errorf("at most %d samples can be labelled at once", MaxSamples)
+	}
+	labelled := map[uint64]*api.Labelled{}
+	var fresh []uint64
+	for _, labelling := range request {
+		if labelled[labelling.Seq] == nil {
+			sample, err := read(results, labelling.Seq)
+			if err != nil {
+				return err
+			}
+			if labelled[labelling.Seq] = sample; sample.Spectrum == nil {
+				fresh = append(fresh, labelling.Seq)
+			}
+		}
+		if err := apply(labelled[labelling.Seq], labelling.Values); err != nil {
+			return fmt.Errorf("result %d: %w", labelling.Seq, err)
+		}
+	}
+	slices.Sort(fresh)
+	if err := fetchSpectra(ctx, results, dataDir, fresh, labelled); err != nil {
+		return err
+	}
+	change := store.Change{Notes: map[string][]byte{}}
+	for seq, sample := range labelled {
+		var err error
+		if change.Notes[noteName(seq)], err = json.Marshal(sample); err != nil {
+			return err
+		}
+	}
+	_, err := results.Commit(change)
+	return err
+}
+
+// read returns what is attached to a result so far.
+func read(results *store.Store, seq uint64) (*api.Labelled, error) {
+	sample := new(api.Labelled)
+	note, err := results.Note(noteName(seq))
+	if err != nil || note != nil {
+		return sample, errors.Join(err, json.Unmarshal(note, sample))
+	}
+	result, err := replay.Stored(results.JSON).Result(seq)
+	*sample = api.Labelled{Seq: seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{}}
+	return sample, err
+}
+
+// reserved are the columns that an export makes itself.
+var reserved = []string{"id", "seq", "unit", "quantity"}
+
+// apply sets values, and removes those that are given empty.
+func apply(sample *api.Labelled, values map[string]string) error {
+	for name, value := range values {
+		name, value = strings.ToLower(strings.TrimSpace(name)), strings.TrimSpace(value)
+		if name == "" || slices.Contains(reserved, spectrum.Fold(name)) || strings.ContainsAny(name[:1], "0123456789+-.") {
+			return fmt.Errorf("%q cannot name a value: begin with a letter, and avoid %s", name, strings.Join(reserved, ", "))
+		}
+		if max(len(name), len(value)) > maxText {
+			return fmt.Errorf("a name or a value may have at most %d bytes", maxText)
+		}
+		if sample.Values[name] = value; value == "" {
+			delete(sample.Values, name)
+		}
+	}
+	if len(sample.Values) > maxValues {
+		return fmt.Errorf("a sample may have at most %d values", maxValues)
+	}
+	sample.Labelled = time.Now().UTC().Truncate(time.Second)
+	return nil
+}
+
+func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, seqs []uint64, labelled map[uint64]*api.Labelled) error {
+	recording, err := replay.Folder(dataDir, results.JSON)
+	if err != nil {
+		return err
+	}
+	var trouble error
+	for replayed, err := range recording.Play(ctx, replay.Options{Only: replay.Selection{Store: results.ID(), Seqs: seqs}}) {
+		switch {
+		case err != nil:
+			trouble = err
+		case replayed.Measured == nil:
+		case replayed.Measured.Fault != "":
+			return fmt.Errorf("result %d is a bad scan, which nothing can be learnt from: %s", replayed.Recorded.Seq, replayed.Measured.Fault)
+		default:
+			labelled[replayed.Recorded.Seq].Spectrum = api.SpectrumOf(replayed.Measured.Spectrum)
+		}
+	}
+	for _, seq := range seqs {
+		if labelled[seq].Spectrum == nil {
+			return errors.Join(fmt.Errorf("the recording has no spectrum for result %d: the oldest frames are deleted to make room", seq), trouble)
+		}
+	}
+	return nil
+}
+
+// All yields the samples that have values, in the order of their results.
+func All(results *store.Store) iter.Seq2[api.Labelled, error] {
+	return func(yield func(api.Labelled, error) bool) {
+		for note, err := range results.Notes(prefix) {
+			var sample api.Labelled
+			if err == nil {
+				err = json.Unmarshal(note, &sample)
+			}
+			if (err != nil || len(sample.Values) > 0) && !yield(sample, err) {
+				return
+			}
+		}
+	}
+}

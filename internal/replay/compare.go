@@ -1,0 +1,126 @@
+package replay
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"spectrad/internal/record"
+)
+
+// Tolerance is how far a recomputed number may differ on another processor or
+// build: as a share of itself, or for a probability outright.
+const Tolerance = 1e-6
+
+// Difference is a field of an answer that came out otherwise.
+type Difference struct {
+	// Field is a path such as "status" or "spots[2].first candidate".
+	Field   string `json:"field"`
+	Was, Is any    `json:"-"`
+	// Slight is set for a probability, which any other model gives otherwise.
+	Slight bool `json:"slight,omitempty"`
+}
+
+func (d Difference) String() string {
+	word := func(v any) string {
+		switch v.(type) {
+		case nil:
+			return "none"
+		case map[string]any, []any:
+			return "some"
+		}
+		return fmt.Sprint(v)
+	}
+	return fmt.Sprintf("%s: %s → %s", d.Field, word(d.Was), word(d.Is))
+}
+
+// Differences compares the recomputed answer with the recorded one. The model's
+// id and the wording of a reason do not count.
+func (r *Replayed) Differences() []Difference {
+	if r.Measured == nil {
+		return []Difference{{Field: "measurement", Was: "recorded", Is: "not reproduced"}}
+	}
+	return compare("", tree(r.Recorded.Answer), tree(r.Result.Answer))
+}
+
+// tree gives an answer as JSON has it, so that every field is compared, at any depth.
+func tree(answer record.Answer) (fields any) {
+	text, err := json.Marshal(answer)
+	if err != nil || json.Unmarshal(text, &fields) != nil {
+		return "an answer that is not finite"
+	}
+	return fields
+}
+
+func compare(path string, was, is any) []Difference {
+	switch was := was.(type) {
+	case map[string]any:
+		if is, ok := is.(map[string]any); ok {
+			return compareFields(path, was, is)
+		}
+	case []any:
+		if is, ok := is.([]any); ok && len(is) == len(was) {
+			var all []Difference
+			for i := range was {
+				all = append(all, compare(fmt.Sprintf("%s[%d]", path, i+1), was[i], is[i])...)
+			}
+			return all
+		}
+	case float64:
+		if is, ok := is.(float64); ok && math.Abs(is-was) <= Tolerance*max(math.Abs(is), math.Abs(was)) {
+			return nil
+		}
+	default:
+		if was == is {
+			return nil
+		}
+	}
+	return []Difference{{Field: path, Was: was, Is: is}}
+}
+
+func compareFields(path string, was, is map[string]any) (all []Difference) {
+	if path != "" {
+		path += "."
+	}
+	both := maps.Clone(was)
+	maps.Copy(both, is)
+	for _, name := range slices.Sorted(maps.Keys(both)) {
+		switch name {
+		case "model", "reason":
+		case "candidates":
+			all = append(all, compareCandidates(path, was[name], is[name])...)
+		default:
+			all = append(all, compare(path+name, was[name], is[name])...)
+		}
+	}
+	return all
+}
+
+// compareCandidates goes by label, since rounding may reorder those that are next to impossible.
+func compareCandidates(path string, was, is any) []Difference {
+	firstWas, before := candidates(was)
+	firstIs, after := candidates(is)
+	if firstWas != firstIs {
+		return []Difference{{Field: path + "first candidate", Was: firstWas, Is: firstIs}}
+	}
+	for _, label := range slices.Sorted(maps.Keys(before)) {
+		if now, listed := after[label]; listed && math.Abs(now-before[label]) > Tolerance {
+			return []Difference{{Field: path + "probability of " + label, Was: before[label], Is: now, Slight: true}}
+		}
+	}
+	return nil
+}
+
+func candidates(list any) (first any, probabilities map[string]float64) {
+	entries, _ := list.([]any)
+	probabilities = map[string]float64{}
+	for _, entry := range slices.Backward(entries) {
+		fields, _ := entry.(map[string]any)
+		label, _ := fields["label"].(string)
+		first = label
+		probabilities[label], _ = fields["probability"].(float64)
+	}
+	return first, probabilities
+}

@@ -1,0 +1,114 @@
+package replay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+
+	"spectrad/acquire"
+	"spectrad/store/session"
+)
+
+// Excerpt writes one session file that replays the selected results with
+// nothing else at hand. It returns the seqs that it holds, which lack those
+// whose frames are gone. With none it writes nothing.
+func (r Recording) Excerpt(ctx context.Context, w io.Writer, only Selection) (held []uint64, err error) {
+	c := &cutter{out: w}
+	for _, lane := range r.lanes {
+		for replayed, err := range playLane(ctx, lane, &player{Options: Options{Only: only}, stored: r.stored, cutter: c}) {
+			if err != nil {
+				return nil, err
+			}
+			if replayed.Measured != nil {
+				held = append(held, replayed.Recorded.Seq)
+			}
+		}
+	}
+	if c.writer != nil {
+		c.err = errors.Join(c.err, c.writer.Flush())
+	}
+	slices.Sort(held)
+	return held, c.err
+}
+
+// cutter copies the spans that hold a selected result. A span runs from one
+// moment at which the scheduler is at rest to the next, so a checkpoint can
+// stand in for all that came before it. A nil cutter does nothing.
+type cutter struct {
+	out    io.Writer
+	writer *session.Writer
+	err    error
+	// written is the model in force at the end of the excerpt so far.
+	written []byte
+	// joined is set if the excerpt so far ends where this span begins.
+	joined bool
+
+	header session.Header
+	state  acquire.State
+	model  []byte
+	items  []session.Item
+	wanted bool
+}
+
+func (c *cutter) note(item session.Item) {
+	if c != nil {
+		c.items = append(c.items, item)
+	}
+}
+
+func (c *cutter) keep() {
+	if c != nil {
+		c.wanted = true
+	}
+}
+
+// breakOff says that what follows does not go on from what came before.
+func (c *cutter) breakOff() {
+	if c != nil {
+		c.joined, c.items, c.wanted = false, nil, false
+	}
+}
+
+// rest ends a span, and begins the next.
+func (c *cutter) rest(p *player, state acquire.State) {
+	if c == nil {
+		return
+	}
+	c.flush()
+	c.header, c.state, c.model = p.header, state, p.modelFile
+	c.header.After = p.lastSeq
+}
+
+func (c *cutter) flush() {
+	if c == nil {
+		return
+	}
+	if c.wanted {
+		c.write()
+	}
+	c.joined, c.items, c.wanted = c.wanted, nil, false
+}
+
+func (c *cutter) write() {
+	if !c.joined {
+		var err error
+		c.header.Checkpoint, err = json.Marshal(c.state)
+		c.err = errors.Join(c.err, err)
+		if c.writer == nil {
+			c.writer = session.NewWriter(c.out, c.header)
+		} else {
+			c.writer.Write(session.Item{Header: &c.header})
+		}
+	}
+	for _, item := range append([]session.Item{{Model: append([]byte{}, c.model...)}}, c.items...) {
+		if item.Model != nil && bytes.Equal(item.Model, c.written) {
+			continue
+		}
+		if c.writer.Write(item); item.Model != nil {
+			c.written = item.Model
+		}
+	}
+}

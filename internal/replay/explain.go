@@ -1,0 +1,134 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+)
+
+// Values are written to JSON with null for what is not a finite number.
+type Values []float64
+
+// MarshalJSON implements json.Marshaler.
+func (v Values) MarshalJSON() ([]byte, error) {
+	out := []byte("[")
+	for i, value := range v {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			out = append(out, "null"...)
+		} else {
+			out = strconv.AppendFloat(out, value, 'g', -1, 64)
+		}
+	}
+	return append(out, ']'), nil
+}
+
+// Explanation follows one answer from raw counts to the limits that decided it.
+type Explanation struct {
+	Recorded record.Result `json:"recorded"`
+	Result   record.Result `json:"result"`
+	// Differences is empty if the two agree.
+	Differences []string `json:"differences,omitempty"`
+
+	// Raw has an entry for each spot, unless the instrument delivered finished files.
+	Raw []Raw `json:"raw,omitempty"`
+	// X and Y are the calibrated spectrum that the model was given.
+	Unit     spectrum.Unit     `json:"unit,omitempty"`
+	Quantity spectrum.Quantity `json:"quantity,omitempty"`
+	X        Values            `json:"x"`
+	Y        Values            `json:"y"`
+	Steps    []Step            `json:"steps,omitempty"`
+	Checks   []pipeline.Check  `json:"checks,omitempty"`
+}
+
+// Raw is one spot in counts, on the axis X.
+type Raw struct {
+	ExposureMS float64 `json:"exposure_ms"`
+	Frames     int     `json:"frames"`
+	Stale      int     `json:"stale"`
+	Spikes     int     `json:"spikes"`
+	Sample     Values  `json:"sample"`
+	Dark       Values  `json:"dark"`
+	// White is above the dark, and zero where it was too weak to divide by.
+	White Values `json:"white"`
+}
+
+// Step is the row as one of the model's steps left it.
+type Step struct {
+	Name   string `json:"name"`
+	Values Values `json:"values"`
+}
+
+// Find replays one result. In a data folder it is looked for in the present store.
+func (r Recording) Find(ctx context.Context, seq uint64, model *pipeline.Model) (*Replayed, error) {
+	options := Options{Model: model}
+	if r.stored != nil {
+		result, err := r.stored.Result(seq)
+		if err != nil {
+			return nil, err
+		}
+		options.Only = Selection{Store: result.Store, Seqs: []uint64{seq}}
+	}
+	var trouble error
+	for replayed, err := range r.Play(ctx, options) {
+		switch {
+		case err != nil:
+			trouble = err
+		case replayed.Recorded.Seq != seq:
+		case replayed.Measured == nil:
+			return nil, fmt.Errorf("result %d cannot be replayed: %w", seq, errAstray)
+		default:
+			return replayed, nil
+		}
+	}
+	if trouble != nil {
+		return nil, trouble
+	}
+	return nil, fmt.Errorf("the frames of result %d are not in the recording: the oldest are deleted to make room", seq)
+}
+
+// Result returns the stored result with a number.
+func (s Stored) Result(seq uint64) (result record.Result, err error) {
+	for text, err := range s(max(seq, 1) - 1) {
+		if err == nil {
+			err = json.Unmarshal(text, &result)
+		}
+		if err != nil || result.Seq == seq {
+			return result, err
+		}
+		break
+	}
+	return result, fmt.Errorf("there is no result %d: `spectrad results` lists them", seq)
+}
+
+// Explain shows the work behind a result that was reproduced.
+func (r *Replayed) Explain() Explanation {
+	measured := r.Measured
+	work := r.Model.Explain(measured.Measurement)
+	x := Explanation{
+		Recorded: r.Recorded, Result: r.Result, Checks: work.Checks,
+		Unit: measured.Axis.Unit, Quantity: measured.Quantity, X: measured.Axis.X, Y: measured.Y,
+	}
+	for _, difference := range r.Differences() {
+		x.Differences = append(x.Differences, difference.String())
+	}
+	for _, raw := range measured.Raw {
+		x.Raw = append(x.Raw, Raw{
+			ExposureMS: float64(raw.White.Exposure.Time) / float64(time.Millisecond), Frames: raw.Frames, Stale: raw.Stale, Spikes: raw.Spikes,
+			Sample: raw.Counts, Dark: raw.Dark.Mean, White: raw.White.Signal,
+		})
+	}
+	for _, stage := range work.Stages {
+		x.Steps = append(x.Steps, Step{stage.Name, stage.Values})
+	}
+	return x
+}

@@ -1,0 +1,226 @@
+// Package replay runs recordings through the station's own scheduler and
+// pipeline: to check results, to try another model, to explain an answer, or
+// to cut an excerpt.
+package replay
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"spectrad/acquire"
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+	"spectrad/store/session"
+)
+
+// Replayed is a recorded result beside what its frames give now.
+type Replayed struct {
+	Recorded record.Result
+	// Measured is nil if the frames did not lead to this result, and the rest is then empty.
+	Measured *acquire.Measured
+	Result   record.Result
+	// Model is the one that gave Result.
+	Model *pipeline.Model
+}
+
+var (
+	// errSegmentEnd stops a scheduler whose events have run out.
+	errSegmentEnd = errors.New("the segment ends")
+	// errAstray stops one that asks for something other than what was recorded.
+	errAstray = errors.New("this spectrad would have measured differently")
+)
+
+// player plays one session file. It is its scheduler's rig.
+type player struct {
+	Options
+	stored Stored
+	// cutter, if set, is shown all that is played.
+	cutter *cutter
+	yield  func(*Replayed) bool
+
+	reader *session.Reader
+	header session.Header
+	// ahead is the next item, once it has been read.
+	ahead *session.Item
+	// end is what the reader said in place of an item.
+	end error
+	// lastSeq is that of the latest result played, or of the last before the segment.
+	lastSeq uint64
+	// model is the recording's own. It is kept from file to file, since most repeat it.
+	model     *pipeline.Model
+	modelFile []byte
+}
+
+var errStopped = errors.New("the caller has seen enough")
+
+// play yields each result of a file. One that is cut off is no error.
+func (p *player) play(ctx context.Context, reader *session.Reader) error {
+	p.reader, p.ahead, p.end = reader, &session.Item{Header: &reader.Header}, nil
+	for item := p.peek(); item != nil; item = p.peek() {
+		var err error
+		switch p.ahead = nil; {
+		case item.Header != nil:
+			err = p.playSegment(ctx, *item.Header)
+		case item.Result != nil:
+			err = p.deliver(item.Result, nil)
+		case item.Model != nil:
+			err = p.adopt(item.Model)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if errors.Is(p.end, io.EOF) || errors.Is(p.end, session.ErrCutOff) {
+		return nil
+	}
+	return p.end
+}
+
+func (p *player) peek() *session.Item {
+	if p.ahead == nil && p.end == nil {
+		var item session.Item
+		if item, p.end = p.reader.Next(); p.end == nil {
+			p.ahead = &item
+		}
+	}
+	return p.ahead
+}
+
+// next takes in any change of model, and returns the item after it without taking that.
+func (p *player) next() (*session.Item, error) {
+	item := p.peek()
+	for ; item != nil && item.Model != nil; item = p.peek() {
+		if err := p.adopt(p.take().Model); err != nil {
+			return nil, err
+		}
+	}
+	return item, nil
+}
+
+func (p *player) take() *session.Item {
+	item := p.ahead
+	p.ahead = nil
+	p.cutter.note(*item)
+	return item
+}
+
+func (p *player) adopt(file []byte) (err error) {
+	if bytes.Equal(file, p.modelFile) {
+		return nil
+	}
+	var model *pipeline.Model
+	if len(file) > 0 {
+		if model, err = pipeline.Load(file); err != nil {
+			return fmt.Errorf("the recorded model: %w", err)
+		}
+	}
+	p.model, p.modelFile = model, file
+	return nil
+}
+
+// Do answers the scheduler with the next recorded event.
+func (p *player) Do(ctx context.Context, request record.Request) (record.Event, error) {
+	item, err := p.next()
+	switch {
+	case err != nil || ctx.Err() != nil:
+		return record.Event{}, errors.Join(err, ctx.Err())
+	case item == nil || item.Header != nil:
+		return record.Event{}, errSegmentEnd
+	case item.Event == nil || item.Event.Op != request.Op:
+		return record.Event{}, errAstray
+	}
+	return *p.take().Event, nil
+}
+
+// playSegment goes as far as the scheduler follows the events. The results that
+// it leaves are then delivered without a measurement.
+func (p *player) playSegment(ctx context.Context, header session.Header) error {
+	var state acquire.State
+	if err := json.Unmarshal(header.Checkpoint, &state); err != nil {
+		return fmt.Errorf("a checkpoint: %w", err)
+	}
+	p.header, p.lastSeq = header, header.After
+	scheduler := acquire.New(p, state)
+	p.cutter.breakOff()
+	for {
+		if _, err := p.next(); err != nil {
+			return err
+		}
+		if scheduler.AtRest() {
+			p.cutter.rest(p, scheduler.Snapshot())
+		}
+		outcomes, err := step(ctx, scheduler)
+		for _, outcome := range outcomes {
+			if outcome.Measured != nil {
+				if err := p.settle(outcome); err != nil {
+					return err
+				}
+			}
+		}
+		if errors.Is(err, errSegmentEnd) || errors.Is(err, errAstray) {
+			p.cutter.flush()
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// step turns a panic into an error. The scheduler trusts its drivers and its own
+// state, but a file can say anything.
+func step(ctx context.Context, scheduler *acquire.Scheduler) (outcomes []acquire.Outcome, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			outcomes, err = nil, fmt.Errorf("its frames and references do not fit together: %v", fault)
+		}
+	}()
+	return scheduler.Step(ctx)
+}
+
+// settle pairs a measurement with its recorded result.
+func (p *player) settle(outcome acquire.Outcome) error {
+	item, err := p.next()
+	switch {
+	case err != nil:
+		return err
+	case item != nil && item.Result != nil:
+		return p.deliver(p.take().Result, &outcome)
+	case item != nil:
+		// The station could not store this measurement, or never made it.
+		return nil
+	}
+	// A crash between the store and the session file leaves the result in the store alone.
+	recorded, err := p.stored.find(p.header, p.lastSeq, outcome.Time)
+	if recorded == nil {
+		return err
+	}
+	p.cutter.note(session.Item{Result: recorded})
+	return p.deliver(recorded, &outcome)
+}
+
+func (p *player) deliver(recorded []byte, outcome *acquire.Outcome) error {
+	r := new(Replayed)
+	if err := json.Unmarshal(recorded, &r.Recorded); err != nil {
+		return fmt.Errorf("a recorded result: %w", err)
+	}
+	if p.lastSeq = r.Recorded.Seq; !p.Only.has(r.Recorded) {
+		return nil
+	}
+	if outcome != nil {
+		if r.Measured, r.Model = outcome.Measured, p.model; p.Model != nil {
+			r.Model = p.Model
+		}
+		origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
+		r.Result = record.NewResult(origin, r.Recorded.Seq, outcome.Time, r.Measured.Acquisition, r.Model.Judge(r.Measured.Measurement))
+		p.cutter.keep()
+	}
+	if !p.yield(r) {
+		return errStopped
+	}
+	return nil
+}

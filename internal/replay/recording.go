@@ -1,0 +1,198 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"math"
+	"os"
+	"slices"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+	"spectrad/store/session"
+)
+
+// Stored yields, in order, the JSON of a store's results after a seq.
+type Stored func(after uint64) iter.Seq2[[]byte, error]
+
+// findWithin bounds the search for an instrument's next result among the others'.
+const findWithin = 4096
+
+// find returns the instrument's next stored result after a seq, if it was measured at that time.
+func (s Stored) find(header session.Header, after uint64, at time.Time) ([]byte, error) {
+	if s == nil {
+		return nil, nil
+	}
+	for text, err := range s(after) {
+		var result record.Result
+		if err != nil || json.Unmarshal(text, &result) != nil || result.Store != header.Store || result.Seq > after+findWithin {
+			return nil, err
+		}
+		if result.Instrument == header.Instrument && result.Time.Equal(at.Truncate(time.Millisecond)) {
+			return text, nil
+		}
+	}
+	return nil, nil
+}
+
+// Selection is some results of one store. The zero value is all results of any.
+type Selection struct {
+	Store string
+	// Seqs rise.
+	Seqs []uint64
+}
+
+func (s Selection) has(result record.Result) bool {
+	_, found := slices.BinarySearch(s.Seqs, result.Seq)
+	return s.Store == "" || (found && s.Store == result.Store)
+}
+
+// touches reports whether any seq lies above one number and not above another.
+func (s Selection) touches(after, upTo uint64) bool {
+	i, _ := slices.BinarySearch(s.Seqs, after+1)
+	return s.Store == "" || (i < len(s.Seqs) && s.Seqs[i] <= upTo)
+}
+
+// Options say what to replay, and with what.
+type Options struct {
+	// Model, if set, judges in place of the recorded ones.
+	Model *pipeline.Model
+	Only  Selection
+}
+
+// Recording is a session file, or all those of a data folder.
+type Recording struct {
+	// lanes has each instrument's files, oldest first.
+	lanes  [][]part
+	stored Stored
+}
+
+// part is a session file. Its results come after one seq and, if it is known, up to another.
+type part struct {
+	name        string
+	open        func() (io.ReadCloser, error)
+	after, upTo uint64
+}
+
+func filePart(path string, after uint64) part {
+	return part{path, func() (io.ReadCloser, error) { return os.Open(path) }, after, math.MaxUint64}
+}
+
+// File is the recording in one session file.
+func File(path string) Recording { return Recording{lanes: [][]part{{filePart(path, 0)}}} }
+
+// Folder is the recording in a data folder, whose store's results stored yields.
+func Folder(dataDir string, stored Stored) (Recording, error) {
+	files, err := session.List(dataDir)
+	r := Recording{stored: stored}
+	lanes := map[string]int{}
+	for _, file := range files {
+		lane, known := lanes[file.Instrument]
+		if !known {
+			lane, lanes[file.Instrument], r.lanes = len(r.lanes), len(r.lanes), append(r.lanes, nil)
+		} else if last := &r.lanes[lane][len(r.lanes[lane])-1]; file.After >= last.after {
+			// Where the count falls instead, the store was replaced.
+			last.upTo = file.After
+		}
+		r.lanes[lane] = append(r.lanes[lane], filePart(file.Path, file.After))
+	}
+	return r, err
+}
+
+// Empty reports whether there is no session file.
+func (r Recording) Empty() bool { return len(r.lanes) == 0 }
+
+// Play yields the results in the order of their numbers. After an error in one
+// file it goes on with the next.
+func (r Recording) Play(ctx context.Context, options Options) iter.Seq2[*Replayed, error] {
+	var lanes []iter.Seq2[*Replayed, error]
+	for _, lane := range r.lanes {
+		lanes = append(lanes, playLane(ctx, lane, &player{Options: options, stored: r.stored}))
+	}
+	return merge(lanes)
+}
+
+func playLane(ctx context.Context, lane []part, p *player) iter.Seq2[*Replayed, error] {
+	return func(yield func(*Replayed, error) bool) {
+		p.yield = func(r *Replayed) bool { return yield(r, nil) }
+		for _, file := range lane {
+			if !p.Only.touches(file.after, file.upTo) {
+				continue
+			}
+			err := p.playPart(ctx, file)
+			// A running station may have pruned the file since it was listed.
+			if err == nil || (errors.Is(err, fs.ErrNotExist) && p.stored != nil) {
+				continue
+			}
+			if errors.Is(err, errStopped) || !yield(nil, fmt.Errorf("%s: %w", file.name, err)) || ctx.Err() != nil {
+				return
+			}
+		}
+	}
+}
+
+func (p *player) playPart(ctx context.Context, file part) error {
+	in, err := file.open()
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	reader, err := session.NewReader(in)
+	if errors.Is(err, session.ErrCutOff) && p.stored != nil {
+		// A crash came before the file held anything.
+		return nil
+	}
+	if err != nil || (p.Only.Store != "" && p.Only.Store != reader.Header.Store) {
+		return err
+	}
+	return p.play(ctx, reader)
+}
+
+// merge interleaves the lanes by number, and passes on an error as soon as it is met.
+func merge(lanes []iter.Seq2[*Replayed, error]) iter.Seq2[*Replayed, error] {
+	type head struct {
+		replayed *Replayed
+		next     func() (*Replayed, error, bool)
+	}
+	return func(yield func(*Replayed, error) bool) {
+		var heads []head
+		// advance reports whether to go on.
+		advance := func(h head) bool {
+			for replayed, err, ok := h.next(); ok; replayed, err, ok = h.next() {
+				if err == nil {
+					heads = append(heads, head{replayed, h.next})
+					break
+				}
+				if !yield(nil, err) {
+					return false
+				}
+			}
+			return true
+		}
+		for _, lane := range lanes {
+			next, stop := iter.Pull2(lane)
+			defer stop() //nolint:gocritic // every lane is needed until the end
+			if !advance(head{next: next}) {
+				return
+			}
+		}
+		for len(heads) > 0 {
+			// A later store has a later id.
+			slices.SortFunc(heads, func(a, b head) int {
+				return cmp.Or(cmp.Compare(a.replayed.Recorded.Store, b.replayed.Recorded.Store),
+					cmp.Compare(a.replayed.Recorded.Seq, b.replayed.Recorded.Seq))
+			})
+			first := heads[0]
+			if heads = heads[1:]; !yield(first.replayed, nil) || !advance(first) {
+				return
+			}
+		}
+	}
+}
