@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
+	"spectrad/models/linear"
 )
 
 // Expansion is a fitted model whose outputs are weighted sums of kernels placed on centres.
@@ -72,7 +73,7 @@ const blockRows = 1024
 // Summarise returns the moments of y on the basis whose rows from..to-1 are given, as a new matrix, by basis.
 func Summarise(ctx context.Context, y *mat.Dense, basis func(from, to int) *mat.Dense) (Moments, error) {
 	n, outputs := y.Dims()
-	m := Moments{Rows: n, YMean: ColumnMeans(y)}
+	m := Moments{Rows: n, YMean: linear.Means(y)}
 	y = mat.DenseCopyOf(y)
 	Centre(y, m.YMean)
 	m.Squares = vec.Dot(y.RawMatrix().Data, y.RawMatrix().Data)
@@ -85,12 +86,12 @@ func Summarise(ctx context.Context, y *mat.Dense, basis func(from, to int) *mat.
 		to := min(n, from+blockRows)
 		phi := basis(from, to)
 		if from == 0 {
-			origin = ColumnMeans(phi)
+			origin = linear.Means(phi)
 			drift = make([]float64, len(origin))
 			m.Gram, m.Cross = mat.NewDense(len(origin), len(origin), nil), mat.NewDense(len(origin), outputs, nil)
 		}
 		Centre(phi, origin)
-		vec.Axpy(float64(to-from)/float64(n), ColumnMeans(phi), drift)
+		vec.Axpy(float64(to-from)/float64(n), linear.Means(phi), drift)
 		m.Gram.Add(m.Gram, vec.Gram(phi.T()))
 		blas64.Gemm(blas.Trans, blas.NoTrans, 1, phi.RawMatrix(), y.Slice(from, to, 0, outputs).(*mat.Dense).RawMatrix(), 1, m.Cross.RawMatrix())
 	}

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
+	"spectrad/models/linear"
 	"spectrad/models/parallel"
 )
 
@@ -41,7 +42,7 @@ func (f Function) Per(unit float64) Function {
 // Spread returns the root mean square distance between two rows of x, or 1 if they are all the same.
 func Spread(x *mat.Dense) float64 {
 	n, _ := x.Dims()
-	mean := ColumnMeans(x)
+	mean := linear.Means(x)
 	var sum float64
 	for i := range n {
 		sum += vec.SquaredDistance(x.RawRowView(i), mean)
@@ -50,16 +51,6 @@ func Spread(x *mat.Dense) float64 {
 		return 1
 	}
 	return math.Sqrt(2 * sum / float64(n))
-}
-
-// ColumnMeans returns the mean row of x.
-func ColumnMeans(x *mat.Dense) []float64 {
-	n, d := x.Dims()
-	mean := make([]float64, d)
-	for i := range n {
-		vec.Axpy(1/float64(n), x.RawRowView(i), mean)
-	}
-	return mean
 }
 
 // Apply sets dst to the kernel's values at the given squared distances. dst may be squared.

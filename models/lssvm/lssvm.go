@@ -10,6 +10,7 @@ import (
 
 	"spectrad/internal/vec"
 	"spectrad/models/kernel"
+	"spectrad/models/linear"
 	"spectrad/models/parallel"
 	"spectrad/models/split"
 )
@@ -53,7 +54,7 @@ func solve(k, y *mat.Dense, c float64) (weights *mat.Dense, bias []float64, err 
 	if err := vec.SolvePositive(k, sides); err != nil {
 		return nil, nil, fmt.Errorf("c = %g is too large for these rows: %w", c, err)
 	}
-	means, ones := kernel.ColumnMeans(sides), mat.Col(nil, outputs, sides)
+	means, ones := linear.Means(sides), mat.Col(nil, outputs, sides)
 	weights, bias = mat.DenseCopyOf(sides.Slice(0, n, 0, outputs).T()), make([]float64, outputs)
 	for o := range bias {
 		bias[o] = means[o] / means[outputs]

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -14,6 +15,7 @@ import (
 
 	"spectrad/internal/vec"
 	"spectrad/models/kernel"
+	"spectrad/models/linear"
 	"spectrad/models/split"
 )
 
@@ -27,6 +29,8 @@ const (
 // Model holds the classes in order.
 type Model struct {
 	Classes []Class `json:"classes"`
+	// Values is set in a model of a number, whose classes are bands of it. It has the mean of each.
+	Values []float64 `json:"values,omitempty"`
 }
 
 // Class is empty if it had no training rows.
@@ -78,9 +82,26 @@ func Fit(x *mat.Dense, classes []int, count int, pooling float64) (m *Model, sho
 	return m, short, nil
 }
 
+// FitBands is Fit for a number, which it cuts into at most that many classes of equal size.
+func FitBands(x *mat.Dense, values []float64, bands int, pooling float64) (m *Model, short int, err error) {
+	bands = max(1, min(bands, len(values)/2))
+	order, classes := make([]int, len(values)), make([]int, len(values))
+	floats.ArgsortStable(slices.Clone(values), order)
+	sums, counts := make([]float64, bands), make([]float64, bands)
+	for place, row := range order {
+		classes[row] = place * bands / len(values)
+		sums[classes[row]] += values[row]
+		counts[classes[row]]++
+	}
+	if m, short, err = Fit(x, classes, bands, pooling); err == nil {
+		m.Values = floats.DivTo(sums, sums, counts)
+	}
+	return m, short, err
+}
+
 // scatter centres x, and returns its mean and XᵀX.
 func scatter(x *mat.Dense) (mean []float64, products *mat.Dense) {
-	mean = kernel.ColumnMeans(x)
+	mean = linear.Means(x)
 	kernel.Centre(x, mean)
 	return mean, vec.Gram(x.T())
 }
@@ -112,11 +133,31 @@ func (m *Model) Prepare(inputs int) (outputs, scratch int, err error) {
 			return 0, 0, errors.New("a class's mean and covariance do not fit its inputs")
 		}
 	}
-	return len(m.Classes), 2 * inputs, nil
+	switch len(m.Values) {
+	case 0:
+		return len(m.Classes), 2 * inputs, nil
+	case len(m.Classes):
+		return 1, 2*inputs + len(m.Classes), nil
+	}
+	return 0, 0, errors.New("its bands and their values do not fit together")
 }
 
-// Apply sets dst to minus the distance from x to each class. An empty class lies beyond the farthest.
+// Apply sets dst to minus the distance d from x to each class, or to the mean of the bands' values weighted by exp(-d²/2).
 func (m *Model) Apply(dst, x, scratch []float64) {
+	if len(m.Values) == 0 {
+		m.score(dst, x, scratch)
+		return
+	}
+	weights := scratch[2*len(x):][:len(m.Values)]
+	m.score(weights, x, scratch)
+	floats.Mul(weights, weights)
+	floats.AddConst(-floats.Min(weights), weights)
+	vec.Exp(weights, -0.5, weights)
+	dst[0] = vec.Dot(weights, m.Values) / floats.Sum(weights)
+}
+
+// score puts an empty class beyond the farthest.
+func (m *Model) score(dst, x, scratch []float64) {
 	difference, white := scratch[:len(x)], scratch[len(x):2*len(x)]
 	clear(dst)
 	for i, c := range m.Classes {

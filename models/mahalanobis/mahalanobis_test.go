@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
 
 	mt "spectrad/models/modeltest"
 )
@@ -40,4 +42,26 @@ func TestSmallClassesADeadInputAndAnAbsentClass(t *testing.T) {
 	if right < 90 {
 		t.Errorf("%d of 120 are right", right)
 	}
+}
+
+func TestBandsOfANumber(t *testing.T) {
+	values := []float64{9, 1, 11, 3, 0, 12, 2, 10}
+	m, _, err := FitBands(mat.NewDense(8, 1, values), values, 2, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	// The bands have means of 1.5 and 10.5 and the same spread, so 6 is as near to one as to the other.
+	mt.Near(t, mt.Predict(t, m, mat.NewDense(3, 1, []float64{0, 6, 500})).RawMatrix().Data, []float64{1.5, 6, 10.5}, 1e-6)
+}
+
+func TestAgreesWithGonumInManyDimensions(t *testing.T) {
+	x, unseen := mt.Uniform(200, 70, 1), mt.Uniform(1, 70, 2)
+	m, _, err := Fit(x, make([]int, 200), 1, 0)
+	var covariance mat.SymDense
+	var factor mat.Cholesky
+	if stat.CovarianceMatrix(&covariance, x, nil); err != nil || !factor.Factorize(&covariance) {
+		t.Fatal(err)
+	}
+	want := stat.Mahalanobis(unseen.RowView(0), mat.NewVecDense(70, m.Classes[0].Mean), &factor)
+	mt.Near(t, mt.Predict(t, m, unseen).RawRowView(0), []float64{-want}, 1e-6)
 }

@@ -36,7 +36,7 @@ func (f columnFold) addErrors(errors []float64, subset []int) {
 	p, responses := len(subset), f.trainYX.RawMatrix().Rows
 	all := kernel.Evenly(responses, responses)
 	trainXX, testXX := kernel.Block(f.trainXX, subset, subset), kernel.Block(f.testXX, subset, subset)
-	c := newCovariance(kernel.Block(f.trainYX, all, subset).RawMatrix().Data, responses)
+	c := newCovariance(kernel.Block(f.trainYX, all, subset).RawMatrix().Data, responses, roughBlend)
 	missed := kernel.Block(f.testYX, all, subset) // the test rows' residuals times X
 	squaredError, size := f.testYY, mat.Trace(trainXX)
 	reach := make([]float64, p)

@@ -81,6 +81,7 @@ type rowWork struct {
 	// These have a row for each component: its scores on all rows, and with zeros off the training rows.
 	scores, trainScores []float64
 	testScore, pull     []float64
+	effect, reach       []float64 // of a component, on each response
 	mixer               *mixer
 }
 
@@ -89,7 +90,8 @@ func (v *Validator) newRowWork() *rowWork {
 	rows := func(count int) []float64 { return make([]float64, count*n) }
 	return &rowWork{
 		n: n, product: rows(n), gathered: rows(gatherColumns), seen: rows(responses), missed: rows(responses), pulled: rows(responses),
-		scores: rows(v.components), trainScores: rows(v.components), testScore: rows(1), pull: rows(1), mixer: newMixer(responses),
+		scores: rows(v.components), trainScores: rows(v.components), testScore: rows(1), pull: rows(1),
+		effect: make([]float64, responses), reach: make([]float64, responses), mixer: newMixer(responses, roughBlend),
 	}
 }
 
@@ -150,6 +152,7 @@ func (w *rowWork) addErrors(errors []float64, f rowFold) {
 		floats.MulTo(w.row(w.missed, o), w.row(f.y, o), f.test)
 		vec.MulVec(w.row(w.pulled, o), w.product, w.row(w.seen, o))
 	}
+	w.mixer.measure(w.pulled, w.seen)
 	noise := exhausted * w.size * math.Sqrt(vec.Dot(w.seen, w.seen))
 	a := 0
 	for ; a < len(errors) && w.nextScore(a, f, noise); a++ {
@@ -157,8 +160,10 @@ func (w *rowWork) addErrors(errors []float64, f rowFold) {
 		if a+1 < len(errors) {
 			vec.MulVec(w.pull, w.product, trainScore)
 		}
-		for o := range responses {
-			q := vec.Dot(w.row(w.seen, o), trainScore)
+		vec.MulVec(w.effect, w.seen, trainScore)
+		vec.MulVec(w.reach, w.seen, w.pull)
+		w.mixer.deflate(w.effect, w.reach, vec.Dot(w.pull, trainScore))
+		for o, q := range w.effect {
 			vec.Axpy(-q, trainScore, w.row(w.seen, o))
 			vec.Axpy(-q, w.testScore, w.row(w.missed, o))
 			vec.Axpy(-q, w.pull, w.row(w.pulled, o))
@@ -172,7 +177,7 @@ func (w *rowWork) addErrors(errors []float64, f rowFold) {
 // they stand above noise.
 func (w *rowWork) nextScore(a int, f rowFold, noise float64) bool {
 	score, trainScore := w.row(w.scores, a), w.row(w.trainScores, a)
-	w.mixer.mix(score, w.pulled, w.seen)
+	w.mixer.mix(score, w.pulled)
 	// The residuals sum to zero, so centring the scores is all it takes to centre X on the training rows.
 	mean := vec.Dot(score, f.train) / f.count
 	vec.Axpy(-mean, f.train, score)

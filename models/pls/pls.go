@@ -10,6 +10,7 @@ import (
 
 	"spectrad/internal/vec"
 	"spectrad/models/kernel"
+	"spectrad/models/linear"
 )
 
 // exhausted is the size, relative to the data's, below which what is left of them is rounding error.
@@ -26,7 +27,7 @@ type Model struct {
 // kernel algorithm of Dayal and MacGregor (1997), which gives the same model as NIPALS.
 func Fit(x, y *mat.Dense, components int) *Model {
 	n, p := x.Dims()
-	m := &Model{xMean: kernel.ColumnMeans(x), yMean: kernel.ColumnMeans(y)}
+	m := &Model{xMean: linear.Means(x), yMean: linear.Means(y)}
 	// Centring leaves rounding error in proportion to the values before it.
 	noise := exhausted * mat.Norm(x, 2)
 	crossNoise := exhausted * mat.Norm(y, 2)
@@ -34,7 +35,7 @@ func Fit(x, y *mat.Dense, components int) *Model {
 	kernel.Centre(x, m.xMean)
 	kernel.Centre(y, m.yMean)
 	crossNoise *= mat.Norm(x, 2)
-	c := newCovariance(vec.Mul(y.T(), x).RawMatrix().Data, len(m.yMean))
+	c := newCovariance(vec.Mul(y.T(), x).RawMatrix().Data, len(m.yMean), exactBlend)
 	scores := make([]float64, n)
 	for range min(components, n-1, p) {
 		rotation := c.rotation(crossNoise)
@@ -80,14 +81,15 @@ type covariance struct {
 	mixer               *mixer
 }
 
-func newCovariance(cross []float64, responses int) *covariance {
-	return &covariance{cross: cross, responses: responses, mixer: newMixer(responses)}
+func newCovariance(cross []float64, responses int, settled float64) *covariance {
+	return &covariance{cross: cross, responses: responses, mixer: newMixer(responses, settled)}
 }
 
 // rotation returns the direction in X of the next component, or nil if no covariance above noise is left.
 func (c *covariance) rotation(noise float64) []float64 {
 	rotation := make([]float64, len(c.cross)/c.responses)
-	c.mixer.mix(rotation, c.cross, c.cross)
+	c.mixer.measure(c.cross, c.cross)
+	c.mixer.mix(rotation, c.cross)
 	norm := math.Sqrt(vec.Dot(rotation, rotation))
 	if !(norm > noise) {
 		return nil

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/models/kernel"
+	"spectrad/models/linear"
 	"spectrad/models/parallel"
 	"spectrad/models/split"
 )
@@ -34,7 +35,7 @@ type Validator struct {
 // NewValidator prepares for models of up to the given number of components, or as many as the smallest fold supports.
 func NewValidator(x, y *mat.Dense, folds []split.Fold, components int) *Validator {
 	x = mat.DenseCopyOf(x)
-	kernel.Centre(x, kernel.ColumnMeans(x))
+	kernel.Centre(x, linear.Means(x))
 	v := &Validator{columns: mat.DenseCopyOf(x.T()), y: y, folds: folds, components: components}
 	for _, f := range folds {
 		v.components = max(1, min(v.components, len(f.Train)-1))
@@ -85,7 +86,7 @@ func (v *Validator) cheaperByColumns(size int) bool {
 // about copies the training and the test rows of x, less the training rows' mean.
 func about(x *mat.Dense, f split.Fold) (train, test *mat.Dense) {
 	train, test = split.Rows(x, f.Train), split.Rows(x, f.Test)
-	mean := kernel.ColumnMeans(train)
+	mean := linear.Means(train)
 	kernel.Centre(train, mean)
 	kernel.Centre(test, mean)
 	return train, test

@@ -15,7 +15,7 @@ type VISSA struct {
 	Samples int     // subsets in a round
 	Best    float64 // the share of them that set the next weights
 	Rounds  int     // at most
-	// Gain ends the search when a round lowers the best subsets' mean loss by less than this share.
+	// Gain ends the search when a round lowers the best subsets' mean loss by no more than this share of its whole fall so far.
 	Gain float64
 	// SEPA scores a subset by the median plus the standard deviation of its RMSECV over the component counts, and not by
 	// the lowest.
@@ -28,6 +28,7 @@ func (v VISSA) explore(ctx context.Context, r *run) error {
 		criterion = sepa
 	}
 	weights, last := slices.Repeat([]float64{0.5}, r.width), math.Inf(1)
+	var first float64
 	for round := range v.Rounds {
 		r.Progress(float64(round) / float64(v.Rounds))
 		subsets := r.sample(weights, v.Samples)
@@ -36,7 +37,9 @@ func (v VISSA) explore(ctx context.Context, r *run) error {
 			return err
 		}
 		var mean float64
-		if weights, mean = r.elite(subsets, losses, v.Best); mean >= last*(1-v.Gain) {
+		if weights, mean = r.elite(subsets, losses, v.Best); round == 0 {
+			first = mean
+		} else if last-mean <= v.Gain*(first-mean) {
 			break
 		}
 		last = mean

@@ -7,6 +7,7 @@ import (
 
 	"spectrad/internal/vec"
 	"spectrad/models/kernel"
+	"spectrad/models/linear"
 )
 
 // rowCache computes rows of a kernel matrix that is too large to hold, and keeps those used last.
@@ -29,7 +30,7 @@ type slot struct {
 // newRowCache takes x over, and holds at most budget values.
 func newRowCache(f kernel.Function, x *mat.Dense, budget int) *rowCache {
 	n, _ := x.Dims()
-	kernel.Centre(x, kernel.ColumnMeans(x))
+	kernel.Centre(x, linear.Means(x))
 	c := &rowCache{function: f, x: x, columns: mat.DenseCopyOf(x.T()), norms: make([]float64, n), slotOf: make([]int, n)}
 	for i := range n {
 		c.norms[i] = vec.Dot(x.RawRowView(i), x.RawRowView(i))

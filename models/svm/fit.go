@@ -70,7 +70,12 @@ func cachedSolver(x *mat.Dense, f kernel.Function, variables []variable, budget 
 		}
 		local[i].row = len(rows) - 1
 	}
-	return newSolver(newRowCache(f, split.Rows(x, rows), budget).row, len(rows), local)
+	among := func(some []int) func(int) []float64 {
+		return newRowCache(f, split.Rows(x, split.Pick(rows, some)), budget/2).row
+	}
+	s := newSolver(among(kernel.Evenly(len(rows), len(rows))), len(rows), local)
+	s.among = among
+	return s
 }
 
 // machine returns the solved problem, with rows of the data for its Vectors.

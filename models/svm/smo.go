@@ -31,6 +31,9 @@ type variable struct {
 // second-order choice of the pair (Fan, Chen and Lin 2005) and shrinking.
 type solver struct {
 	kernelRow func(row int) []float64 // the last two rows returned must stay valid
+	// among, if set, returns kernelRow for the kernel among the given rows alone. Where rows must be computed, short ones
+	// cost less and more of them fit in a cache.
+	among     func(rows []int) func(row int) []float64
 	variables []variable
 	c         float64
 	beta      []float64
@@ -39,6 +42,9 @@ type solver struct {
 	bias   float64
 	summed []float64 // beta as it stands in sums
 	active []working
+	// activeRow is the kernel that the active variables' rows refer to, and span is how many were active when it was made.
+	activeRow func(row int) []float64
+	span      int
 }
 
 // working is a variable that is not set aside.
@@ -114,7 +120,7 @@ func (s *solver) set(w *working, beta float64) {
 }
 
 func (s *solver) activateAll() {
-	s.active = s.active[:len(s.variables)]
+	s.active, s.activeRow, s.span = s.active[:len(s.variables)], s.kernelRow, len(s.variables)
 	for i, v := range s.variables {
 		s.active[i] = working{gradient: v.target - s.sums[v.row], row: int32(v.row), index: int32(i)}
 		s.set(&s.active[i], s.beta[i])
@@ -147,6 +153,9 @@ func (s *solver) optimise(goal float64) int {
 		s.active = slices.DeleteFunc(s.active, func(w working) bool {
 			return w.noFall != 0 && w.gradient < lowest || w.noRise != 0 && w.gradient > highest
 		})
+		if s.among != nil && len(s.active) < s.span/2 {
+			s.narrow()
+		}
 		i, _, _ := s.extremes()
 		for range shrinkEvery {
 			i = s.step(i)
@@ -156,10 +165,18 @@ func (s *solver) optimise(goal float64) int {
 	return max(steps, 1)
 }
 
+func (s *solver) narrow() {
+	rows := make([]int, len(s.active))
+	for i := range s.active {
+		rows[i], s.active[i].row = s.variables[s.active[i].index].row, int32(i)
+	}
+	s.activeRow, s.span = s.among(rows), len(rows)
+}
+
 // step raises the variable at place i and lowers its best partner. It returns the place to raise next.
 func (s *solver) step(i int) int {
 	up := &s.active[i]
-	ki := s.kernelRow(int(up.row))
+	ki := s.activeRow(int(up.row))
 	j := partner(s.active, ki, up.gradient-up.noRise)
 	if j < 0 {
 		return i
@@ -178,7 +195,7 @@ func (s *solver) step(i int) int {
 	}
 	s.set(up, bi+move)
 	s.set(down, bj-move)
-	return descend(s.active, ki, s.kernelRow(int(down.row)), move)
+	return descend(s.active, ki, s.activeRow(int(down.row)), move)
 }
 
 // partner returns the place whose fall gains most against a rise at the given gradient, or -1.
