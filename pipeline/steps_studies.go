@@ -1,4 +1,13 @@
 package pipeline
 
+import (
+	"spectrad/models/mahalanobis"
+	"spectrad/models/neighbours"
+	"spectrad/models/network"
+	"spectrad/models/svm"
+)
+
 // studySteps returns an empty step of each kind that the studies' learners add.
-func studySteps() []Step { return nil }
+func studySteps() []Step {
+	return []Step{new(svm.Model), new(network.Model), new(neighbours.Model), new(mahalanobis.Model)}
+}

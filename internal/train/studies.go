@@ -1,9 +1,95 @@
 package train
 
-import "spectrad/models/split"
+import (
+	"fmt"
+	"maps"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"spectrad/models/linear"
+	"spectrad/models/split"
+)
+
+// maxSpread is the most specimens for a split that compares each with every other.
+const maxSpread = 20000
 
 // studyMethods returns the steps and learners of the five studies.
-func studyMethods() map[string]*method { return nil }
+func studyMethods() map[string]*method {
+	all := map[string]*method{
+		"wright": {
+			about:    "Wright's test: leaves out of training the spectra whose mean lies far from their class's",
+			spectral: true, fit: fitWright,
+			params: []param{{name: "limit", preset: 3, low: 1, high: 100, about: "in standard deviations"}},
+		},
+		"balance": {about: "Gives each feature the spread of a typical channel, so that its unit does not set its weight", fit: fitBalance},
+		"fusion": {
+			about:  "Adds its branches' scores, weighted by their accuracy, and moves the boundary between classes",
+			learns: classes | values, branched: true, fit: fitFusion,
+			params: []param{
+				{name: "boundary_step", preset: 0.05, low: 0.001, high: 1, about: "the boundary moves over (-1, 1) in steps of this size"},
+				{name: "rows", kind: whole, preset: 1000, low: 10, high: 5000, about: "of a larger table, a sample of this size sets the weights"},
+			},
+		},
+	}
+	maps.Copy(all, selectorMethods())
+	maps.Copy(all, kernelMethods())
+	maps.Copy(all, learnerMethods())
+	return all
+}
+
+func fitBalance(_ *fitting, d *data, _ step) (fitted, error) {
+	channels := d.axis.Len()
+	if channels == d.width() {
+		return keepsAxis(d), nil
+	}
+	origins, units := linear.Spreads(d.x)
+	typical := 1.0
+	if channels > 0 {
+		typical = floats.Norm(units[:channels], 2) / math.Sqrt(float64(channels))
+	}
+	s := scale(d, origins, units)
+	floats.Scale(typical, s.Factor)
+	floats.Scale(typical, s.Offset)
+	for j := range channels {
+		s.Factor[j], s.Offset[j] = 1, 0
+	}
+	return keepsAxis(d, s), nil
+}
+
+func fitWright(f *fitting, d *data, s step) (fitted, error) {
+	levels, byClass := make([]float64, d.rows()), make([][]int, d.outputs())
+	for i := range levels {
+		levels[i] = stat.Mean(d.x.RawRowView(i), nil)
+		class := 0
+		if d.class != nil {
+			class = d.class[i]
+		}
+		byClass[class] = append(byClass[class], i)
+	}
+	far := make([]bool, d.rows())
+	for _, rows := range byClass {
+		mean, spread := stat.MeanStdDev(split.Pick(levels, rows), nil)
+		for _, i := range rows {
+			// The second term keeps rounding from making outliers of spectra whose means are all the same, as after SNV.
+			far[i] = math.Abs(levels[i]-mean) > s.fixed.number("limit")*spread+1e-9*stat.PopStdDev(d.x.RawRowView(i), nil)
+		}
+	}
+	out := keepsAxis(d)
+	var names []string
+	for i, dropped := range far {
+		if dropped {
+			names = append(names, d.source[i].Name)
+		} else {
+			out.keep = append(out.keep, i)
+		}
+	}
+	if names != nil {
+		f.note("Wright's test left %d of %d spectra out of training, among them %q", len(names), d.rows(), names[:min(len(names), 10)])
+	}
+	return out, nil
+}
 
 // splitter is something that a recipe's [split] can use: one division into training and test rows.
 type splitter struct {
@@ -13,13 +99,24 @@ type splitter struct {
 }
 
 func splitters() map[string]splitter {
+	test := []param{{name: "test", preset: 0.25, low: 0.01, high: 0.9, about: "the share that is held out"}}
 	return map[string]splitter{
-		"random": {
-			about:  "A random share of each class's specimens",
-			params: []param{{name: "test", preset: 0.25, low: 0.01, high: 0.9, about: "the share that is held out"}},
-			divide: func(f *fitting, d *data, p params) (split.Fold, error) {
-				return split.Random(d.group, d.class, p.number("test"), f.seed), nil
-			},
-		},
+		"random": {"A random share of each class's specimens", test, func(f *fitting, d *data, p params) (split.Fold, error) {
+			return split.Random(d.group, d.class, p.number("test"), f.seed), nil
+		}},
+		"kennard-stone": {"Trains on the specimens of each class that lie farthest apart", test, spreadOut(false)},
+		"spxy":          {"Kennard-Stone on the spectra and the measured value together", test, spreadOut(true)},
+	}
+}
+
+func spreadOut(withValue bool) func(*fitting, *data, params) (split.Fold, error) {
+	return func(f *fitting, d *data, p params) (split.Fold, error) {
+		if specimens := d.specimens(); specimens > maxSpread {
+			return split.Fold{}, fmt.Errorf(`this split takes up to %d specimens, and there are %d; use "random"`, maxSpread, specimens)
+		}
+		if withValue {
+			return split.SPXY(f.ctx, d.x, d.value, d.group, d.class, p.number("test"))
+		}
+		return split.KennardStone(f.ctx, d.x, d.group, d.class, p.number("test"))
 	}
 }

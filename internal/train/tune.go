@@ -1,113 +1,215 @@
 package train
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"gonum.org/v1/gonum/mat"
+
+	"spectrad/internal/vec"
+	"spectrad/models/search"
 	"spectrad/models/split"
 	"spectrad/pipeline"
 )
 
-// searcher is something that a recipe's [search] can use.
-type searcher struct {
-	about  string
-	params []param
-}
+// batchValues bounds the out-of-fold outputs that a search holds at once.
+const batchValues = 8 << 20
 
-func searchers() map[string]searcher {
-	return map[string]searcher{"grid": {about: "Tries every combination"}}
-}
-
-// fitCourse fits a series of steps to d, settling its open settings by a
-// cross-validation within d. The steps ahead of the first open setting are
-// fitted once, on all of d.
+// fitCourse fits a series of steps to d, settling its open settings by a cross-validation within d.
 func (f *fitting) fitCourse(c course, d *data) (pipeline.Chain, error) {
-	first := slices.IndexFunc(c.steps, func(s step) bool { return s.open != nil })
-	if first < 0 {
-		first = len(c.steps)
-	}
-	chain, d, err := f.fitSteps(c.steps[:first], d)
-	if err != nil || first == len(c.steps) {
-		return chain, err
-	}
-	points := grid(c.steps[first:])
-	best, lowest := points[0], math.Inf(1)
-	for i, point := range points {
-		f.progress("searching", float64(i)/float64(len(points)))
-		if loss := f.trial().loss(point, d); loss < lowest {
-			best, lowest = point, loss
-		}
-	}
-	for i, s := range c.steps[first:] {
-		for _, open := range s.open {
-			f.chose("%s %s = %.4v", s.name, open.name, best[i].fixed[open.name])
-		}
-	}
-	rest, _, err := f.fitSteps(best, d)
-	return append(chain, rest...), err
+	chain, _, err := f.settleCourse(c, d)
+	return chain, err
 }
 
-// grid returns the steps once for each combination of their open settings.
-func grid(steps []step) [][]step {
+// settleCourse is fitCourse that also returns the steps as it settled them. The steps ahead of the first open setting are
+// fitted once, on all of d. From there on they are fitted again in each fold of the search.
+func (f *fitting) settleCourse(c course, d *data) (chain pipeline.Chain, settled []step, err error) {
+	if c.search == nil {
+		grid := searchers()["grid"]
+		c.search = &named[searcher]{"grid", grid, presets(grid.params)}
+	}
+	settled = slices.Clone(c.steps)
+	for i := range settled {
+		if settled[i], err = f.settleIntervals(settled[i], d); err != nil {
+			return nil, nil, err
+		}
+		if settled[i].open != nil {
+			best, err := f.tune(c.search, settled[i:], d)
+			if err != nil {
+				return nil, nil, err
+			}
+			copy(settled[i:], best)
+		}
+		var links pipeline.Chain
+		if links, d, err = f.fitSteps(settled[i:i+1], d); err != nil {
+			return nil, nil, err
+		}
+		chain = append(chain, links...)
+	}
+	return chain, settled, nil
+}
+
+// with returns the step with one setting fixed.
+func (s step) with(name string, value any) step {
+	s.fixed = maps.Clone(s.fixed)
+	s.fixed[name] = value
+	s.open = slices.DeleteFunc(slices.Clone(s.open), func(c choice) bool { return c.name == name })
+	if len(s.open) == 0 {
+		s.open = nil
+	}
+	return s
+}
+
+// dimension is an open setting with the values that the search may give it.
+type dimension struct {
+	step   int
+	name   string
+	values []any
+}
+
+// tuner searches for the open settings of a series of steps. A point of the search has the place of a value in each dimension.
+type tuner struct {
+	*fitting
+	search     *named[searcher]
+	steps      []step
+	dimensions []dimension
+	trials     *trials
+	failure    error // the first reason why a point could not be scored
+	scored     int
+}
+
+// tune returns the steps with their open settings at the values that do best in a cross-validation within d.
+func (f *fitting) tune(how *named[searcher], steps []step, d *data) ([]step, error) {
+	t := &tuner{fitting: f, search: how, steps: steps}
+	problem := search.Problem{Score: t.score, Seed: f.seed}
+	var middle []float64
 	for i, s := range steps {
-		if len(s.open) == 0 {
-			continue
+		for _, c := range s.open {
+			values := c.levels(how.whole("levels"))
+			t.dimensions = append(t.dimensions, dimension{i, c.name, values})
+			problem.Space = append(problem.Space, search.Dimension{High: float64(len(values) - 1), Whole: true})
+			middle = append(middle, float64(len(values)/2))
 		}
-		var points [][]step
-		for _, v := range s.open[0].grid() {
-			point := slices.Clone(steps)
-			point[i].fixed, point[i].open = maps.Clone(s.fixed), s.open[1:]
-			point[i].fixed[s.open[0].name] = v
-			points = append(points, grid(point)...)
-		}
-		return points
 	}
-	return [][]step{steps}
+	d = f.sample("the search", d, how.whole("rows"))
+	folds, err := f.innerFolds("the search", d, how.whole("folds"))
+	if err != nil {
+		return nil, err
+	}
+	if folds == nil {
+		f.note("there are too few specimens to search, so each open setting takes its middle value")
+		return t.choose(middle), nil
+	}
+	t.trials = f.newTrials(d, folds, t.dimensions)
+	if _, moves := how.params["stall"]; moves {
+		problem.Stall = how.whole("stall")
+		problem.Enough = func(loss float64) bool {
+			return get[bool](how.params, "until_no_errors") && t.countsErrors() && loss < 1
+		}
+	}
+	found, err := search.Minimise(f.ctx, how.is.method(how.params), problem)
+	if errors.Is(err, search.ErrNoUsablePoint) {
+		err = cmp.Or(t.failure, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	t.record(found.Best)
+	return t.choose(found.Point), nil
 }
 
-func (c choice) grid() []any {
-	const levels = 10
-	list := slices.Clone(c.values)
-	for i := 0.0; i < levels && c.values == nil; i++ {
-		v := c.from + (c.to-c.from)*i/(levels-1)
-		if c.log {
-			v = c.from * math.Pow(c.to/c.from, i/(levels-1))
-		}
-		if c.whole {
-			v = math.Round(v)
-		}
-		list = append(list, v)
+func (t *tuner) at(point []float64) []step {
+	steps := slices.Clone(t.steps)
+	for i, dim := range t.dimensions {
+		steps[dim.step] = steps[dim.step].with(dim.name, dim.values[int(point[i])])
 	}
-	return slices.Compact(list)
+	return steps
 }
 
-// loss is the cross-validated squared error or log loss of steps, and infinite if they cannot be fitted.
-func (f *fitting) loss(steps []step, d *data) float64 {
-	var held []heldOut
-	for _, fold := range split.KFold(d.group, d.class, 5, f.seed) {
-		if len(fold.Train) < 2 {
-			continue
+func (t *tuner) choose(point []float64) []step {
+	for i, dim := range t.dimensions {
+		value := dim.values[int(point[i])]
+		if number, ok := value.(float64); ok {
+			value = fmt.Sprintf("%.4g", number)
 		}
-		chain, _, err := f.fitSteps(steps, d.subset(fold.Train))
-		if err != nil {
-			return math.Inf(1)
+		t.chose("%s %s = %v", t.steps[dim.step].name, dim.name, value)
+	}
+	return t.at(point)
+}
+
+func (t *tuner) countsErrors() bool {
+	return t.trials.data.class != nil && (t.search.text("measure") == byErrors || t.search.params["until_no_errors"] == true)
+}
+
+func (t *tuner) score(ctx context.Context, points [][]float64) ([]float64, error) {
+	d := t.trials.data
+	var losses []float64
+	for batch := range slices.Chunk(points, max(1, batchValues/(d.rows()*d.outputs()))) {
+		// How long a search will run is not known until it stalls, so its share only approaches 1.
+		t.progress("searching", float64(t.scored)/float64(t.scored+4*len(points)))
+		t.scored += len(batch)
+		candidates := make([][]step, len(batch))
+		for i, point := range batch {
+			candidates[i] = t.at(point)
 		}
-		scores, err := d.subset(fold.Test).through(chain)
-		if err != nil {
-			return math.Inf(1)
+		outputs, errs := t.trials.run(candidates)
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		for i := range scores.rows() {
-			held = append(held, scores.heldOut(i, pipeline.Evidence{Scores: scores.x.RawRowView(i)}))
+		t.failure = cmp.Or(t.failure, cmp.Or(errs...))
+		part := make([]float64, len(batch))
+		vec.For(len(batch), func(i int) {
+			if part[i] = math.NaN(); errs[i] == nil {
+				part[i] = t.loss(outputs[i])
+			}
+		})
+		losses = append(losses, part...)
+	}
+	return losses, nil
+}
+
+// loss is the RMSECV of a number. For classes it is the log loss, or the count of errors plus a fraction that grows with it.
+func (t *tuner) loss(outputs *mat.Dense) float64 {
+	d, tested := t.trials.data, t.trials.tested
+	if d.class == nil {
+		return math.Sqrt(d.meanSquaredError(outputs, tested))
+	}
+	_, loss := sharpen(split.Rows(outputs, tested).RawMatrix().Data, split.Pick(d.class, tested))
+	if t.countsErrors() {
+		return float64(d.mistakes(outputs, tested)) + loss/(1+loss)
+	}
+	return loss
+}
+
+func (t *tuner) record(best []float64) {
+	var names []string
+	for _, dim := range t.dimensions {
+		names = append(names, t.steps[dim.step].name+" "+dim.name)
+	}
+	curve := pipeline.Curve{Name: t.search.name + " search of " + strings.Join(names, ", "), Measure: "log loss", Loss: thin(best)}
+	switch {
+	case t.trials.data.class == nil:
+		curve.Measure = "RMSECV"
+	case t.countsErrors():
+		curve.Measure = "% wrong"
+		for i, loss := range curve.Loss {
+			curve.Loss[i] = 100 * math.Floor(loss) / float64(len(t.trials.tested))
 		}
 	}
-	if d.class != nil {
-		_, loss := fitSharpness(held)
-		return loss
+	t.log.Searches = append(t.log.Searches, curve)
+}
+
+// thin returns at most 500 evenly spaced points of a curve, the last among them.
+func thin(curve []float64) []float64 {
+	out := make([]float64, min(len(curve), 500))
+	for i := range out {
+		out[i] = curve[(i+1)*len(curve)/len(out)-1]
 	}
-	var squares float64
-	for _, h := range held {
-		squares += math.Pow(h.Scores[0]-h.value, 2)
-	}
-	return squares
+	return out
 }

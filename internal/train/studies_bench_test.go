@@ -1,0 +1,69 @@
+package train
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"spectrad/internal/formats"
+	"spectrad/internal/testenv"
+	"spectrad/models/kernel"
+	"spectrad/models/modeltest"
+)
+
+// These benchmarks do the jobs of the same names in ../shared/bench/speed_peers.py, as steps of a recipe.
+
+func sharedRows(b *testing.B, name string, opts Options) (*fitting, *data) {
+	b.Helper()
+	return rowsOf(b, modeltest.Must(formats.ReadTable(testenv.Shared(b, "data/"+name), formats.Options{})), opts)
+}
+
+func after(b *testing.B, f *fitting, d *data, steps ...string) *data {
+	b.Helper()
+	preparation := recipeOf(b, "", append(steps, "pls")...).steps
+	_, d, err := f.fitSteps(preparation[:len(steps)], d)
+	if err != nil {
+		b.Fatal(err)
+	}
+	return d
+}
+
+func BenchmarkSVMSearch(b *testing.B) {
+	f, d := sharedRows(b, "spectra/strawberry_ftir.csv", Options{Label: "label"})
+	d = after(b, f, d, "pca, components = 8", "rescale")
+	recipe := recipeOf(b, `search = { use = "grid", levels = 20, measure = "errors" }`,
+		"svm, relative = false, c = { from = 0.1, to = 100, log = true }, gamma = { from = 0.01, to = 100, log = true }")
+	for b.Loop() {
+		modeltest.Must(f.fitCourse(recipe.course, d))
+	}
+	// Over ten shuffles of the folds, scikit-learn's best pair gets from 2.0% to 2.7% wrong.
+	if curve := f.log.Searches[0].Loss; len(curve) != 400 || curve[399] < 1.5 || curve[399] > 3.2 {
+		b.Errorf("%d pairs, the best %.2f%% wrong", len(curve), curve[len(curve)-1])
+	}
+}
+
+func BenchmarkVISSARound(b *testing.B) {
+	f, d := sharedRows(b, "spectra/corn_3instruments_nir.csv", Options{Value: "protein_pct"})
+	d = d.subset(modeltest.Alone(80)) // the instrument m5
+	for b.Loop() {
+		after(b, f, d, "vissa, samples = 2000, components = 10, rounds = 1, windows = 0")
+	}
+	// Over six shuffles of the folds, the best sub-model of the batched peer has an RMSECV from 0.108 to 0.122.
+	if best := f.log.Searches[0].Loss[0]; best < 0.1 || best > 0.13 {
+		b.Errorf("the best RMSECV is %.3f", best)
+	}
+}
+
+func BenchmarkLSSVMFit(b *testing.B) {
+	f, d := sharedRows(b, "kernels/tables/alfalfa_maturity_videometer.csv", Options{Label: "class"})
+	d = after(b, f, d.subset(rand.New(rand.NewPCG(0, 0)).Perm(d.rows())[:5000]), "autoscale")
+	recipe := recipeOf(b, "", "lssvm, relative = false, c = 10, gamma = 0.0526315789")
+	for b.Loop() {
+		modeltest.Must(f.fitCourse(recipe.course, d))
+	}
+	// At the solution, each row's weight is C times its residual.
+	chain := modeltest.Must(f.fitCourse(recipe.course, d))
+	residuals := d.signedTargets()
+	residuals.Sub(residuals, modeltest.Must(d.through(chain)).x)
+	residuals.Scale(10, residuals)
+	modeltest.Near(b, flatten(residuals.T()), chain[0].Step.(*kernel.Expansion).Weights, 1e-6)
+}
