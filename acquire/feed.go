@@ -61,12 +61,13 @@ func (s *Scheduler) claim(file *record.File, white bool) record.Command {
 }
 
 func (s *Scheduler) takeFile(frame record.Frame) {
-	file := frame.File
+	file, awaitsWhite := frame.File, s.waiting != nil && s.waiting.Action == record.TakeWhite
 	switch {
 	case frame.Alarm != "":
 		failure := refuse("%s cannot be used: %s", file.Name, frame.Alarm)
-		s.emit(Outcome{Keys: []string{file.Key}, Failure: failure})
-	case file.Background:
+		s.emit(Outcome{Command: s.claim(file, awaitsWhite).ID, Keys: []string{file.Key}, Failure: failure})
+		s.Problem = failure.Text
+	case file.Background, awaitsWhite && !file.Earlier && file.Quantity == spectrum.Counts && file.Sample == "":
 		s.command = s.claim(file, true)
 		s.takeBackground(frame)
 	default:
@@ -121,8 +122,9 @@ func (s *Scheduler) takeReplicate(frame record.Frame) {
 	p := s.piece
 	p.files = append(p.files, file)
 	s.addSpot(s.replicate(frame), command.ID)
+	// The scan waits on for the other replicates. They may be saved at any moment, so it cannot be given anew for each.
 	if s.piece == p && command.ID != 0 {
-		s.emit(Outcome{Command: command.ID, Open: p.summary(s.Settings.Spots)})
+		s.waiting, p.scan = &command, command.ID
 	}
 }
 

@@ -89,3 +89,26 @@ func TestAWaitingScanTakesOnlyItsOwnFile(t *testing.T) {
 		t.Error("a withdrawn scan named a file")
 	}
 }
+
+func TestAScanWaitsForAllItsReplicates(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
+	scan := record.Event{Command: &record.Command{ID: 5, Action: record.Scan, Sample: "tea"}}
+	file := record.File{Name: "a", Quantity: spectrum.Absorbance}
+	b.deliver(scan)
+	if early := b.save(file, 0, wavy); len(early) > 0 {
+		t.Fatalf("one replicate of two gave %+v", early)
+	}
+	if got := b.save(file, 0, wavy)[0]; got.Command != 5 || got.Measured.Sample != "tea" {
+		t.Errorf("got %+v", got)
+	}
+
+	b.deliver(scan)
+	b.save(file, 0, func(int) float64 { return 0.5 })
+	wantFault(t, b.save(file, 0, wavy)[0], "replicate 1: ")
+
+	b.deliver(scan)
+	got := b.deliver(record.Event{Frame: &record.Frame{File: &file, Alarm: "it is cut short"}})[0]
+	if wantRefusal(t, got, "cut short"); got.Command != 5 {
+		t.Errorf("the scan was not told of an unreadable file: %+v", got)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"spectrad/internal/record"
@@ -20,8 +21,6 @@ type OpenSample struct {
 	Taken, Spots int
 	// Fault says why the latest spot must be taken again, if it must.
 	Fault string
-	// FromFiles is set if each spot is a file from the instrument's own software.
-	FromFiles bool
 	record.Filing
 }
 
@@ -36,6 +35,8 @@ type piece struct {
 	// reference is the latest spot's, or nil if the station applied none.
 	reference *record.ReferenceUse
 	files     []*record.File
+	// scan is the command that waits for the rest of the files, if any.
+	scan uint64
 }
 
 func (p *piece) good() int {
@@ -49,7 +50,7 @@ func (p *piece) good() int {
 }
 
 func (p *piece) summary(spots int) *OpenSample {
-	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots, FromFiles: len(p.files) > 0, Filing: p.filing}
+	open := &OpenSample{Sample: p.sample, Declared: p.declared, Taken: p.good(), Spots: spots, Filing: p.filing}
 	if len(p.spots) > 0 {
 		open.Fault = p.spots[len(p.spots)-1].fault
 	}
@@ -79,7 +80,11 @@ func (s *Scheduler) addSpot(latest spot, command uint64) {
 		s.closePiece("", command)
 	case s.Settings.Spots == 1:
 		s.closePiece(latest.fault, command)
-	case bad == maxBadSpots:
+	case len(p.files) == s.Settings.Spots:
+		// Nobody at the other software is asked for a retake, so the next file is the next sample's.
+		faulty := slices.IndexFunc(p.spots, func(s spot) bool { return s.fault != "" })
+		s.closePiece(fmt.Sprintf("replicate %d: %s", faulty+1, p.spots[faulty].fault), command)
+	case bad == maxBadSpots && p.files == nil:
 		s.closePiece(fmt.Sprintf("%d spots were faulty; the last: %s", bad, latest.fault), command)
 	}
 }
@@ -101,8 +106,12 @@ func (s *Scheduler) unfinished(why string) string {
 
 func (s *Scheduler) closePiece(fault string, command uint64) {
 	p := s.piece
+	if command == 0 && p.scan != 0 && s.waiting != nil && s.waiting.ID == p.scan {
+		command, s.waiting = p.scan, nil
+	}
 	outcome := Outcome{Command: command, Measured: p.measured(fault, s.Settings.Spots)}
 	for _, file := range p.files {
+		outcome.Measured.Sample = cmp.Or(outcome.Measured.Sample, file.Stem)
 		outcome.Keys = append(outcome.Keys, file.Key)
 		outcome.Measured.Files = append(outcome.Measured.Files, file.Name)
 	}

@@ -51,10 +51,6 @@ func askForSpot(ctx context.Context, open *api.OpenSample, operator *bufio.Reade
 	if open.Fault != "" {
 		fmt.Fprintf(std.log, "That spot must be taken again: %s.\n", printable(open.Fault))
 	}
-	if open.FromFiles {
-		fmt.Fprintf(std.log, "%d of %d replicates are in.\n", open.Taken, open.Spots)
-		return nil
-	}
 	fmt.Fprintf(std.log, "Put the probe on spot %d of %d, and press Enter. ", open.Taken+1, open.Spots)
 	entered := make(chan error, 1)
 	go func() {

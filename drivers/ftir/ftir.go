@@ -90,12 +90,12 @@ func (f *Feed) Next(ctx context.Context) (record.Frame, error) {
 	}
 	file := frame.File
 	file.Name, file.Key, file.Modified, file.Earlier = name, arrival.Key, arrival.Modified, arrival.Earlier
-	stem := formats.Stem(name)
-	if file.Quantity == spectrum.Counts && matchesAny(f.options.Backgrounds, stem) {
+	file.Stem = formats.Stem(name)
+	if file.Quantity == spectrum.Counts && matchesAny(f.options.Backgrounds, file.Stem) {
 		file.Background = true
 	}
 	if !file.Background {
-		file.Sample, file.Declared = f.options.Name.fields(stem)
+		file.Sample, file.Declared = f.options.Name.fields(file.Stem)
 	}
 	return frame, nil
 }

@@ -49,8 +49,6 @@ type OpenSample struct {
 	Spots int `json:"spots"`
 	// Fault says why the latest spot must be taken again, if it must.
 	Fault string `json:"fault,omitempty"`
-	// FromFiles is set if each spot is a file from the instrument's own software.
-	FromFiles bool `json:"from_files,omitempty"`
 	record.Filing
 }
 

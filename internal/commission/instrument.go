@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"gonum.org/v1/gonum/stat"
 
+	"spectrad/drivers/folder"
 	"spectrad/internal/config"
 	"spectrad/internal/hookup"
 	"spectrad/internal/record"
@@ -33,7 +34,7 @@ type probe struct {
 func checkInstrument(ctx context.Context, in config.Instrument, sessionsSize int64, r reporter) {
 	model, err := hookup.LoadModel(in)
 	modelLoaded := !r.failed("model", err)
-	hook, err := hookup.New(in)
+	hook, err := hookup.New(in, new(folder.MemoryLedger))
 	if r.failed("connect", err) {
 		return
 	}

@@ -119,7 +119,7 @@ func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
 			continue
 		}
 		for driver := range strings.FieldsSeq(k.Tag.Get("oneof")) {
-			text, err := Template(map[string]string{"station.id": "s", "instrument.driver": driver, "instrument.address": "it's \"here\"\n"})
+			text, err := Template(map[string]string{"station.id": "s", "instrument.driver": driver, "instrument.address": "/it's \"here\"\n"})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -129,7 +129,7 @@ func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
 					opened = strings.Replace(opened, "# "+k.sample()+"\n", k.sample()+"\n", 1)
 				}
 			}
-			if diff := cmp.Diff(want, parse(t, opened)); diff != "" || want.Instruments[0].Address != "it's \"here\"\n" {
+			if diff := cmp.Diff(want, parse(t, opened)); diff != "" || want.Instruments[0].Address != "/it's \"here\"\n" {
 				t.Errorf("%s: %+v\n%s", driver, want, diff)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 // Instrument is one instrument and how it measures.
 type Instrument struct {
 	Name    string `toml:"name" required:"true" example:"'bench'" doc:"Names the instrument in results and topics: up to 64 of A-Z a-z 0-9 _ -."`
-	Driver  string `toml:"driver" required:"true" oneof:"asd insion ocean" example:"'asd'" doc:"The kind of instrument."`
+	Driver  string `toml:"driver" required:"true" oneof:"asd insion ocean ftir" example:"'asd'" doc:"The kind of instrument."`
 	Address string `toml:"address" example:"''" doc:"Where the instrument is; see its driver's page. There is no default and no discovery. Not with simulate."`
 	Model   Path   `toml:"model" example:"'species.model'" doc:"The model that judges samples. Without one the station collects spectra."`
 
@@ -31,6 +31,7 @@ type Instrument struct {
 	ASD    ASD    `toml:"asd" driver:"asd"`
 	INSION INSION `toml:"insion" driver:"insion"`
 	Ocean  Ocean  `toml:"ocean" driver:"ocean"`
+	FTIR   FTIR   `toml:"ftir" driver:"ftir"`
 }
 
 // Reference holds the limits on dark and white references.
@@ -71,6 +72,9 @@ type ASD struct {
 
 func (in *Instrument) settle() error {
 	if err := checkName("the name", in.Name); err != nil {
+		return err
+	}
+	if err := in.FTIR.settle(); err != nil {
 		return err
 	}
 	if in.Simulate == nil {

@@ -52,6 +52,7 @@ func Parse(text []byte, dir string) (*Config, error) {
 	if err := (filler{dir: dir}).section(reflect.ValueOf(config).Elem(), given); err != nil {
 		return nil, err
 	}
+	config.placeFolders(dir)
 	return config, config.settle()
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"spectrad/acquire"
 	"spectrad/drivers"
+	"spectrad/drivers/folder"
 	"spectrad/internal/config"
 	"spectrad/internal/record"
 )
@@ -22,12 +23,14 @@ type Hookup struct {
 	// before giving a command. spot counts from 0 within the sample.
 	Operator func(ctx context.Context, command record.Command, spot int) error
 
+	ledger  folder.Ledger
 	closers []func() error
 }
 
-// New prepares an instrument, and starts its simulator if it has one.
-func New(in config.Instrument) (*Hookup, error) {
-	h := new(Hookup)
+// New prepares an instrument, and starts its simulator if it has one. The
+// ledger serves an instrument that delivers files.
+func New(in config.Instrument, ledger folder.Ledger) (*Hookup, error) {
+	h := &Hookup{ledger: ledger}
 	var err error
 	switch in.Driver {
 	case "asd":
@@ -36,6 +39,8 @@ func New(in config.Instrument) (*Hookup, error) {
 		err = h.insion(in)
 	case "ocean":
 		err = h.ocean(in)
+	case "ftir":
+		err = h.ftir(in)
 	default:
 		err = fmt.Errorf("there is no driver %q", in.Driver)
 	}

@@ -106,6 +106,8 @@ type File struct {
 	// Sample and Declared are what the file's name says, if anything.
 	Sample   string `json:"sample,omitempty"`
 	Declared string `json:"declared,omitempty"`
+	// Stem is the name without its extension. It names a result that nothing else does.
+	Stem string `json:"stem,omitempty"`
 	// Background is set for a single-beam spectrum taken without a sample.
 	Background bool `json:"background,omitempty"`
 	// Modified is when the file was saved, by the clock of whatever holds the folder.

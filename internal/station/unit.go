@@ -70,7 +70,7 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	if u.model, err = hookup.LoadModel(in); err != nil {
 		return nil, ConfigError{err}
 	}
-	hook, err := hookup.New(in)
+	hook, err := hookup.New(in, ledger{s.store, in.Name})
 	if err != nil {
 		return nil, ConfigError{err}
 	}

@@ -112,6 +112,15 @@ func (s *Software) SaveSample(ctx context.Context, sample string) error {
 	return s.scan(ctx, fmt.Sprintf("%06d_%.60s.sp", s.count, name), false)
 }
 
+// SaveInPlace scans whatever is in place. The white tile gives a background.
+func (s *Software) SaveInPlace(ctx context.Context) error {
+	target, name := s.bench.Showing()
+	if target == record.White {
+		return s.SaveBackground(ctx)
+	}
+	return s.SaveSample(ctx, cmp.Or(name, string(target)))
+}
+
 func (s *Software) scan(ctx context.Context, name string, background bool) error {
 	duration := time.Duration(s.options.Scans) * scanTime
 	if err := s.bench.Wait(ctx, duration); err != nil {

@@ -1,0 +1,67 @@
+package hookup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"spectrad/drivers"
+	"spectrad/drivers/folder"
+	"spectrad/drivers/ftir"
+	"spectrad/internal/config"
+	"spectrad/internal/formats"
+	"spectrad/internal/formats/decode"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+func (h *Hookup) ftir(in config.Instrument) error {
+	options, err := ftirOptions(in)
+	if err != nil {
+		return err
+	}
+	options.Ledger = h.ledger
+	if in.Simulate != nil {
+		return h.simulateFTIR(in, options)
+	}
+	feed := ftir.New(options)
+	h.Open = func(ctx context.Context) (drivers.Instrument, error) { return feed, feed.Connect(ctx) }
+	return nil
+}
+
+func ftirOptions(in config.Instrument) (ftir.Options, error) {
+	c := in.FTIR
+	var errs []error
+	patterns := func(key string, texts ...string) (all []ftir.Pattern) {
+		for _, text := range texts {
+			pattern, err := ftir.ParsePattern(text)
+			if all = append(all, pattern); err != nil {
+				errs = append(errs, fmt.Errorf("ftir.%s: %w", key, err))
+			}
+		}
+		return all
+	}
+	admit, err := admitFile(in)
+	options := ftir.Options{
+		Dir: in.Address, Existing: c.Existing, Timing: folder.Timing{Settle: c.Settle.Duration, Patience: c.Patience.Duration},
+		Name: patterns("name", c.Name)[0], Files: patterns("files", c.Files...), Backgrounds: patterns("backgrounds", c.Backgrounds...),
+		Stated: formats.Options{Unit: c.Unit, Quantity: c.Quantity}, Admit: admit,
+	}
+	return options, errors.Join(append(errs, err)...)
+}
+
+// admitFile checks what each file records of its instrument, since a folder has no identity of its own.
+func admitFile(in config.Instrument) (func(decode.Setup) error, error) {
+	model, err := LoadModel(in)
+	return func(setup decode.Setup) error {
+		if want := in.FTIR.Serial; want != "" && setup.Serial != "" && spectrum.Fold(setup.Serial) != spectrum.Fold(want) {
+			return fmt.Errorf("it is from the instrument with serial number %q, and ftir.serial is %q", setup.Serial, want)
+		}
+		if model == nil || model.Axis.Unit != spectrum.Wavenumber || setup.Resolution <= 0 {
+			return nil
+		}
+		recorded := in
+		recorded.Setup.Resolution = setup.Resolution
+		return Fit(model, record.Device{}, recorded)
+	}, err
+}
