@@ -59,7 +59,7 @@ func (l lab) save(name, content string) {
 	l.must(os.WriteFile(filepath.Join(l.dir, name), []byte(content), 0o600))
 }
 
-// collect returns the frames of a period, reconnecting as a station would.
+// collect returns the frames of a period.
 func (l lab) collect(period time.Duration) (frames []record.Frame) {
 	ctx, cancel := context.WithTimeout(l.Context(), period)
 	defer cancel()
@@ -67,8 +67,7 @@ func (l lab) collect(period time.Duration) (frames []record.Frame) {
 		if frame, err := l.Next(ctx); err == nil {
 			frames = append(frames, frame)
 		} else if ctx.Err() == nil {
-			time.Sleep(time.Second)
-			_ = l.Connect(ctx) // the next call fails too if this does
+			l.Fatal(err)
 		}
 	}
 	return frames
@@ -98,25 +97,19 @@ func sample(t *testing.T, name string) string {
 	return string(data)
 }
 
-// Three samples, each a straight line at its own level, must arrive once, whole and in order.
+// The driver contract has the faults that all instruments share. Three samples, each a straight line at its own level,
+// must arrive once, whole and in order.
 func TestEveryWayOfSaving(t *testing.T) {
-	for fault, spoilt := range map[string]string{
-		"clear": "", "split": "", "stall/1": "", "preallocate": "", "rename": "", "reuse": "", "freeze/1": "", "leftover": "",
-		"stale": "", "disconnect@2": "", "single-beam": "", "truncate@2": "cut short", "wide@2": "declares",
-	} {
+	for _, fault := range []string{"clear", "stall/1", "preallocate", "rename", "reuse", "single-beam"} {
 		t.Run(fault, func(t *testing.T) {
-			inLab(t, Options{Name: pattern(t, ftirsim.NamePattern)}, func(l lab) {
+			inLab(t, Options{Name: pattern(t, "{n}_{sample}")}, func(l lab) {
 				saved := l.simulate(fault)
 				frames := l.collect(3 * time.Minute)
 				if l.must(<-saved); len(frames) != 3 {
 					l.Fatalf("%d frames arrived", len(frames))
 				}
 				for i, frame := range frames {
-					if i == 1 && spoilt != "" {
-						if !strings.Contains(frame.Alarm, spoilt) || frame.Values != nil || frame.File.Key == "" {
-							l.Errorf("got %q for %+v", frame.Alarm, frame.File.Name)
-						}
-					} else if fault == "single-beam" {
+					if fault == "single-beam" {
 						if frame.File.Quantity != spectrum.Counts || frame.File.Background {
 							l.Errorf("got %s, background %v", frame.File.Quantity, frame.File.Background)
 						}

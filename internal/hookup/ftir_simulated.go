@@ -44,6 +44,8 @@ type saving struct {
 	done chan struct{}
 	// failed ends, with the cause, if no file is to come.
 	failed context.Context
+	// sample is set before done is closed. A file's name could not hold every id.
+	sample string
 }
 
 func (h *Hookup) simulateFTIR(in config.Instrument, options ftir.Options) error {
@@ -71,9 +73,6 @@ func (h *Hookup) simulateFTIR(in config.Instrument, options ftir.Options) error 
 		return fmt.Errorf("simulate: %w", err)
 	}
 	options.Dir, options.Existing, options.Files = dir, true, nil
-	if options.Name, err = ftir.ParsePattern(ftirsim.NamePattern); err != nil {
-		return err
-	}
 	s.Feed = ftir.New(options)
 	h.Stage, h.Operator = nil, s.hear
 	h.Open = func(ctx context.Context) (drivers.Instrument, error) { return s, s.Connect(ctx) }
@@ -117,12 +116,13 @@ func (s *simulatedFTIR) Next(ctx context.Context) (record.Frame, error) {
 		}
 		failed, fail := context.WithCancelCause(context.Background())
 		s.saving = &saving{done: make(chan struct{}), failed: failed}
-		go func(done chan<- struct{}) {
-			defer close(done)
+		go func(this *saving) {
+			defer close(this.done)
 			if err := save(s.life); err != nil {
 				fail(err)
 			}
-		}(s.saving.done)
+			this.sample = s.sample
+		}(s.saving)
 	}
 	failed := s.saving.failed
 	ctx, cancel := context.WithCancel(ctx)
@@ -133,6 +133,9 @@ func (s *simulatedFTIR) Next(ctx context.Context) (record.Frame, error) {
 		return frame, err
 	}
 	s.awaitSaving()
+	if err == nil && !frame.File.Background {
+		frame.File.Sample, frame.File.Declared = s.saving.sample, ""
+	}
 	if s.saving = nil; errors.Is(err, context.Canceled) {
 		err = context.Cause(failed)
 	}

@@ -15,9 +15,6 @@ import (
 	"spectrad/simulators"
 )
 
-// NamePattern describes the names of the samples' files to the driver.
-const NamePattern = "{n}_{sample}"
-
 const (
 	resolution = 4 // cm-1
 	scanTime   = 250 * time.Millisecond
