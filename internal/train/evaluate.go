@@ -248,6 +248,13 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) (err error) {
 			e.Bands[class] = bandOf(d.subset(rows))
 		}
 	}
+	if !slices.ContainsFunc(trials, func(t trial) bool { return !slices.Equal(t.values, trials[0].values) }) {
+		// One spectrum has no principal components.
+		for _, row := range rows {
+			e.HeldOut = append(e.HeldOut, row.record())
+		}
+		return nil
+	}
 	e.HeldOut, err = (&trainer{data: d}).listed(rows)
 	return err
 }
