@@ -68,7 +68,8 @@ func TestEvaluateSaysWhatWasTrainedOn(t *testing.T) {
 	dir, model := trainOnPeaks(t, "--label", "species", "--quantity", "reflectance")
 	// The same rows under other names and in per cent are still the same rows.
 	disguised := writeFile(t, dir, "percent.csv", strings.ReplaceAll(newSpecimens(peakTable(threeTimbers, 12, 100)), "\nr", "\nx"))
-	wantPhrases(t, spectrad(t, "evaluate", model, disguised, "--quantity", "reflectance%"), "Every row was in the training data", "not independent")
+	wantPhrases(t, spectrad(t, "evaluate", model, disguised, "--quantity", "reflectance%"),
+		"Every row was in the training data", "not independent")
 
 	fresh := newSpecimens(peakTable(threeTimbers, 5, 1))
 	_, trainedOn, _ := strings.Cut(peakTable(threeTimbers, 12, 1), "\n")
@@ -95,7 +96,8 @@ func TestEvaluateAgreesWithPredict(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		sum, squares = sum+answer.Estimate.Value-measured, squares+math.Pow(answer.Estimate.Value-measured, 2)
+		miss := answer.Estimate.Value - measured
+		sum, squares = sum+miss, squares+miss*miss
 	}
 	v := reportOf(t, "evaluate", model, table, "--report", page).Value
 	if math.Abs(v.RMSE-math.Sqrt(squares/21)) > 1e-12 || math.Abs(v.Bias-sum/21) > 1e-12 {

@@ -49,7 +49,8 @@ func TestTransferOfCornProtein(t *testing.T) {
 	try(t, "transfer", adapted, first, second, "--output", adapted+"2", "--instrument", "mp6").wantFailure(t, 1, "transferred already")
 
 	test := cornTable(t, "mp5", inTest)
-	before, after, native := reportOf(t, "evaluate", models["m5"], test), reportOf(t, "evaluate", adapted, test), reportOf(t, "evaluate", models["mp5"], test)
+	evaluate := func(model string) report.Report { return reportOf(t, "evaluate", model, test) }
+	before, after, native := evaluate(models["m5"]), evaluate(adapted), evaluate(models["mp5"])
 	for _, line := range []struct {
 		name string
 		r    report.Report
@@ -59,7 +60,8 @@ func TestTransferOfCornProtein(t *testing.T) {
 	if after.Value.RMSE > 1.3*native.Value.RMSE || after.Value.Coverage < 0.9 || after.OK < 0.9 || !after.Evaluated.Independent {
 		t.Error("the transferred model falls short")
 	}
-	if s, was := after.Setup, after.Transferred; s.Instrument != "mp5" || s.Note != "Grind first" || was.Setup.Instrument != "m5" || was.From != before.Model {
+	s, was := after.Setup, after.Transferred
+	if s.Instrument != "mp5" || s.Note != "Grind first" || was.Setup.Instrument != "m5" || was.From != before.Model {
 		t.Errorf("the model records %+v and %+v", s, was)
 	}
 	wantPhrases(t, spectrad(t, "evaluate", adapted, second), "Every row was in the training or transfer data")

@@ -101,7 +101,9 @@ func (e *Evaluation) caveat(format string, args ...any) {
 }
 
 // weigh returns the rows that have both a truth and an answer.
-func (e *Evaluation) weigh(ctx context.Context, m *pipeline.Model, table *spectrum.Table, truth, specimens spectrum.Column) ([]trial, error) {
+func (e *Evaluation) weigh(
+	ctx context.Context, m *pipeline.Model, table *spectrum.Table, truth, specimens spectrum.Column,
+) ([]trial, error) {
 	sampleAt, err := m.Samples(table)
 	if err != nil {
 		return nil, err

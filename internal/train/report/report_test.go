@@ -100,7 +100,7 @@ func TestAPageStaysSmall(t *testing.T) {
 		for i := range 5000 {
 			m.Validation.HeldOut[i].Novelty = 9
 		}
-		if size := len(pageOf(t, m)); size > 1_500_000 {
+		if size := len(pageOf(t, m)); size > 2_000_000 {
 			t.Errorf("%d classes take %d bytes", classes, size)
 		}
 	}

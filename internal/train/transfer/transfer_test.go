@@ -37,7 +37,8 @@ func (in instrument) measure(first, count int, kinds ...int) *spectrum.Table {
 		for _, x := range t.Axis.X {
 			y := 0.5 + in.noise*noise.NormFloat64()
 			for band, at := range []float64{1060, 1090 + 14*float64(k), 1030, 1075, 1215} {
-				y += 0.1 * heights[band] / (1 + in.blur) * math.Exp(-math.Pow((x+in.shift-at)/(10*(1+in.blur)), 2))
+				away := (x + in.shift - at) / (10 * (1 + in.blur))
+				y += 0.1 * heights[band] / (1 + in.blur) * math.Exp(-away*away)
 			}
 			row.Y = append(row.Y, y*(1+in.tilt*(x-1100)/240))
 		}
@@ -81,7 +82,7 @@ func TestANumberKeepsItsAccuracyAndItsCoverage(t *testing.T) {
 	adapted := must(adapt(t, m, master.measure(0, 90, 0), other.measure(0, 15, 0)))(t)
 	before, after := evaluate(t, m, other, 0), evaluate(t, must(pipeline.Load(adapted.Bytes()))(t), other, 0)
 	if after.Value.RMSE > before.Value.RMSE/3 || after.Value.Coverage < 0.92 || after.OK < 0.9 {
-		t.Errorf("RMSEP went from %.3g to %.3g, with coverage %.2f and %.2f ok", before.Value.RMSE, after.Value.RMSE, after.Value.Coverage, after.OK)
+		t.Errorf("RMSEP from %.3g to %.3g, coverage %.2f, ok %.2f", before.Value.RMSE, after.Value.RMSE, after.Value.Coverage, after.OK)
 	}
 	if reach := adapted.Rules.HalfWidth / after.Value.RMSE; reach > 4 {
 		t.Errorf("the interval reaches %.1f times the error", reach)
