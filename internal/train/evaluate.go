@@ -12,6 +12,7 @@ import (
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
+	"spectrad/models/linear"
 	"spectrad/pipeline"
 )
 
@@ -237,7 +238,7 @@ func heldOutOf(trials []trial) []heldOut {
 	return held
 }
 
-func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) (err error) {
+func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) error {
 	d, rows := dataOf(m, trials), judgeAll(heldOutOf(trials), &m.Rules, len(m.Classes))
 	e.Figures, e.Evaluated.Specimens, e.Band = figuresOf(rows, d.classes), d.specimens(), bandOf(d)
 	members := make([][]int, d.classes)
@@ -250,15 +251,29 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) (err error) {
 			e.Bands[class] = bandOf(d.subset(rows))
 		}
 	}
-	if !slices.ContainsFunc(trials, func(t trial) bool { return !slices.Equal(t.values, trials[0].values) }) {
-		// One spectrum has no principal components.
-		for _, row := range rows {
-			e.HeldOut = append(e.HeldOut, row.record())
-		}
-		return nil
+	// Unlike a model's file, an evaluation lists every row, so that no outlier is missed.
+	for _, row := range rows {
+		e.HeldOut = append(e.HeldOut, row.record())
 	}
-	e.HeldOut, err = (&trainer{data: d}).listed(rows)
-	return err
+	if !slices.ContainsFunc(trials, func(t trial) bool { return !slices.Equal(t.values, trials[0].values) }) {
+		return nil // one spectrum has no principal components
+	}
+	return e.score(d)
+}
+
+func (e *Evaluation) score(d *data) error {
+	_, smooth, err := view{rawBase, wideWindow(d), 0}.finish(d)
+	if err != nil {
+		return err
+	}
+	space, err := linear.Decompose(smooth.x)
+	if err != nil {
+		return err
+	}
+	for i := range e.HeldOut {
+		copy(e.HeldOut[i].Scores[:], space.Scores.RawRowView(i))
+	}
+	return nil
 }
 
 func (e *Evaluation) judgeForeign(m *pipeline.Model, known, trials []trial) {

@@ -72,7 +72,7 @@ func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.
 	spec.Transferred.Before, spec.Transferred.After = agreement(m.Rules, first, before), agreement(spec.Rules, first, after)
 	spec.Validation.Caveats = slices.Concat([]string{
 		"The cross-validation was made on the first instrument. Expect less of the second, and evaluate the model on labelled samples from it.",
-	}, misfit(pairs, first, after), m.Validation.Caveats)
+	}, shortfall(m.Validation.OK, spec.Transferred.After.OK), misfit(pairs, first, after), m.Validation.Caveats)
 	shiftBands(&spec, pairs)
 	return pipeline.Seal(spec)
 }
@@ -206,6 +206,15 @@ func (a adapter) contrast(pairs []Pair, corrected [][]float64) float64 {
 		first, after = append(first, detail(p.first[:a.Axis.Len()])), append(after, detail(corrected[i][:a.Axis.Len()]))
 	}
 	return survival(first, after)
+}
+
+// shortfall says so if the second instrument is answered far less often than the first was in validation.
+func shortfall(first, second float64) []string {
+	if second >= first*2/3 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Only %.0f%% of the second instrument's spectra were ok, against %.0f%% on the first. "+
+		"Average more scans, pair more samples, or train a model on the second instrument.", 100*second, 100*first)}
 }
 
 // misfit names the pair that agrees least, if it stands far out.

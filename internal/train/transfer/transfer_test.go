@@ -96,12 +96,18 @@ func TestStrangersAreNamedNoMoreOftenAfterwards(t *testing.T) {
 	for name, known := range map[string][]int{"one class": {0}, "three classes": {0, 2, 4}} {
 		m, all := trained(t, train.Options{Label: "kind"}, known...), []int{0, 1, 2, 3, 4}
 		first := evaluate(t, m, master, all...)
-		for _, noise := range []float64{2e-4, 5e-3} {
+		for _, noise := range []float64{1e-3, 5e-3} {
 			second := other
 			second.noise = noise
-			after := evaluate(t, must(adapt(t, m, master.measure(0, 90, known...), second.measure(0, 15, known...)))(t), second, all...)
+			adapted := must(adapt(t, m, master.measure(0, 90, known...), second.measure(0, 15, known...)))(t)
+			after := evaluate(t, adapted, second, all...)
 			c, strangers := after.Classes, after.Evaluated.Foreign.Named
-			if c.NamedRight < 0.5 || c.NamedWrong > 0 || c.FalseMismatch > 0.01 || strangers > first.Evaluated.Foreign.Named+0.02 {
+			// An instrument too noisy for its samples to be named must be said to be so.
+			warned := strings.Contains(fmt.Sprint(adapted.Validation.Caveats), "Average more scans")
+			if c.NamedRight < 0.5 && (noise < 5e-3 || !warned) {
+				t.Errorf("%s, noise %g: %.2f named right, with the caveats %q", name, noise, c.NamedRight, adapted.Validation.Caveats)
+			}
+			if c.NamedWrong > 0 || c.FalseMismatch > 0.01 || strangers > first.Evaluated.Foreign.Named+0.02 {
 				t.Errorf("%s, noise %g: %.2f right, %.2f wrong, %.2f falsely rejected, %.2f of strangers named",
 					name, noise, c.NamedRight, c.NamedWrong, c.FalseMismatch, strangers)
 			}
