@@ -232,6 +232,27 @@ func TestAlarmUntilTheDetectorHasCooled(t *testing.T) {
 	}
 }
 
+// transfers is a device that gives these, one to each read.
+type transfers struct {
+	link.Bulk
+	next [][]byte
+}
+
+func (t *transfers) Transfer(_ context.Context, _ byte, p []byte) (int, error) {
+	n := copy(p, t.next[0])
+	t.next = t.next[1:]
+	return n, nil
+}
+
+// The end of one spectrum and the start of the next have the right length
+// together, and a bright pixel can look like the closing byte.
+func TestPartsOfTwoSpectraAreNotJoined(t *testing.T) {
+	bright := bytes.Repeat([]byte{syncByte}, 513)
+	u := &unit{bulk: &transfers{next: [][]byte{bright, bright[:512]}}, packet: map[byte]int{spectrumEndpoint: 512}}
+	_, err := u.receive(t.Context(), spectrumEndpoint, 1025, time.Minute)
+	wantError(t, err, "ended early")
+}
+
 // slotsOf fills an EEPROM from texts, with garbage after each one's zero. The rest is unprogrammed.
 func slotsOf(texts map[int]string) *eeprom {
 	var e eeprom

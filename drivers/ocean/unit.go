@@ -169,7 +169,11 @@ func (u *unit) receive(ctx context.Context, endpoint byte, size int, limit time.
 	for len(data) < size {
 		buffer := make([]byte, (size-len(data)+packet-1)/packet*packet)
 		n, err := u.bulk.Transfer(ctx, endpoint, buffer)
-		if data = append(data, buffer[:n]...); err != nil {
+		// Only a closing byte makes the length odd. What follows it belongs to another reply.
+		if data = append(data, buffer[:n]...); err == nil && len(data) < size && len(data)%2 == 1 {
+			err = errors.New("it ended early")
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%w, with %d of %d bytes received", err, len(data), size)
 		}
 	}

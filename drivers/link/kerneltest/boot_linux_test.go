@@ -109,8 +109,8 @@ func initramfs(t *testing.T, kernelRoot, goarch string) string {
 			t.Fatalf("%s: %v\n%s", cmd, err, out)
 		}
 	}
-	run(exec.Command("go", "test", "-c", "-o", filepath.Join(dir, "init")))
-	run(exec.Command("go", "build", "-o", dir, "spectrad/cmd/spectrad"))
+	run(exec.Command("go", "test", "-trimpath", "-c", "-o", filepath.Join(dir, "init")))
+	run(exec.Command("go", "build", "-trimpath", "-o", dir, "spectrad/cmd/spectrad"))
 	names := []string{"init", "spectrad"}
 	must(t, filepath.WalkDir(filepath.Join(kernelRoot, "lib/modules"), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || !slices.Contains(modules, strings.TrimSuffix(entry.Name(), ".ko")) {

@@ -165,8 +165,13 @@ func (g *gadget) relay(ctx context.Context, inner link.Bulk, address byte) error
 		_, _ = unix.Read(fd, packet) // going against an endpoint's direction halts it
 		return inner.ClearHalt(address)
 	}
-	if err == nil {
-		_, err = unix.Write(fd, packet[:n])
+	if err != nil {
+		return err
 	}
-	return err
+	// The runtime's signals interrupt a write that the host has not yet taken.
+	for {
+		if _, err = unix.Write(fd, packet[:n]); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
 }
