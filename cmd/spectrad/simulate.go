@@ -16,6 +16,7 @@ type simulationCommands struct {
 	Simulate struct {
 		ASD    simulateASDCommand    `cmd:"" name:"asd" help:"An ASD FieldSpec on a TCP port."`
 		INSION simulateINSIONCommand `cmd:"" name:"insion" help:"An INSION NIR module on a pseudo-terminal."`
+		Ocean  simulateOceanCommand  `cmd:"" name:"ocean" help:"An Ocean USB spectrometer, which runs only inside a station."`
 		FTIR   simulateFTIRCommand   `cmd:"" name:"ftir" help:"An FT-IR's software, saving .sp files to a folder."`
 	} `cmd:"" help:"Run a simulated instrument that replays a file."`
 }

@@ -14,6 +14,17 @@ import (
 	"spectrad/internal/testenv"
 )
 
+// The limits are lower than the ASD's. These instruments do not see the visible
+// range, without which the model is right on only four in five of the clean
+// rows, and noise turns some of its many near ties.
+func TestLeavesGoThroughTheFibreSpectrometers(t *testing.T) {
+	t.Parallel()
+	l := trainOnLeaves(t, "leaf_species_asd.csv", "nm", 900, 1700)
+	for _, driver := range []string{"insion", "ocean"} {
+		t.Run(driver, func(t *testing.T) { l.replay(t, driver, `trigger = "continuous"`, 0.75, 0.92) })
+	}
+}
+
 func TestEightSpotsOnTheINSIONGiveOneNumber(t *testing.T) {
 	t.Parallel()
 	text, err := os.ReadFile(testenv.Shared(t, "data/spectra/gasoline_nir.csv"))
@@ -104,6 +115,10 @@ func TestEachWiringGivesTheTrueSpectrum(t *testing.T) {
 	for i := range wirings {
 		s.scan("--instrument", fmt.Sprint(i)).wantRipple(t, 0)
 	}
+}
+
+func TestTheOceanSimulatorSaysWhereItRuns(t *testing.T) {
+	try(t, "simulate", "ocean", "--source", "spectra.csv").wantFailure(t, 2, "[instrument.simulate]")
 }
 
 func TestAStationWaitsForItsDetectorToCool(t *testing.T) {
