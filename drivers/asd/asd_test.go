@@ -15,25 +15,14 @@ import (
 	"pgregory.net/rapid"
 
 	"spectrad/drivers"
+	"spectrad/drivers/internal/drivertest"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/simulators"
 	asdsim "spectrad/simulators/asd"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want an error with %q", err, phrase)
-	}
-}
+var must, wantError = drivertest.Must, drivertest.WantError
 
 // simulated opens a simulator that has a grey sample on its bench.
 func simulated(t testing.TB, faults ...string) (*Spectrometer, *asdsim.Server, *simulators.Bench) {

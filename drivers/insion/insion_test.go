@@ -16,25 +16,14 @@ import (
 	"golang.org/x/term"
 
 	"spectrad/drivers"
+	"spectrad/drivers/internal/drivertest"
 	"spectrad/drivers/link"
 	"spectrad/internal/spectrum"
 	"spectrad/simulators"
 	insionsim "spectrad/simulators/insion"
 )
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want an error with %q", err, phrase)
-	}
-}
+var must, wantError = drivertest.Must, drivertest.WantError
 
 func openAt(t *testing.T, path string, options Options) (drivers.Scanner, error) {
 	options.Patience = cmp.Or(options.Patience, 30*time.Second)

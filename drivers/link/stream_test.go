@@ -7,30 +7,19 @@ import (
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/creack/pty"
 	"go.uber.org/goleak"
 	"pgregory.net/rapid"
+
+	"spectrad/drivers/internal/drivertest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want an error with %q", err, phrase)
-	}
-}
+var must, wantError = drivertest.Must, drivertest.WantError
 
 func within(t *testing.T, d time.Duration) context.Context {
 	ctx, cancel := Within(t.Context(), d)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"spectrad/drivers"
+	"spectrad/drivers/internal/drivertest"
 	"spectrad/drivers/link"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
@@ -19,19 +20,7 @@ import (
 	oceansim "spectrad/simulators/ocean"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want an error with %q", err, phrase)
-	}
-}
+var must, wantError = drivertest.Must, drivertest.WantError
 
 // hub is a bus with several simulated units, which notes what is done to them.
 type hub struct {

@@ -46,7 +46,8 @@ func TestEightSpotsOnTheINSIONGiveOneNumber(t *testing.T) {
 		"--value", "octane", "--unit", "nm", "--quantity", "absorbance", "--output", model)
 	predicted := jsonLines[record.Answer](t, spectrad(t, "predict", model, unseen, "--json"))
 
-	s := newSite(t, simulated("bench", "insion", unseen, "absorbance", fmt.Sprintf("model = %q\nspots = 8\ntrigger = 'continuous'", model), ""))
+	keys := fmt.Sprintf("model = %q\nspots = 8\ntrigger = 'continuous'", model)
+	s := newSite(t, simulated("bench", "insion", unseen, "absorbance", keys, ""))
 	s.do("run", "--until-done")
 	results := s.results()
 	if len(results) != 10 {
@@ -61,7 +62,7 @@ func TestEightSpotsOnTheINSIONGiveOneNumber(t *testing.T) {
 		if clean := predicted[i]; result.Status != clean.Status || got.Value < clean.Estimate.Low || got.Value > clean.Estimate.High {
 			t.Errorf("the station says %+v, and predict %+v", result.Answer, clean)
 		}
-		squares += math.Pow(got.Value-truth, 2) / 10
+		squares += (got.Value - truth) * (got.Value - truth) / 10
 		covered += share(got.Low < truth && truth < got.High, 10)
 	}
 	// On the table itself, the manual of R's pls package reaches 0.23 to 0.24.

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"spectrad/drivers/internal/drivertest"
 	"spectrad/internal/testenv"
 )
 
@@ -66,12 +67,7 @@ func guestOnly(t *testing.T) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must, wantError = drivertest.Must, drivertest.WantError
 
 func TestUnderQEMU(t *testing.T) {
 	root := os.Getenv("SPECTRAD_KERNEL")

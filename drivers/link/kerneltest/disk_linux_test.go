@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"runtime"
-	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -37,13 +36,6 @@ func eventually(t *testing.T, try func() error) {
 		time.Sleep(100 * time.Millisecond)
 	}
 	must(t, err)
-}
-
-func wantError(t *testing.T, err error, phrase string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), phrase) {
-		t.Errorf("got %v, want an error with %q", err, phrase)
-	}
 }
 
 func openDisk(t *testing.T) (device link.USBDevice, bulk link.Bulk) {
