@@ -36,6 +36,13 @@ func (s *Store) SetCursor(to Destination, seq uint64) error {
 // Note returns what was last committed under a name, or nil.
 func (s *Store) Note(name string) ([]byte, error) { return s.get(notesBucket, []byte(name)) }
 
+func putNote(tx *bolt.Tx, name string, note []byte) error {
+	if note == nil {
+		return tx.Bucket(notesBucket).Delete([]byte(name))
+	}
+	return tx.Bucket(notesBucket).Put([]byte(name), note)
+}
+
 // Notes yields the notes whose names begin with a prefix, in the order of their
 // names. It holds no transaction while it yields.
 func (s *Store) Notes(prefix string) iter.Seq2[[]byte, error] {

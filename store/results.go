@@ -35,7 +35,7 @@ type Change struct {
 	Result func(seq uint64) ([]byte, error)
 	// Files are the keys of finished files that are hereby dealt with.
 	Files []string
-	// Notes replace those of the same names.
+	// Notes replace those of the same names. A nil one is deleted.
 	Notes map[string][]byte
 	// Lines, if set, gives what the new result adds to journals.
 	Lines func(result Entry) ([]Line, error)
@@ -51,7 +51,7 @@ func (s *Store) Commit(change Change) (Entry, error) {
 			}
 		}
 		for name, note := range change.Notes {
-			if err := tx.Bucket(notesBucket).Put([]byte(name), note); err != nil {
+			if err := putNote(tx, name, note); err != nil {
 				return err
 			}
 		}

@@ -11,12 +11,13 @@ import (
 )
 
 type consignmentCommand struct {
-	Open    consignmentOpenCommand    `cmd:"" help:"Begin a consignment."`
-	List    consignmentListCommand    `cmd:"" help:"List the latest 50."`
-	Show    consignmentShowCommand    `cmd:"" help:"Show a consignment's pieces and history."`
-	Correct consignmentCorrectCommand `cmd:"" help:"Enter a correction or a remark. Nothing is overwritten."`
-	Close   consignmentCloseCommand   `cmd:"" help:"End a consignment."`
-	Report  consignmentReportCommand  `cmd:"" help:"Write the printable report."`
+	Open     consignmentOpenCommand     `cmd:"" help:"Begin a consignment."`
+	List     consignmentListCommand     `cmd:"" help:"List the latest 50."`
+	Show     consignmentShowCommand     `cmd:"" help:"Show a consignment's pieces and history."`
+	Correct  consignmentCorrectCommand  `cmd:"" help:"Enter a correction or a remark. Nothing is overwritten."`
+	Close    consignmentCloseCommand    `cmd:"" help:"End a consignment."`
+	Report   consignmentReportCommand   `cmd:"" help:"Write the printable report."`
+	Evidence consignmentEvidenceCommand `cmd:"" help:"Write the signed evidence file."`
 }
 
 // consignmentArg names a consignment of a station.

@@ -162,3 +162,8 @@ func (c *Client) Consignments(ctx context.Context) (heads []ConsignmentHead, err
 func (c *Client) ConsignmentReport(ctx context.Context, id, language string) (io.ReadCloser, error) {
 	return c.open(ctx, http.MethodGet, "/api/consignment/report?"+url.Values{"id": {id}, "language": {language}}.Encode(), nil)
 }
+
+// Evidence streams a consignment's signed evidence file.
+func (c *Client) Evidence(ctx context.Context, id string) (io.ReadCloser, error) {
+	return c.open(ctx, http.MethodGet, "/api/consignment/evidence?id="+url.QueryEscape(id), nil)
+}

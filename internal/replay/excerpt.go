@@ -14,16 +14,16 @@ import (
 
 // Excerpt writes one session file that replays the selected results with
 // nothing else at hand. It returns the seqs that it holds, which lack those
-// whose frames are gone. With none it writes nothing.
-func (r Recording) Excerpt(ctx context.Context, w io.Writer, only Selection) (held []uint64, err error) {
+// whose frames are gone or damaged. With none it writes nothing.
+func (r Recording) Excerpt(ctx context.Context, w io.Writer, selections ...Selection) (held []uint64, err error) {
 	c := &cutter{out: w}
-	for _, lane := range r.lanes {
-		for replayed, err := range playLane(ctx, lane, &player{Options: Options{Only: only}, stored: r.stored, cutter: c}) {
-			if err != nil {
-				return nil, err
-			}
-			if replayed.Measured != nil {
-				held = append(held, replayed.Recorded.Seq)
+	for _, only := range selections {
+		for _, lane := range r.lanes {
+			for replayed, err := range playLane(ctx, lane, &player{Options: Options{Only: only}, stored: r.stored, cutter: c}) {
+				// Damage costs only the results that lie behind it.
+				if err == nil && replayed.Measured != nil {
+					held = append(held, replayed.Recorded.Seq)
+				}
 			}
 		}
 	}
@@ -31,7 +31,7 @@ func (r Recording) Excerpt(ctx context.Context, w io.Writer, only Selection) (he
 		c.err = errors.Join(c.err, c.writer.Flush())
 	}
 	slices.Sort(held)
-	return held, c.err
+	return held, errors.Join(c.err, ctx.Err())
 }
 
 // cutter copies the spans that hold a selected result. A span runs from one

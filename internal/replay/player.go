@@ -146,6 +146,7 @@ func (p *player) playSegment(ctx context.Context, header session.Header) error {
 	p.header, p.lastSeq = header, header.After
 	scheduler := acquire.New(p, state)
 	p.cutter.breakOff()
+	defer p.cutter.flush()
 	for {
 		if _, err := p.next(); err != nil {
 			return err
@@ -162,7 +163,6 @@ func (p *player) playSegment(ctx context.Context, header session.Header) error {
 			}
 		}
 		if errors.Is(err, errSegmentEnd) || errors.Is(err, errAstray) {
-			p.cutter.flush()
 			return nil
 		}
 		if err != nil {

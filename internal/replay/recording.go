@@ -88,6 +88,11 @@ func filePart(path string, after uint64) part {
 // File is the recording in one session file.
 func File(path string) Recording { return Recording{lanes: [][]part{{filePart(path, 0)}}} }
 
+// Stream is the recording in a session file that is already open. It plays once.
+func Stream(name string, file io.Reader) Recording {
+	return Recording{lanes: [][]part{{{name, func() (io.ReadCloser, error) { return io.NopCloser(file), nil }, 0, math.MaxUint64}}}}
+}
+
 // Folder is the recording in a data folder, whose store's results stored yields.
 func Folder(dataDir string, stored Stored) (Recording, error) {
 	files, err := session.List(dataDir)

@@ -34,6 +34,7 @@ func (s *Station) routeConsignments(mux *http.ServeMux) {
 		}
 		return consignment.ReadPlot(s.store, seq)
 	}))
+	mux.HandleFunc("GET /api/consignment/evidence", s.serveEvidence)
 	mux.Handle("GET /api/consignment/report", document(func(page *bytes.Buffer, query url.Values) error {
 		return consignment.WriteReport(page, s.store, query.Get("id"), cmp.Or(query.Get("language"), "en"))
 	}))

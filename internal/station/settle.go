@@ -8,6 +8,7 @@ import (
 
 	"spectrad/acquire"
 	"spectrad/internal/api"
+	"spectrad/internal/evidence"
 	"spectrad/internal/record"
 	"spectrad/store"
 	"spectrad/store/session"
@@ -17,13 +18,13 @@ const storeRetry = time.Second
 
 // settle stores what an outcome leaves to be stored, and makes the reply to its command.
 func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acquire.State) reply {
-	change := store.Change{Instrument: u.config.Name, Files: outcome.Keys}
+	change := store.Change{Instrument: u.config.Name, Files: outcome.Keys, Notes: map[string][]byte{}}
 	if outcome.Reference != nil || (outcome.Measured != nil && state.Memory.Background != nil) {
 		memory, err := json.Marshal(state.Memory)
 		if err != nil {
 			return reply{err: err}
 		}
-		change.Notes = map[string][]byte{u.memoryNote(): memory}
+		change.Notes[u.memoryNote()] = memory
 	}
 	if measured := outcome.Measured; measured != nil {
 		answer := u.model.Judge(measured.Measurement)
@@ -31,6 +32,9 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 			return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 		}
 		change.Lines = u.filing(measured, u.model, state.Link.Device)
+		if id := measured.Consignment; id != "" {
+			change.Notes[evidence.OwedNote(id)] = []byte(id)
+		}
 	}
 	entry, err := u.commit(ctx, change)
 	switch {
@@ -52,7 +56,7 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 
 // commit keeps trying, since a station that cannot store must not go on measuring.
 func (u *unit) commit(ctx context.Context, change store.Change) (store.Entry, error) {
-	if change.Result == nil && change.Notes == nil && change.Files == nil {
+	if change.Result == nil && len(change.Notes) == 0 && change.Files == nil {
 		return store.Entry{}, nil
 	}
 	defer u.storeTrouble.set("")

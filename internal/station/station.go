@@ -18,6 +18,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/consignment"
 	"spectrad/internal/console"
+	"spectrad/internal/evidence"
 	"spectrad/internal/hookup"
 	"spectrad/internal/publish"
 	"spectrad/store"
@@ -71,6 +72,9 @@ func (s *Station) open() (err error) {
 	}
 	s.closers = append(s.closers, s.store.Close)
 	s.consignments = consignment.NewLedger(s.store)
+	if err := evidence.EnsureKey(dataDir); err != nil {
+		return err
+	}
 	s.sessions = session.NewFolder(dataDir, s.config.Station.SessionsSize.Bytes)
 	for _, instrument := range s.config.Instruments {
 		u, err := s.newUnit(instrument)

@@ -1,0 +1,91 @@
+package evidence
+
+import (
+	"crypto/ed25519"
+	"crypto/sha256"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"spectrad/store"
+)
+
+// KeyName is that of the station's private key within a data folder.
+const KeyName = "station.key"
+
+const maxKeyFile = 64 << 10
+
+// EnsureKey gives a data folder its key, if it has none. The caller holds the store.
+func EnsureKey(dataDir string) error {
+	path := filepath.Join(dataDir, KeyName)
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return err
+	}
+	der, err := x509.MarshalPKCS8PrivateKey(key)
+	if err != nil {
+		return err
+	}
+	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
+	if err := renameio.WriteFile(path, text, 0o600, renameio.WithTempDir(dataDir)); err != nil {
+		return fmt.Errorf("writing the station's key: %w", err)
+	}
+	return store.SyncDir(dataDir)
+}
+
+// StationKey reads a data folder's private key.
+func StationKey(dataDir string) (ed25519.PrivateKey, error) {
+	key, err := readKey[ed25519.PrivateKey](filepath.Join(dataDir, KeyName), x509.ParsePKCS8PrivateKey)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s has no key yet: a station makes one when it first runs", dataDir)
+	}
+	return key, err
+}
+
+// TrustedKey reads a public key as PublicPEM writes it.
+func TrustedKey(path string) (ed25519.PublicKey, error) {
+	return readKey[ed25519.PublicKey](path, x509.ParsePKIXPublicKey)
+}
+
+func readKey[Key any](path string, parse func([]byte) (any, error)) (key Key, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return key, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxKeyFile))
+	if err != nil {
+		return key, err
+	}
+	if block, _ := pem.Decode(text); block != nil {
+		parsed, _ := parse(block.Bytes)
+		if key, ok := parsed.(Key); ok {
+			return key, nil
+		}
+	}
+	return key, fmt.Errorf("%s does not hold the Ed25519 key that is wanted: `spectrad key` prints a station's public one", path)
+}
+
+// PublicPEM is a key in the form that is handed to those who verify.
+func PublicPEM(key ed25519.PublicKey) ([]byte, error) {
+	der, err := x509.MarshalPKIXPublicKey(key)
+	return pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: der}), err
+}
+
+// Fingerprint is short enough to be read out over a telephone.
+func Fingerprint(key ed25519.PublicKey) string {
+	sum := sha256.Sum256(key)
+	return fmt.Sprintf("%x-%x-%x-%x", sum[:4], sum[4:8], sum[8:12], sum[12:16])
+}
