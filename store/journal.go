@@ -23,17 +23,14 @@ func journalPrefix(name string) []byte {
 }
 
 func appendLines(tx *bolt.Tx, lines []Line) error {
-	journals, err := tx.CreateBucketIfNotExists(journalsBucket)
-	if err != nil {
-		return err
-	}
+	journals := tx.Bucket(journalsBucket)
 	for _, line := range lines {
 		count, err := journals.NextSequence()
 		if err != nil {
 			return err
 		}
 		key := binary.BigEndian.AppendUint64(journalPrefix(line.Journal), count)
-		if err := journals.Put(key, append(binary.BigEndian.AppendUint32(nil, checksum(key, line.Text)), line.Text...)); err != nil {
+		if err := journals.Put(key, seal(key, line.Text)); err != nil {
 			return err
 		}
 	}
@@ -54,7 +51,7 @@ func (c Change) file(tx *bolt.Tx, result Entry) error {
 
 // Append returns once all the lines are on the disk.
 func (s *Store) Append(lines ...Line) error {
-	if err := s.db.Update(func(tx *bolt.Tx) error { return appendLines(tx, lines) }); err != nil {
+	if err := s.update(func(tx *bolt.Tx) error { return appendLines(tx, lines) }); err != nil {
 		return fmt.Errorf("writing to the store %s: %w", s.db.Path(), err)
 	}
 	return nil
@@ -62,18 +59,16 @@ func (s *Store) Append(lines ...Line) error {
 
 // Journal returns up to limit of a journal's latest lines, oldest first.
 func (s *Store) Journal(name string, limit int) (lines [][]byte, err error) {
-	err = s.db.View(func(tx *bolt.Tx) error {
+	err = s.view(func(tx *bolt.Tx) error {
 		journals, prefix := tx.Bucket(journalsBucket), journalPrefix(name)
-		if journals == nil {
-			return nil
-		}
 		cursor := journals.Cursor()
 		key, value := seekBefore(cursor, append(journalPrefix(name), 0xff))
 		for ; bytes.HasPrefix(key, prefix) && len(lines) < limit; key, value = cursor.Prev() {
-			if len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
-				return fmt.Errorf("reading the store %s: the journal %q is damaged", s.db.Path(), name)
+			line, err := unseal(key, value)
+			if err != nil {
+				return err
 			}
-			lines = append(lines, bytes.Clone(value[4:]))
+			lines = append(lines, line)
 		}
 		return nil
 	})

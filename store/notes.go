@@ -2,46 +2,13 @@ package store
 
 import (
 	"bytes"
-	"encoding/binary"
 	"iter"
 
 	bolt "go.etcd.io/bbolt"
 )
 
-// Destination is a kind of broker. Each has its own cursor, so that what only
-// the embedded broker has seen still goes to an outside one that is set up later.
-// A broker's address plays no part: changing it strands nothing.
-type Destination string
-
-// The destinations.
-const (
-	Outside  Destination = "outside"
-	Embedded Destination = "embedded"
-)
-
-// Cursor is the number up to which a destination has acknowledged every result.
-func (s *Store) Cursor(to Destination) (uint64, error) {
-	value, err := s.get(cursorsBucket, []byte(to))
-	if len(value) != 8 {
-		return 0, err
-	}
-	return binary.BigEndian.Uint64(value), nil
-}
-
-// SetCursor records a destination's cursor.
-func (s *Store) SetCursor(to Destination, seq uint64) error {
-	return s.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(cursorsBucket).Put([]byte(to), seqKey(seq)) })
-}
-
 // Note returns what was last committed under a name, or nil.
 func (s *Store) Note(name string) ([]byte, error) { return s.get(notesBucket, []byte(name)) }
-
-func putNote(tx *bolt.Tx, name string, note []byte) error {
-	if note == nil {
-		return tx.Bucket(notesBucket).Delete([]byte(name))
-	}
-	return tx.Bucket(notesBucket).Put([]byte(name), note)
-}
 
 // Notes yields the notes whose names begin with a prefix, in the order of their
 // names. It holds no transaction while it yields.
@@ -49,10 +16,14 @@ func (s *Store) Notes(prefix string) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for next := []byte(prefix); ; next = append(next, 0) {
 			var note []byte
-			err := s.db.View(func(tx *bolt.Tx) error {
+			err := s.view(func(tx *bolt.Tx) error {
 				key, value := tx.Bucket(notesBucket).Cursor().Seek(next)
-				next, note = bytes.Clone(key), bytes.Clone(value)
-				return nil
+				if next = bytes.Clone(key); key == nil {
+					return nil
+				}
+				var err error
+				note, err = unseal(key, value)
+				return err
 			})
 			if err == nil && (next == nil || !bytes.HasPrefix(next, []byte(prefix))) {
 				return
@@ -73,9 +44,25 @@ func (s *Store) Seen(instrument, key string) (bool, error) {
 func fileKey(instrument, key string) []byte { return []byte(instrument + "/" + key) }
 
 func (s *Store) get(bucket, key []byte) (value []byte, err error) {
-	err = s.db.View(func(tx *bolt.Tx) error {
-		value = bytes.Clone(tx.Bucket(bucket).Get(key))
-		return nil
+	err = s.view(func(tx *bolt.Tx) error {
+		value, err = lookUp(tx, bucket, key)
+		return err
 	})
 	return value, err
+}
+
+// lookUp returns a copy of a sealed value, or nil if there is none.
+func lookUp(tx *bolt.Tx, bucket, key []byte) ([]byte, error) {
+	if value := tx.Bucket(bucket).Get(key); value != nil {
+		return unseal(key, value)
+	}
+	return nil, nil
+}
+
+// put seals a value, or deletes the key if the value is nil.
+func put(tx *bolt.Tx, bucket, key, value []byte) error {
+	if value == nil {
+		return tx.Bucket(bucket).Delete(key)
+	}
+	return tx.Bucket(bucket).Put(key, seal(key, value))
 }

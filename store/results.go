@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"iter"
 
 	bolt "go.etcd.io/bbolt"
@@ -17,8 +16,6 @@ const (
 	pageEntries = 512
 	pageBytes   = 1 << 20
 )
-
-var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // Entry is a stored result.
 type Entry struct {
@@ -44,14 +41,14 @@ type Change struct {
 // Commit returns once the change is on the disk, with its result if it has one.
 func (s *Store) Commit(change Change) (Entry, error) {
 	var entry Entry
-	err := s.db.Update(func(tx *bolt.Tx) error {
+	err := s.update(func(tx *bolt.Tx) error {
 		for _, key := range change.Files {
-			if err := tx.Bucket(filesBucket).Put(fileKey(change.Instrument, key), []byte{1}); err != nil {
+			if err := put(tx, filesBucket, fileKey(change.Instrument, key), []byte{}); err != nil {
 				return err
 			}
 		}
 		for name, note := range change.Notes {
-			if err := putNote(tx, name, note); err != nil {
+			if err := put(tx, notesBucket, []byte(name), note); err != nil {
 				return err
 			}
 		}
@@ -94,17 +91,21 @@ func (s *Store) Last() uint64 { return s.last.Load() }
 // before looking at Last or reading, so as to miss none.
 func (s *Store) Grown() <-chan struct{} { return *s.grown.Load() }
 
-// Page returns some of the results that follow a number, in order, or none if there are none.
-func (s *Store) Page(after uint64) ([]Entry, error) {
+// page returns some of a bucket's entries after one number and up to another, in
+// order. The bound matters: bbolt shows a commit a moment before it is on the disk.
+func (s *Store) page(bucket []byte, after, upTo uint64) ([]Entry, error) {
 	var entries []Entry
-	err := s.db.View(func(tx *bolt.Tx) error {
-		cursor, size := tx.Bucket(resultsBucket).Cursor(), 0
+	err := s.view(func(tx *bolt.Tx) error {
+		cursor, size := tx.Bucket(bucket).Cursor(), 0
 		for key, value := cursor.Seek(seqKey(after + 1)); key != nil; key, value = cursor.Next() {
 			entry, err := decode(key, value)
-			if err != nil {
+			if err == nil && entry.Seq <= after {
+				err = fmt.Errorf("%w: its results are out of order", ErrDamaged)
+			}
+			if err != nil || entry.Seq > upTo {
 				return err
 			}
-			entries = append(entries, entry)
+			entries, after = append(entries, entry), entry.Seq
 			if size += len(value); len(entries) == pageEntries || size >= pageBytes {
 				break
 			}
@@ -112,7 +113,7 @@ func (s *Store) Page(after uint64) ([]Entry, error) {
 		return nil
 	})
 	if err != nil && len(entries) == 0 {
-		return nil, fmt.Errorf("reading the store %s: %w", s.db.Path(), err)
+		return nil, fmt.Errorf("reading %s: %w", s.db.Path(), err)
 	}
 	return entries, nil
 }
@@ -120,10 +121,13 @@ func (s *Store) Page(after uint64) ([]Entry, error) {
 // Results yields, in order, the results after a number that exist when it is
 // called. It holds no transaction while it yields.
 func (s *Store) Results(after uint64) iter.Seq2[Entry, error] {
-	last := s.Last()
+	return s.entries(resultsBucket, after, s.Last())
+}
+
+func (s *Store) entries(bucket []byte, after, upTo uint64) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
-		for after < last {
-			page, err := s.Page(after)
+		for after < upTo {
+			page, err := s.page(bucket, after, upTo)
 			if err != nil {
 				yield(Entry{}, err)
 			}
@@ -131,7 +135,7 @@ func (s *Store) Results(after uint64) iter.Seq2[Entry, error] {
 				return
 			}
 			for _, entry := range page {
-				if after = entry.Seq; after > last || !yield(entry, nil) {
+				if after = entry.Seq; !yield(entry, nil) {
 					return
 				}
 			}
@@ -140,9 +144,11 @@ func (s *Store) Results(after uint64) iter.Seq2[Entry, error] {
 }
 
 // JSON is Results for those who need only each one's JSON.
-func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] {
+func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] { return jsonOf(s.Results(after)) }
+
+func jsonOf(entries iter.Seq2[Entry, error]) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		for entry, err := range s.Results(after) {
+		for entry, err := range entries {
 			if !yield(entry.JSON, err) {
 				return
 			}
@@ -150,21 +156,16 @@ func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] {
 	}
 }
 
-// encode gives a checksum, the instrument's name, a newline and the JSON.
+// encode seals the instrument's name, a newline and the JSON.
 func (e Entry) encode() []byte {
-	value := fmt.Appendf(make([]byte, 4), "%s\n%s", e.Instrument, e.JSON)
-	binary.BigEndian.PutUint32(value, checksum(seqKey(e.Seq), value[4:]))
-	return value
+	return seal(seqKey(e.Seq), fmt.Appendf(nil, "%s\n%s", e.Instrument, e.JSON))
 }
 
 func decode(key, value []byte) (Entry, error) {
-	if len(key) != 8 || len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
-		return Entry{}, fmt.Errorf("the result with key %x is damaged", key)
+	body, err := unseal(key, value)
+	if err != nil {
+		return Entry{}, err
 	}
-	instrument, json, _ := bytes.Cut(value[4:], []byte("\n"))
-	return Entry{Seq: binary.BigEndian.Uint64(key), Instrument: string(instrument), JSON: bytes.Clone(json)}, nil
-}
-
-func checksum(key, body []byte) uint32 {
-	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, body)
+	instrument, json, _ := bytes.Cut(body, []byte("\n"))
+	return Entry{Seq: binary.BigEndian.Uint64(key), Instrument: string(instrument), JSON: json}, nil
 }

@@ -37,10 +37,7 @@ func field(mark, value string) string { return mark + spectrum.Fold(value) + mar
 
 // catalogue leaves a result that it cannot read to be found by its number alone.
 func catalogue(tx *bolt.Tx, entry Entry) error {
-	lines, err := tx.CreateBucketIfNotExists(catalogueBucket)
-	if err != nil {
-		return err
-	}
+	lines := tx.Bucket(catalogueBucket)
 	lines.FillPercent = 1
 	var r struct {
 		Time                                                       time.Time
@@ -106,15 +103,11 @@ func containsAll(text []byte, parts [][]byte) bool {
 // Search returns up to limit of the results that a query picks, newest first.
 func (s *Store) Search(ctx context.Context, query Query, limit int) (found []Entry, err error) {
 	matches, before := query.matcher(), query.Before
-	if before == 0 {
-		before = math.MaxUint64
+	if before == 0 || before > s.Last() {
+		before = s.Last() + 1
 	}
 	stretch := func(tx *bolt.Tx) error {
 		lines, results := tx.Bucket(catalogueBucket), tx.Bucket(resultsBucket)
-		if lines == nil {
-			before = 0
-			return nil
-		}
 		cursor := lines.Cursor()
 		key, line := seekBefore(cursor, seqKey(before))
 		for n := 0; len(key) == 8; key, line = cursor.Prev() {
@@ -136,7 +129,7 @@ func (s *Store) Search(ctx context.Context, query Query, limit int) (found []Ent
 		return nil
 	}
 	for before > 0 && len(found) < limit && ctx.Err() == nil {
-		if err := s.db.View(stretch); err != nil {
+		if err := s.view(stretch); err != nil {
 			return nil, fmt.Errorf("searching the store %s: %w", s.db.Path(), err)
 		}
 	}

@@ -4,13 +4,16 @@ package store
 
 import (
 	"encoding/binary"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/oklog/ulid/v2"
@@ -24,33 +27,50 @@ const Version = 1
 // FileName is the store's name within a data folder.
 const FileName = "results.db"
 
-// lockPatience covers a command that is reading the store as the station starts.
-const lockPatience = 2 * time.Second
+const (
+	// lockPatience covers a command that is reading the store as the station starts.
+	lockPatience = 2 * time.Second
+	// mapSize is 4 GiB of address space where there is plenty, and else nothing.
+	// Within it the file can grow without waiting for a long reader such as a backup.
+	mapSize = (bits.UintSize / 64) << (bits.UintSize / 2)
+)
 
 // ErrBusy means that another process has the store open.
 var ErrBusy = errors.New("another spectrad has it open")
 
 var (
-	metaBucket    = []byte("meta")    // version, id
+	metaBucket    = []byte("meta")    // the keys below
 	resultsBucket = []byte("results") // seq → entry
-	cursorsBucket = []byte("cursors") // destination → the last seq that it acknowledged
+	rescuedBucket = []byte("rescued") // position → entry of an earlier store
+	cursorsBucket = []byte("cursors") // destination → position
 	notesBucket   = []byte("notes")   // name → whatever its owner must remember
 	filesBucket   = []byte("files")   // instrument/key → nothing
 
+	// sealedBuckets have a checksum in every value.
+	sealedBuckets = [][]byte{metaBucket, resultsBucket, rescuedBucket, cursorsBucket, notesBucket, filesBucket, journalsBucket}
+
 	versionKey = []byte("version")
 	idKey      = []byte("id")
+	backupKey  = []byte("backup")
+	rescuedKey = []byte("rescued")
 )
 
 // Store is an open store. It is safe for concurrent use.
 type Store struct {
-	db   *bolt.DB
-	id   string
+	db     *bolt.DB
+	id     string
+	backup bool
+	// rescued is the number of results carried over from earlier stores.
+	rescued uint64
+	rescue  *Rescued
+
 	last atomic.Uint64
 	// grown is closed and replaced whenever a result is added.
-	grown atomic.Pointer[chan struct{}]
+	grown  atomic.Pointer[chan struct{}]
+	damage atomic.Pointer[error]
 }
 
-// Open opens the store in a data folder for a station, and makes both if need be.
+// Open opens the store in a data folder for writing, and makes both if need be.
 func Open(dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
@@ -61,7 +81,15 @@ func Open(dir string) (*Store, error) {
 			return nil, fmt.Errorf("making the store %s: %w", path, err)
 		}
 	}
-	return open(path, false)
+	// The mark comes first, in case opening is what crashes.
+	if err := markUnclean(dir); err != nil {
+		return nil, fmt.Errorf("writing in the data folder: %w", err)
+	}
+	s, err := open(path, false)
+	if err == nil && s.backup {
+		return nil, errors.Join(ErrBackup, s.Close())
+	}
+	return s, err
 }
 
 // OpenReadOnly opens the store of a station that is not running.
@@ -69,33 +97,37 @@ func OpenReadOnly(dir string) (*Store, error) { return open(filepath.Join(dir, F
 
 // create lets the store appear under its name only once it is whole and on the disk.
 func create(path string) error {
-	id := ulid.Make().String()
-	draft := path + "." + id
+	draft, _, err := createDraft(path, func(*bolt.DB) error { return nil })
 	defer os.Remove(draft)
-	db, err := bolt.Open(draft, 0o600, nil)
-	if err != nil {
-		return err
-	}
-	err = db.Update(func(tx *bolt.Tx) error {
-		for _, name := range [][]byte{metaBucket, resultsBucket, cursorsBucket, notesBucket, filesBucket} {
-			if _, err := tx.CreateBucket(name); err != nil {
-				return err
-			}
-		}
-		meta := tx.Bucket(metaBucket)
-		return errors.Join(meta.Put(versionKey, []byte(strconv.Itoa(Version))), meta.Put(idKey, []byte(id)))
-	})
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
 	// Two stations that start at once must not replace each other's store.
-	if _, err := os.Stat(path); err == nil {
-		return nil
+	if _, taken := os.Stat(path); err != nil || taken == nil {
+		return err
 	}
 	if err := os.Rename(draft, path); err != nil {
 		return err
 	}
-	return SyncDir(filepath.Dir(path))
+	return errors.Join(SyncDir(filepath.Dir(path)), SyncDir(filepath.Dir(filepath.Dir(path))))
+}
+
+func createDraft(path string, fill func(*bolt.DB) error) (draft, id string, err error) {
+	id = ulid.Make().String()
+	draft = path + "." + id
+	db, err := bolt.Open(draft, 0o600, nil)
+	if err != nil {
+		return draft, id, err
+	}
+	err = db.Update(func(tx *bolt.Tx) error {
+		for _, name := range append([][]byte{catalogueBucket}, sealedBuckets...) {
+			if _, err := tx.CreateBucket(name); err != nil {
+				return err
+			}
+		}
+		return errors.Join(put(tx, metaBucket, versionKey, []byte(strconv.Itoa(Version))), put(tx, metaBucket, idKey, []byte(id)))
+	})
+	if err == nil {
+		err = fill(db)
+	}
+	return draft, id, errors.Join(err, db.Close())
 }
 
 // SyncDir puts a folder's list of files on the disk, so that a new name survives a power cut.
@@ -108,39 +140,81 @@ func SyncDir(dir string) error {
 }
 
 func open(path string, readOnly bool) (*Store, error) {
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: lockPatience, ReadOnly: readOnly, FreelistType: bolt.FreelistMapType})
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		err = ErrBusy
-	}
-	if err != nil {
-		return nil, fmt.Errorf("opening the store %s: %w", path, err)
-	}
-	s := &Store{db: db}
+	s := new(Store)
 	s.grown.Store(new(make(chan struct{})))
-	if err := db.View(s.readMeta); err != nil {
-		return nil, errors.Join(fmt.Errorf("opening the store %s: %w", path, err), db.Close())
+	// The file is ours to close, so that a panic within bbolt leaves no lock behind.
+	var file *os.File
+	options := &bolt.Options{Timeout: lockPatience, ReadOnly: readOnly, FreelistType: bolt.FreelistMapType, InitialMmapSize: mapSize}
+	options.OpenFile = func(name string, flags int, mode os.FileMode) (_ *os.File, err error) {
+		if file, err = os.OpenFile(name, flags&^os.O_CREATE, mode); err == nil {
+			if info, err := file.Stat(); err == nil && info.Size() == 0 {
+				return nil, errors.New("the file is empty")
+			}
+		}
+		return file, err
 	}
-	return s, nil
+	err := guarded(func() (err error) {
+		if s.db, err = bolt.Open(path, 0o600, options); err != nil {
+			return openingError(err)
+		}
+		return s.db.View(s.readMeta)
+	})
+	if err == nil {
+		return s, nil
+	}
+	if s.db != nil {
+		_ = s.db.Close()
+	} else if file != nil {
+		_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
+		_ = file.Close()
+	}
+	return nil, fmt.Errorf("opening the store %s: %w", path, err)
+}
+
+// openingError takes whatever the system does not answer for to be damage.
+func openingError(err error) error {
+	switch {
+	case errors.Is(err, bolterrors.ErrTimeout):
+		return ErrBusy
+	case errors.As(err, new(syscall.Errno)):
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, err)
 }
 
 func (s *Store) readMeta(tx *bolt.Tx) error {
-	meta := tx.Bucket(metaBucket)
-	if meta == nil {
-		return errors.New("it is not a spectrad store")
+	version, err := lookUp(tx, metaBucket, versionKey)
+	if err == nil && version != nil && string(version) != strconv.Itoa(Version) {
+		return fmt.Errorf("it has format version %s, and this spectrad reads version %d: upgrade spectrad", version, Version)
 	}
-	if version := string(meta.Get(versionKey)); version != strconv.Itoa(Version) {
-		return fmt.Errorf("it has format version %q, and this spectrad reads version %d: upgrade spectrad", version, Version)
+	id, idErr := lookUp(tx, metaBucket, idKey)
+	if err := errors.Join(err, idErr); err != nil || version == nil || len(id) != ulid.EncodedSize {
+		return fmt.Errorf("%w: it does not say what it is", ErrDamaged)
 	}
-	s.id = string(meta.Get(idKey))
+	if report, _ := lookUp(tx, metaBucket, rescuedKey); report != nil {
+		s.rescue = new(Rescued)
+		err = json.Unmarshal(report, s.rescue)
+	}
+	s.id, s.backup, s.rescued = string(id), tx.Bucket(metaBucket).Get(backupKey) != nil, tx.Bucket(rescuedBucket).Sequence()
 	s.last.Store(tx.Bucket(resultsBucket).Sequence())
-	return nil
+	if key, _ := tx.Bucket(resultsBucket).Cursor().Last(); s.Last() > 0 != (key != nil) || (key != nil && string(key) != string(seqKey(s.Last()))) {
+		return fmt.Errorf("%w: its count is not that of its latest result", ErrDamaged)
+	}
+	return err
 }
 
 // ID tells this store from any other that the station has had.
 func (s *Store) ID() string { return s.id }
 
 // Close releases the file.
-func (s *Store) Close() error { return s.db.Close() }
+func (s *Store) Close() error {
+	path, clean := s.db.Path(), !s.db.IsReadOnly() && s.Damage() == nil
+	if clean && path != "" {
+		// This is done under the lock, lest it take away the mark of the next to open.
+		_ = os.Remove(filepath.Join(filepath.Dir(path), uncleanName))
+	}
+	return s.db.Close()
+}
 
 // seqKey is big-endian, so that keys sort as their numbers do.
 func seqKey(seq uint64) []byte { return binary.BigEndian.AppendUint64(nil, seq) }

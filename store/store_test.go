@@ -76,11 +76,11 @@ func TestAChangeIsWholeOrAbsent(t *testing.T) {
 
 func TestEachDestinationHasItsOwnCursor(t *testing.T) {
 	s := openForTest(t, t.TempDir())
-	if err := s.SetCursor(Embedded, 9); err != nil {
+	if err := s.Outbox(Embedded).SetCursor(9); err != nil {
 		t.Fatal(err)
 	}
-	embedded, _ := s.Cursor(Embedded)
-	if outside, _ := s.Cursor(Outside); embedded != 9 || outside != 0 {
+	embedded, _ := s.Outbox(Embedded).Cursor()
+	if outside, _ := s.Outbox(Outside).Cursor(); embedded != 9 || outside != 0 {
 		t.Errorf("the cursors are %d and %d", embedded, outside)
 	}
 }
@@ -93,7 +93,7 @@ func TestADamagedResultIsAnErrorAndNotAWrongOne(t *testing.T) {
 	if err := s.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(resultsBucket).Put(seqKey(1), value) }); err != nil {
 		t.Fatal(err)
 	}
-	if page, err := s.Page(0); err == nil || !strings.Contains(err.Error(), "damaged") {
+	if page, err := s.Outbox(Outside).After(0); !errors.Is(err, ErrDamaged) || s.Damage() == nil {
 		t.Errorf("got %v, %v", page, err)
 	}
 }
@@ -105,7 +105,7 @@ func TestAStoreInUseOrFromALaterReleaseIsRefused(t *testing.T) {
 	if _, err := OpenReadOnly(dir); !errors.Is(err, ErrBusy) {
 		t.Errorf("a store in use gave %v", err)
 	}
-	if err := s.db.Update(func(tx *bolt.Tx) error { return tx.Bucket(metaBucket).Put(versionKey, []byte("2")) }); err != nil {
+	if err := s.db.Update(func(tx *bolt.Tx) error { return put(tx, metaBucket, versionKey, []byte("2")) }); err != nil {
 		t.Fatal(err)
 	}
 	s.Close()

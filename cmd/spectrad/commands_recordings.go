@@ -15,7 +15,6 @@ type recordingCommands struct {
 	Explain explainCommand `cmd:"" help:"Follow one answer from raw counts to the limit that decided it."`
 	Export  exportCommand  `cmd:"" help:"Write results, spectra, a training table or a replayable excerpt."`
 	Label   labelCommand   `cmd:"" help:"Attach laboratory values to stored samples."`
-	Verify  verifyCommand  `cmd:"" help:"Check an evidence file's signature, and recompute its answers."`
 	Key     keyCommand     `cmd:"" help:"Print the public key that the station's evidence is checked against."`
 }
 

@@ -23,6 +23,7 @@ type commands struct {
 	Station    stationCommands    `embed:"" group:"Running a station:"`
 	Console    consoleCommands    `embed:"" group:"What the console does:"`
 	Recordings recordingCommands  `embed:"" group:"Looking back:"`
+	Upkeep     upkeepCommands     `embed:"" group:"Looking after the data:"`
 	Models     modelCommands      `embed:"" group:"Models:"`
 	Reports    reportCommands     `embed:"" group:"Models:"`
 	Images     imageCommands      `embed:"" group:"Files:"`

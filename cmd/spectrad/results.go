@@ -24,7 +24,7 @@ func (c *resultsCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	out, count := bufio.NewWriter(std.out), 0
-	for result, err := range folder.Results(ctx)(c.After) {
+	for result, err := range folder.History(ctx, c.After) {
 		switch count++; {
 		case err == nil && c.JSON:
 			_, err = fmt.Fprintf(out, "%s\n", result)

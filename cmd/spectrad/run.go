@@ -5,6 +5,7 @@ import (
 	"errors"
 	"log/slog"
 
+	"spectrad/internal/rescue"
 	"spectrad/internal/station"
 )
 
@@ -18,9 +19,12 @@ func (c *runCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	s, err := station.Open(configuration, version, newLog(std.log, slog.LevelInfo))
-	if err != nil {
-		return fromStation(err)
-	}
-	return fromStation(errors.Join(s.Run(ctx, c.UntilDone), s.Close()))
+	log := newLog(std.log, slog.LevelInfo)
+	return fromStation(rescue.Around(ctx, string(configuration.Station.DataDir), checkInChild, log, func() error {
+		s, err := station.Open(configuration, version, log)
+		if err != nil {
+			return err
+		}
+		return errors.Join(s.Run(ctx, c.UntilDone), s.Close())
+	}))
 }

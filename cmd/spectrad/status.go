@@ -52,6 +52,8 @@ func describePublishing(p *api.Publishing) string {
 	switch {
 	case p == nil:
 		return "none: results are only stored"
+	case p.Connected && p.Held > 0:
+		return fmt.Sprintf("%s, connected, %d results to send, %d REFUSED and held", p.Broker, p.Backlog, p.Held)
 	case p.Connected:
 		return fmt.Sprintf("%s, connected, %d results to send", p.Broker, p.Backlog)
 	}

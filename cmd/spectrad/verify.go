@@ -8,16 +8,25 @@ import (
 	"os"
 	"time"
 
+	"spectrad/internal/archive"
 	"spectrad/internal/evidence"
 )
 
 type verifyCommand struct {
-	Path     string `arg:"" placeholder:"FILE" help:"An evidence file."`
-	Key      string `placeholder:"FILE" help:"The station's public key, from a source that you trust."`
-	jsonFlag `embed:""`
+	Path       string `arg:"" optional:"" placeholder:"FILE|DATA_DIR" help:"An evidence file, or a data folder. Without it, the configured station's folder."`
+	configFlag `embed:""`
+	Key        string `placeholder:"FILE" help:"The station's public key, from a source that you trust."`
+	jsonFlag   `embed:""`
 }
 
 func (c *verifyCommand) Run(ctx context.Context, std streams) error {
+	if c.Path == "" {
+		folder, err := c.archive()
+		if err != nil {
+			return err
+		}
+		c.Path = folder.Dir
+	}
 	file, err := os.Open(c.Path)
 	if err != nil {
 		return err
@@ -27,7 +36,26 @@ func (c *verifyCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	if info.IsDir() {
+		return c.verifyFolder(ctx, std)
+	}
 	return c.verifyEvidence(ctx, io.NewSectionReader(file, 0, info.Size()), std)
+}
+
+func (c *verifyCommand) verifyFolder(ctx context.Context, std streams) error {
+	health, err := archive.Archive{Dir: c.Path}.Verify(ctx, checkInChild)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		err = printJSON(std.out, health)
+	} else {
+		fmt.Fprintf(std.out, "Results checked: %d. Session files checked: %d. Damaged files: %d.\n", health.Results, health.Sessions, len(health.Damage))
+	}
+	for _, damage := range health.Damage {
+		err = errors.Join(err, errors.New(printable(damage)))
+	}
+	return err
 }
 
 func (c *verifyCommand) verifyEvidence(ctx context.Context, file *io.SectionReader, std streams) error {

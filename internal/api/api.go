@@ -98,6 +98,8 @@ type Publishing struct {
 	Connected bool   `json:"connected"`
 	// Backlog counts the results that the broker has not acknowledged.
 	Backlog uint64 `json:"backlog"`
+	// Held counts those that it keeps refusing. They are passed over, kept, and tried again.
+	Held    int    `json:"held,omitempty"`
 	Problem string `json:"problem,omitempty"`
 }
 

@@ -6,8 +6,11 @@ package archive
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
+	"os"
+	"path/filepath"
 
 	"spectrad/internal/api"
 	"spectrad/internal/labels"
@@ -25,6 +28,20 @@ func (a Archive) Results(ctx context.Context) replay.Stored {
 	}
 }
 
+// History is Results, after those rescued from earlier stores if all are wanted.
+func (a Archive) History(ctx context.Context, after uint64) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		if after == 0 {
+			for result, err := range either(ctx, a.Dir, api.NewClient(a.Dir).Rescued(ctx), (*store.Store).RescuedJSON) {
+				if !yield(result, err) {
+					return
+				}
+			}
+		}
+		a.Results(ctx)(after)(yield)
+	}
+}
+
 // Recording is the folder's session files.
 func (a Archive) Recording(ctx context.Context) (replay.Recording, error) {
 	return replay.Folder(a.Dir, a.Results(ctx))
@@ -37,15 +54,40 @@ func (a Archive) Labelled(ctx context.Context) iter.Seq2[api.Labelled, error] {
 
 // Label attaches all the values of a request, or none.
 func (a Archive) Label(ctx context.Context, request []api.Labelling) error {
-	err := api.NewClient(a.Dir).Label(ctx, request)
-	if !errors.Is(err, api.ErrNotRunning) {
-		return err
+	return a.change(api.NewClient(a.Dir).Label(ctx, request), func(s *store.Store) error { return labels.Attach(ctx, s, a.Dir, request) })
+}
+
+// Resend has a destination get every result from a seq on again.
+func (a Archive) Resend(ctx context.Context, to store.Destination, from uint64) error {
+	return a.change(api.NewClient(a.Dir).Resend(ctx, from), func(s *store.Store) error {
+		outbox := s.Outbox(to)
+		cursor, err := outbox.Cursor()
+		if err == nil {
+			cursor, err = outbox.Rewound(cursor, from)
+		}
+		if err != nil {
+			return err
+		}
+		return outbox.SetCursor(cursor)
+	})
+}
+
+// change makes a change in the store itself, if asking the station found none running.
+func (a Archive) change(asked error, change func(*store.Store) error) error {
+	if !errors.Is(asked, api.ErrNotRunning) {
+		return asked
+	}
+	if _, err := os.Stat(filepath.Join(a.Dir, store.FileName)); err != nil {
+		return fmt.Errorf("the station has no store yet: %w", err)
+	}
+	if store.Unclean(a.Dir) {
+		return errors.New("the station is starting, or did not stop cleanly: do this once it runs")
 	}
 	results, err := store.Open(a.Dir)
 	if err != nil {
 		return err
 	}
-	return errors.Join(labels.Attach(ctx, results, a.Dir, request), results.Close())
+	return errors.Join(change(results), results.Close())
 }
 
 // either yields what the station serves or, if none runs, what the store holds.

@@ -51,7 +51,7 @@ func Check(ctx context.Context, c *config.Config, report func(Finding)) error {
 		station.found("data", "%s can be written", dataDir)
 	}
 	for _, instrument := range c.Instruments {
-		checkInstrument(ctx, instrument, c.Station.SessionsSize.Bytes, reporter{instrument.Name, report})
+		checkInstrument(ctx, instrument, c.Station.DiskBudget.Bytes, reporter{instrument.Name, report})
 	}
 	if c.MQTT != nil {
 		checkBrokers(ctx, c, reporter{"mqtt", report})

@@ -31,7 +31,7 @@ type probe struct {
 	device record.Device
 }
 
-func checkInstrument(ctx context.Context, in config.Instrument, sessionsSize int64, r reporter) {
+func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r reporter) {
 	model, err := hookup.LoadModel(in)
 	modelLoaded := !r.failed("model", err)
 	hook, err := hookup.New(in, new(folder.MemoryLedger))
@@ -63,7 +63,7 @@ func checkInstrument(ctx context.Context, in config.Instrument, sessionsSize int
 	frames, err := p.read(ctx)
 	if !r.failed("signal", err) {
 		p.describeSignal(frames)
-		p.describePace(frames, sessionsSize)
+		p.describePace(frames, budget)
 	}
 }
 
@@ -149,7 +149,7 @@ func (p *probe) describeSignal(events []record.Event) {
 	}
 }
 
-func (p *probe) describePace(events []record.Event, sessionsSize int64) {
+func (p *probe) describePace(events []record.Event, budget int64) {
 	recording := session.NewWriter(io.Discard, session.Header{})
 	before := recording.Size()
 	for _, event := range events {
@@ -160,6 +160,6 @@ func (p *probe) describePace(events []record.Event, sessionsSize int64) {
 	perFrame := (events[len(events)-1].At - events[0].At) / time.Duration(len(events)-1)
 	perSample := cmp.Or(perFrame*time.Duration(frames), time.Nanosecond)
 	p.found("pace", "at most %.1f samples a minute, of %d frames each", float64(time.Minute)/float64(perSample), frames)
-	p.found("recording", "%s a sample, so the session files hold about %s samples",
-		humanize.Bytes(uint64(bytes)), humanize.Comma(sessionsSize/bytes))
+	p.found("recording", "%s a sample, so the disk budget holds about %s samples",
+		humanize.Bytes(uint64(bytes)), humanize.Comma(budget/bytes))
 }

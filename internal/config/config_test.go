@@ -42,12 +42,12 @@ speed = 0
 `)
 	first, second := config.Instruments[0], config.Instruments[1]
 	got := []any{
-		config.Station.DataDir, config.Station.SessionsSize.Bytes, config.MQTT == nil, first.Scans, first.Reference.MaxAge.Duration,
+		config.Station.DataDir, config.Station.DiskBudget.Bytes, config.MQTT == nil, first.Scans, first.Reference.MaxAge.Duration,
 		first.Trigger,
 		second.Driver, second.Model, second.Trigger, second.Exposure.Fixed, second.Simulate.Source, second.Simulate.Speed, second.Simulate.Loops,
 	}
 	want := []any{
-		Path("/etc/spectrad/data"), int64(2e9), true, 30, 30 * time.Minute,
+		Path("/etc/spectrad/data"), int64(4e9), true, 30, 30 * time.Minute,
 		Trigger{},
 		"asd", Path("/etc/spectrad/models/a.model"),
 		Trigger{Automatic: true, Interval: 10 * time.Second},

@@ -39,7 +39,8 @@ type Options struct {
 const configuration = `
 [station]
 id = "demo"
-sessions_size = "64 MB"
+disk_budget = "256 MB"
+disk_reserve = "10 MB"
 
 [mqtt]
 broker = "embedded"

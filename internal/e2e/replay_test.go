@@ -46,7 +46,7 @@ func recorded(t testing.TB) *site {
 	t.Helper()
 	source, model := gradedTable(t, false), trainGraded(t, false)
 	keys := fmt.Sprintf("model = %q\ntrigger = 'continuous'\nscans = 6\nreference.max_samples = 7\n", model)
-	s := newSite(t, "sessions_size = '16 MB'",
+	s := newSite(t, "disk_budget = '32 MB'",
 		simulated("left", "asd", source, "reflectance", keys+"spots = 2", "faults = ['spike@50/41', 'disconnect@90']"),
 		simulated("right", "asd", source, "reflectance", keys, "faults = ['saturate@60']"))
 	s.do("run", "--until-done")

@@ -10,9 +10,9 @@ import (
 	"crypto/ed25519"
 	"crypto/sha512"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
 	"spectrad/internal/api"
@@ -112,20 +112,17 @@ func Exported(results *store.Store, id string, last uint64) error {
 	return err
 }
 
-// Owed lists, in rising order, the results whose frames must stay until their consignment's evidence is exported.
-func Owed(results *store.Store) (seqs []uint64, err error) {
+// Owed gives the results whose frames must stay until their consignment's evidence is exported.
+func Owed(results *store.Store) (owed []replay.Selection, err error) {
 	for id, err := range results.Notes(owedPrefix) {
 		if err != nil {
 			return nil, err
 		}
 		c, err := consignment.Read(results, string(id))
-		if err != nil {
+		if err != nil && !errors.Is(err, consignment.ErrNotFound) {
 			return nil, err
 		}
-		for _, piece := range c.Pieces {
-			seqs = append(seqs, piece.Result.Seq)
-		}
+		owed = append(owed, piecesOf(c)...)
 	}
-	slices.Sort(seqs)
-	return seqs, nil
+	return owed, nil
 }

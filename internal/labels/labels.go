@@ -25,7 +25,10 @@ const (
 	maxText    = 256
 )
 
-func noteName(seq uint64) string { return fmt.Sprintf("%s%020d", prefix, seq) }
+// noteName has the store's id, since labels are carried over when a damaged store is replaced.
+func noteName(results *store.Store, seq uint64) string {
+	return fmt.Sprintf("%s%s/%020d", prefix, results.ID(), seq)
+}
 
 // Attach stores all the values of a request, or none. Each sample's spectrum is
 // kept with them, so that it can still be trained on when its frames are gone.
@@ -56,7 +59,7 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 	change := store.Change{Notes: map[string][]byte{}}
 	for seq, sample := range labelled {
 		var err error
-		if change.Notes[noteName(seq)], err = json.Marshal(sample); err != nil {
+		if change.Notes[noteName(results, seq)], err = json.Marshal(sample); err != nil {
 			return err
 		}
 	}
@@ -67,7 +70,7 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 // read returns what is attached to a result so far.
 func read(results *store.Store, seq uint64) (*api.Labelled, error) {
 	sample := new(api.Labelled)
-	note, err := results.Note(noteName(seq))
+	note, err := results.Note(noteName(results, seq))
 	if err != nil || note != nil {
 		return sample, errors.Join(err, json.Unmarshal(note, sample))
 	}

@@ -9,10 +9,12 @@ package publish
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"log/slog"
 	"math/rand/v2"
 	"net/url"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"spectrad/store"
@@ -38,8 +40,10 @@ type Options struct {
 type State struct {
 	Broker    string
 	Connected bool
-	// Acknowledged is the seq up to which the broker has every result.
-	Acknowledged uint64
+	// Backlog counts the results that are yet to be acknowledged, and Held those
+	// that the broker keeps refusing, which are passed over and tried again later.
+	Backlog uint64
+	Held    int
 	// Problem says why there is no connection.
 	Problem string
 }
@@ -47,28 +51,39 @@ type State struct {
 // Publisher sends a store's results in order, each at least once.
 type Publisher struct {
 	options Options
-	store   *store.Store
+	outbox  store.Outbox
 	log     *slog.Logger
 
-	mu     sync.Mutex
-	state  State
-	status []byte
-	// statusChanged holds at most one token, as only the latest status matters.
-	statusChanged chan struct{}
-	// saved is the cursor as the store has it. Only Run's goroutine uses it.
-	saved uint64
+	mu    sync.Mutex
+	state State
+	// cursor is the position up to which every result is acknowledged or held.
+	cursor uint64
+	// rewinds counts the times that the cursor was set back.
+	rewinds int
+	status  []byte
+	// statusChanged and rewound each hold at most one token.
+	statusChanged, rewound chan struct{}
+
+	saving sync.Mutex
+	// saved is the cursor as the store has it.
+	saved atomic.Uint64
+
+	// Only Run's goroutine uses this.
+	refusals refusals
 }
 
 // New prepares a publisher that will go on from the store's cursor.
 func New(results *store.Store, options Options, log *slog.Logger) (*Publisher, error) {
-	cursor, err := results.Cursor(options.Destination)
-	if err != nil {
-		return nil, err
+	p := &Publisher{
+		options: options, outbox: results.Outbox(options.Destination), log: log,
+		statusChanged: make(chan struct{}, 1), rewound: make(chan struct{}, 1),
 	}
-	return &Publisher{
-		options: options, store: results, log: log, saved: cursor, statusChanged: make(chan struct{}, 1),
-		state: State{Broker: options.Brokers[0].String(), Acknowledged: cursor},
-	}, nil
+	var cursorErr, heldErr error
+	p.cursor, cursorErr = p.outbox.Cursor()
+	p.refusals.held, heldErr = p.outbox.Held()
+	p.saved.Store(p.cursor)
+	p.state = State{Broker: options.Brokers[0].String(), Held: len(p.refusals.held)}
+	return p, errors.Join(cursorErr, heldErr)
 }
 
 // ResultTopic is where an instrument's results go.
@@ -83,7 +98,38 @@ func StatusTopic(station string) string { return "spectrad/" + station + "/statu
 func (p *Publisher) State() State {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.state
+	state := p.state
+	state.Backlog = max(p.outbox.End(), p.cursor) - p.cursor
+	return state
+}
+
+// position returns the cursor, and how often it has been set back.
+func (p *Publisher) position() (cursor uint64, rewinds int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.cursor, p.rewinds
+}
+
+// advance moves the cursor, unless it was set back since the result was read.
+func (p *Publisher) advance(to uint64, rewinds int) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if rewinds == p.rewinds {
+		p.cursor = to
+	}
+}
+
+// Resend has every result from a seq on sent again, also across a restart.
+func (p *Publisher) Resend(from uint64) error {
+	position, err := p.outbox.Rewound(p.outbox.End(), from)
+	if err != nil {
+		return err
+	}
+	p.mu.Lock()
+	p.cursor, p.rewinds = min(p.cursor, position), p.rewinds+1
+	p.mu.Unlock()
+	signal(p.rewound)
+	return p.save()
 }
 
 func (p *Publisher) update(change func(*State)) {
@@ -97,12 +143,12 @@ func (p *Publisher) SetStatus(status []byte) {
 	p.mu.Lock()
 	p.status = status
 	p.mu.Unlock()
-	p.statusIsDue()
+	signal(p.statusChanged)
 }
 
-func (p *Publisher) statusIsDue() {
+func signal(token chan struct{}) {
 	select {
-	case p.statusChanged <- struct{}{}:
+	case token <- struct{}{}:
 	default:
 	}
 }
@@ -113,7 +159,8 @@ func (p *Publisher) Run(ctx context.Context) {
 	delay := firstRetry
 	for attempt := 0; ; attempt++ {
 		broker := p.options.Brokers[attempt%len(p.options.Brokers)]
-		began, before := time.Now(), p.State()
+		began := time.Now()
+		before, _ := p.position()
 		err := p.serve(ctx, broker)
 		p.saveCursor()
 		p.update(func(s *State) { s.Connected = false })
@@ -124,7 +171,7 @@ func (p *Publisher) Run(ctx context.Context) {
 			p.update(func(s *State) { s.Problem = problem })
 			p.log.Warn("the broker is out of reach; results wait in the store", "problem", problem)
 		}
-		if p.State().Acknowledged > before.Acknowledged || time.Since(began) > time.Minute {
+		if cursor, _ := p.position(); cursor > before || p.refusals.strikes > 0 || time.Since(began) > time.Minute {
 			delay = firstRetry
 		}
 		// The jitter keeps a fleet from returning to its broker all at once.
@@ -141,13 +188,21 @@ func (p *Publisher) Run(ctx context.Context) {
 
 // saveCursor may fail without harm: the results are then sent again after a restart.
 func (p *Publisher) saveCursor() {
-	cursor := p.State().Acknowledged
-	if cursor == p.saved {
-		return
-	}
-	if err := p.store.SetCursor(p.options.Destination, cursor); err != nil {
+	if err := p.save(); err != nil {
 		p.log.Warn("cannot record what the broker has acknowledged", "problem", err)
-		return
 	}
-	p.saved = cursor
+}
+
+func (p *Publisher) save() error {
+	p.saving.Lock()
+	defer p.saving.Unlock()
+	cursor, _ := p.position()
+	if cursor == p.saved.Load() {
+		return nil
+	}
+	err := p.outbox.SetCursor(cursor)
+	if err == nil {
+		p.saved.Store(cursor)
+	}
+	return err
 }

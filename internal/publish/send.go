@@ -20,12 +20,17 @@ const (
 	saveAfter = 4096
 	// farewell is how long a stopping station goes on sending.
 	farewell = 3 * time.Second
+
+	// statusFormat is the least that a status says.
+	statusFormat = `{"schema":1,"station":%q,"online":%t}`
 )
 
 // flight is a message that awaits its acknowledgement.
 type flight struct {
-	// seq is zero for a status.
-	seq   uint64
+	// position is zero for a status.
+	position uint64
+	// retry is set for a result that was held.
+	retry bool
 	token mqtt.Token
 	sent  time.Time
 }
@@ -34,17 +39,20 @@ type flight struct {
 type sender struct {
 	*Publisher
 	client *client
-	// read is the seq of the last result taken from the store.
+	// read is the position of the last result taken from the store, since so many rewinds.
 	read    uint64
-	queue   []store.Entry
-	flights []flight
+	rewinds int
+	// answered is set once the broker has acknowledged something.
+	answered bool
+	queue    []store.Entry
+	flights  []flight
 }
 
 // serve connects, and publishes until the connection fails or ctx ends.
 func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
-	topic, offline := StatusTopic(p.options.Station), fmt.Sprintf(`{"schema":1,"station":%q,"online":false}`, p.options.Station)
+	topic, offline := StatusTopic(p.options.Station), fmt.Sprintf(statusFormat, p.options.Station, false)
 	// With the store's id in it, two stations that were given one name do not evict each other.
-	id := "spectrad-" + p.options.Station + "-" + p.store.ID()[len(p.store.ID())-6:]
+	id := "spectrad-" + p.options.Station + "-" + p.outbox.ID()[len(p.outbox.ID())-6:]
 	c, err := connect(ctx, broker, id, p.options, func(o *mqtt.ClientOptions) { o.SetWill(topic, offline, 1, true) })
 	if err != nil {
 		return err
@@ -52,7 +60,6 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	defer c.drop()
 	p.update(func(s *State) { s.Broker, s.Connected, s.Problem = broker.String(), true, "" })
 	p.log.Info("connected to the broker", "broker", broker)
-	p.statusIsDue()
 
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -60,8 +67,13 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	// Closing the socket frees a Publish that is stuck writing.
 	defer context.AfterFunc(lingering, c.drop)()
 
-	s := &sender{Publisher: p, client: c, read: p.State().Acknowledged}
+	s := &sender{Publisher: p, client: c}
+	s.read, s.rewinds = p.position()
+	s.sendStatus()
 	if err := s.send(ctx); err != nil {
+		if ctx.Err() == nil {
+			s.blame(err)
+		}
 		return err
 	}
 	if err := await(lingering, c.Publish(topic, 1, true, offline)); err != nil {
@@ -77,7 +89,7 @@ func (s *sender) send(ctx context.Context) error {
 	defer ticker.Stop()
 	stopping := ctx.Done()
 	for {
-		grown := s.store.Grown()
+		grown := s.outbox.Grown()
 		if err := s.fill(); err != nil {
 			return err
 		}
@@ -95,6 +107,9 @@ func (s *sender) send(ctx context.Context) error {
 		case <-grown:
 		case <-s.statusChanged:
 			s.sendStatus()
+		case <-s.rewound:
+			s.queue, s.flights = nil, nil
+			s.read, s.rewinds = s.position()
 		case <-ticker.C:
 			if s.overdue() {
 				return errNoAnswer
@@ -110,32 +125,36 @@ func (s *sender) send(ctx context.Context) error {
 
 // fill publishes results until the window is full or none is left.
 func (s *sender) fill() error {
-	for len(s.flights) < window {
-		if len(s.queue) == 0 {
-			if s.read >= s.store.Last() {
-				return nil
-			}
+	for len(s.flights) < s.refusals.window() {
+		if len(s.queue) == 0 && s.read < s.outbox.End() {
 			var err error
-			if s.queue, err = s.store.Page(s.read); len(s.queue) == 0 {
+			if s.queue, err = s.outbox.After(s.read); len(s.queue) == 0 {
 				return err
 			}
 			s.read = s.queue[len(s.queue)-1].Seq
 		}
-		entry := s.queue[0]
+		if len(s.queue) == 0 {
+			return s.retryHeld()
+		}
+		s.publish(s.queue[0], false)
 		s.queue = s.queue[1:]
-		token := s.client.Publish(ResultTopic(s.options.Station, entry.Instrument), 1, false, entry.JSON)
-		s.flights = append(s.flights, flight{entry.Seq, token, time.Now()})
 	}
 	return nil
+}
+
+func (s *sender) publish(entry store.Entry, retry bool) {
+	token := s.client.Publish(ResultTopic(s.options.Station, entry.Instrument), 1, false, entry.JSON)
+	s.flights = append(s.flights, flight{entry.Seq, retry, token, time.Now()})
 }
 
 func (s *sender) sendStatus() {
 	s.mu.Lock()
 	status := s.status
 	s.mu.Unlock()
-	if status != nil {
-		s.flights = append(s.flights, flight{0, s.client.Publish(StatusTopic(s.options.Station), 1, true, status), time.Now()})
+	if status == nil {
+		status = fmt.Appendf(nil, statusFormat, s.options.Station, true)
 	}
+	s.flights = append(s.flights, flight{token: s.client.Publish(StatusTopic(s.options.Station), 1, true, status), sent: time.Now()})
 }
 
 // land moves the cursor over the oldest flight, whose token is complete.
@@ -144,18 +163,20 @@ func (s *sender) land() error {
 	if err := landed.token.Error(); err != nil {
 		return fmt.Errorf("publishing: %w", err)
 	}
-	if s.flights = s.flights[1:]; len(s.flights) > 0 {
+	if s.answered, s.flights = true, s.flights[1:]; len(s.flights) > 0 {
 		// On a slow link a message's patience runs from when its turn comes.
 		s.flights[0].sent = time.Now()
 	}
-	if landed.seq == 0 {
+	if landed.position == 0 {
 		return nil
 	}
-	s.update(func(state *State) { state.Acknowledged = landed.seq })
-	if landed.seq >= s.saved+saveAfter {
+	if !landed.retry {
+		s.advance(landed.position, s.rewinds)
+	}
+	if landed.position >= s.saved.Load()+saveAfter {
 		s.saveCursor()
 	}
-	return nil
+	return s.delivered(landed.position)
 }
 
 func (s *sender) overdue() bool {

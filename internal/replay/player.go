@@ -208,7 +208,7 @@ func (p *player) deliver(recorded []byte, outcome *acquire.Outcome) error {
 	if err := json.Unmarshal(recorded, &r.Recorded); err != nil {
 		return fmt.Errorf("a recorded result: %w", err)
 	}
-	if p.lastSeq = r.Recorded.Seq; !p.Only.has(r.Recorded) {
+	if p.lastSeq = r.Recorded.Seq; !p.Only.Has(r.Recorded) {
 		return nil
 	}
 	if outcome != nil {

@@ -49,7 +49,8 @@ type Selection struct {
 	Seqs []uint64
 }
 
-func (s Selection) has(result record.Result) bool {
+// Has reports whether a result is among them.
+func (s Selection) Has(result record.Result) bool {
 	_, found := slices.BinarySearch(s.Seqs, result.Seq)
 	return s.Store == "" || (found && s.Store == result.Store)
 }

@@ -30,6 +30,7 @@ func (s *Station) Handler() http.Handler {
 	mux.Handle("POST /api/orders", endpoint(s.Order))
 	s.routeConsole(mux)
 	s.routeLabels(mux)
+	s.routeUpkeep(mux)
 	return mux
 }
 

@@ -63,6 +63,7 @@ func (u *unit) commit(ctx context.Context, change store.Change) (store.Entry, er
 	for {
 		entry, err := u.store.Commit(change)
 		if err == nil {
+			u.budget.Wake()
 			return entry, nil
 		}
 		if ctx.Err() != nil {

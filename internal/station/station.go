@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/internal/budget"
 	"spectrad/internal/config"
 	"spectrad/internal/consignment"
 	"spectrad/internal/console"
@@ -42,6 +43,7 @@ type Station struct {
 
 	store     *store.Store
 	sessions  *session.Folder
+	budget    *budget.Keeper
 	units     []*unit
 	broker    *publish.Broker
 	mqtt      publish.Options
@@ -75,7 +77,8 @@ func (s *Station) open() (err error) {
 	if err := evidence.EnsureKey(dataDir); err != nil {
 		return err
 	}
-	s.sessions = session.NewFolder(dataDir, s.config.Station.SessionsSize.Bytes)
+	s.sessions = session.NewFolder(dataDir, s.config.Station.DiskBudget.Bytes)
+	s.budget = budget.New(s.store, s.sessions, dataDir, s.config.Station, s.log)
 	for _, instrument := range s.config.Instruments {
 		u, err := s.newUnit(instrument)
 		if err != nil {
@@ -121,7 +124,7 @@ func (s *Station) MQTT() publish.Options { return s.mqtt }
 
 // Run measures and publishes until ctx ends. With untilDone it also stops once
 // every simulated source is used up and the broker has acknowledged everything.
-// It is called once.
+// If the store proves damaged it stops with store.ErrDamaged. It is called once.
 func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	simulated := func(u *unit) bool { return u.config.Simulate != nil }
 	if untilDone && !slices.ContainsFunc(s.units, simulated) {
@@ -134,6 +137,7 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	defer stopPublishing()
 
 	var units, services sync.WaitGroup
+	services.Go(func() { s.budget.Run(measuring) })
 	for _, u := range s.units {
 		units.Go(func() { u.run(measuring) })
 	}
@@ -159,8 +163,13 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	}
 	services.Wait()
 	s.log.Info("the station has stopped", "results", s.store.Last(), "unsent", s.backlog())
-	if untilDone && !s.done() {
+	switch {
+	case s.store.Damage() != nil:
+		return s.store.Damage()
+	case untilDone && !s.done():
 		return ctx.Err()
+	case untilDone && s.publisher != nil && s.publisher.State().Held > 0:
+		return fmt.Errorf("the broker keeps refusing %d of the results: see its log", s.publisher.State().Held)
 	}
 	return nil
 }

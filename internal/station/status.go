@@ -17,7 +17,7 @@ func (s *Station) Status() api.Status {
 	}
 	if s.publisher != nil {
 		state := s.publisher.State()
-		status.MQTT = &api.Publishing{Broker: state.Broker, Connected: state.Connected, Backlog: s.backlog(), Problem: state.Problem}
+		status.MQTT = &api.Publishing{Broker: state.Broker, Connected: state.Connected, Backlog: state.Backlog, Held: state.Held, Problem: state.Problem}
 	}
 	for _, u := range s.units {
 		status.Instruments = append(status.Instruments, u.status())
@@ -29,8 +29,7 @@ func (s *Station) backlog() uint64 {
 	if s.publisher == nil {
 		return 0
 	}
-	acknowledged := s.publisher.State().Acknowledged
-	return max(s.store.Last(), acknowledged) - acknowledged
+	return s.publisher.State().Backlog
 }
 
 func (u *unit) status() api.Instrument {

@@ -28,7 +28,7 @@ func (s *Station) supervise(ctx context.Context, untilDone bool) {
 	defer ticker.Stop()
 	var announced api.Status
 	var announcedAt, fedAt time.Time
-	for !untilDone || !s.done() {
+	for s.store.Damage() == nil && (!untilDone || !s.done()) {
 		status := s.Status()
 		if s.logChanges(announced, status) || time.Since(announcedAt) > statusEvery {
 			announced, announcedAt = status, time.Now()

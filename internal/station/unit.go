@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"spectrad/acquire"
+	"spectrad/internal/budget"
 	"spectrad/internal/config"
 	"spectrad/internal/hookup"
 	"spectrad/internal/record"
@@ -27,6 +28,7 @@ type unit struct {
 	origin record.Origin
 	log    *slog.Logger
 	store  *store.Store
+	budget *budget.Keeper
 	model  *pipeline.Model
 
 	rig       *hookup.Rig
@@ -56,7 +58,7 @@ func (t *trouble) get() string {
 
 func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	u := &unit{
-		config: in, log: s.log.With("instrument", in.Name), store: s.store, calls: newCalls(),
+		config: in, log: s.log.With("instrument", in.Name), store: s.store, budget: s.budget, calls: newCalls(),
 		origin: record.Origin{Station: s.config.Station.ID, Store: s.store.ID(), Instrument: in.Name},
 	}
 	state := acquire.State{Settings: hookup.Settings(in)}
@@ -94,6 +96,7 @@ func (u *unit) run(ctx context.Context) {
 	defer u.rig.Close()
 	for ctx.Err() == nil {
 		if u.scheduler.AtRest() {
+			u.awaitRoom(ctx)
 			u.recorder.roll(u.scheduler.Snapshot(), u.model.Bytes(), u.store.Last())
 		}
 		// The rig's only error is the context's.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
 
 	"spectrad/store"
@@ -17,8 +18,8 @@ import (
 const FolderName = "sessions"
 
 // A name has a count that orders the files whatever the clock did, the
-// instrument, and the seq after which the file's results come.
-var fileName = regexp.MustCompile(`^(\d{10})-([\w-]+)\.after-(\d+)\` + Extension + `$`)
+// instrument, the seq after which the file's results come, and a mark if it has been thinned.
+var fileName = regexp.MustCompile(`^(\d{10})-([\w-]+)\.after-(\d+)(\.thinned)?\` + Extension + `$`)
 
 // Listed is a session file in a folder.
 type Listed struct {
@@ -27,6 +28,10 @@ type Listed struct {
 	Instrument string
 	// After is the store's last seq when the file began.
 	After uint64
+	// Thinned is set if only some of its results' frames are left.
+	Thinned bool
+	// Open is set by Folder.List for a file that is being written.
+	Open bool
 
 	number uint64
 }
@@ -44,25 +49,44 @@ func List(dataDir string) ([]Listed, error) {
 		if info, err := entry.Info(); match != nil && err == nil {
 			number, _ := strconv.ParseUint(match[1], 10, 64)
 			after, _ := strconv.ParseUint(match[3], 10, 64)
-			files = append(files, Listed{filepath.Join(dir, entry.Name()), info.Size(), match[2], after, number})
+			files = append(files, Listed{
+				Path: filepath.Join(dir, entry.Name()), Size: info.Size(), Instrument: match[2], After: after, Thinned: match[4] != "", number: number,
+			})
 		}
 	}
 	return files, nil
 }
 
-// Folder makes the session files of a station's instruments, and keeps them
-// within a size by deleting the oldest. It is safe for concurrent use.
-type Folder struct {
-	dataDir string
-	maxSize int64
-
-	mu   sync.Mutex
-	open map[string]bool
+// ThinnedPath is the name that a file has once it is thinned.
+func (l Listed) ThinnedPath() string {
+	return strings.TrimSuffix(strings.TrimSuffix(l.Path, Extension), ".thinned") + ".thinned" + Extension
 }
 
-// NewFolder manages the session files of a data folder.
-func NewFolder(dataDir string, maxSize int64) *Folder {
-	return &Folder{dataDir: dataDir, maxSize: maxSize, open: map[string]bool{}}
+// Folder makes the session files of a station's instruments. It is safe for concurrent use.
+type Folder struct {
+	// FileSize is that at which a file is full.
+	FileSize int64
+
+	dataDir string
+	mu      sync.Mutex
+	open    map[string]bool
+}
+
+// NewFolder manages the session files of a data folder, given a disk budget.
+// They are kept small enough to mail, and to be pruned in fine steps.
+func NewFolder(dataDir string, budget int64) *Folder {
+	return &Folder{FileSize: min(budget/32, 16<<20), dataDir: dataDir, open: map[string]bool{}}
+}
+
+// List is the package's List, and also says which files are open.
+func (f *Folder) List() ([]Listed, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	files, err := List(f.dataDir)
+	for i := range files {
+		files[i].Open = f.open[files[i].Path]
+	}
+	return files, err
 }
 
 // File is a session file being written.
@@ -74,7 +98,7 @@ type File struct {
 	opening int64
 }
 
-// Create begins a file with its header and model, and makes room for it.
+// Create begins a file with its header and model.
 func (f *Folder) Create(header Header, model []byte) (*File, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -87,7 +111,7 @@ func (f *Folder) Create(header Header, model []byte) (*File, error) {
 		number = files[len(files)-1].number
 	}
 	dir := filepath.Join(f.dataDir, FolderName)
-	if err := errors.Join(os.MkdirAll(dir, 0o700), f.prune(files)); err != nil {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, fmt.Sprintf("%010d-%s.after-%d%s", number+1, header.Instrument, header.After, Extension))
@@ -104,31 +128,9 @@ func (f *Folder) Create(header Header, model []byte) (*File, error) {
 	return &File{Writer: w, file: file, folder: f, opening: w.Size()}, nil
 }
 
-// prune leaves room for every open file, and one more, to grow to its full size.
-func (f *Folder) prune(files []Listed) error {
-	total := f.fileSize()
-	for _, file := range files {
-		if total += file.Size; f.open[file.Path] {
-			total += max(f.fileSize()-file.Size, 0)
-		}
-	}
-	for _, file := range files {
-		if total > f.maxSize && !f.open[file.Path] {
-			if err := os.Remove(file.Path); err != nil {
-				return err
-			}
-			total -= file.Size
-		}
-	}
-	return nil
-}
-
-// fileSize is small enough to mail, and to prune in fine steps.
-func (f *Folder) fileSize() int64 { return min(f.maxSize/16, 16<<20) }
-
 // Full reports whether it is time for a new file. A large model is not repeated
 // so often that it crowds out the frames.
-func (f *File) Full() bool { return f.Size() >= max(f.folder.fileSize(), 2*f.opening) }
+func (f *File) Full() bool { return f.Size() >= max(f.folder.FileSize, 2*f.opening) }
 
 // Sync puts all that was written on the disk.
 func (f *File) Sync() error {

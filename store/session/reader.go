@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"os"
 )
 
 // ErrCutOff means that the file ends within a record, as after a crash or
@@ -96,4 +98,28 @@ func (r *Reader) record() (kind byte, payload []byte, err error) {
 	}
 	r.offset += headLength + length
 	return head[0], r.payload.Bytes(), nil
+}
+
+// Results yields the recorded results of a file, after checking all that comes
+// before each. It ends with an error if the file is damaged, but not if it is cut off.
+func Results(path string) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer file.Close()
+		r, err := NewReader(file)
+		for err == nil {
+			var kind byte
+			var payload []byte
+			if kind, payload, err = r.record(); kind == kindResult && !yield(bytes.Clone(payload), nil) {
+				return
+			}
+		}
+		if !errors.Is(err, io.EOF) && !errors.Is(err, ErrCutOff) {
+			yield(nil, fmt.Errorf("%s: %w", path, err))
+		}
+	}
 }

@@ -102,37 +102,6 @@ func flushed(t *testing.T, w *Writer, file *bytes.Buffer) []byte {
 	return file.Bytes()
 }
 
-func TestTheFolderStaysWithinItsSize(t *testing.T) {
-	const limit = 1 << 20
-	dir := t.TempDir()
-	folder := NewFolder(dir, limit)
-	idle, err := folder.Create(Header{Instrument: "idle"}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer idle.Close()
-	for range 24 {
-		file, err := folder.Create(Header{Instrument: "busy"}, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for !file.Full() {
-			file.Write(frameItem(make([]float64, 100)...))
-		}
-		if err := file.Close(); err != nil {
-			t.Fatal(err)
-		}
-	}
-	files, _ := List(dir)
-	var total int64
-	for _, file := range files {
-		total += file.Size
-	}
-	if total > limit || total < limit*3/4 || files[0].number != 1 || files[1].number == 2 || files[len(files)-1].number != 25 {
-		t.Errorf("%d bytes are left, in %+v", total, files)
-	}
-}
-
 func FuzzReader(f *testing.F) {
 	f.Add(encode(someItems), []byte(`{"frame":{}}`+"\n\x02ab"))
 	f.Fuzz(func(t *testing.T, file, payload []byte) {

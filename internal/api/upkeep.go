@@ -1,0 +1,28 @@
+package api
+
+import (
+	"context"
+	"io"
+	"iter"
+	"net/http"
+)
+
+// Resend asks for every result from a seq on to be published again.
+type Resend struct {
+	From uint64 `json:"from"`
+}
+
+// Resend returns once the station has set its cursor back.
+func (c *Client) Resend(ctx context.Context, from uint64) error {
+	return c.call(ctx, http.MethodPost, "/api/resend", Resend{from}, new(struct{}))
+}
+
+// Rescued yields the JSON of the results that were carried over from earlier stores.
+func (c *Client) Rescued(ctx context.Context) iter.Seq2[[]byte, error] {
+	return c.lines(ctx, "/api/rescued")
+}
+
+// Backup streams a consistent copy of the store.
+func (c *Client) Backup(ctx context.Context) (io.ReadCloser, error) {
+	return c.open(ctx, http.MethodGet, "/api/backup", nil)
+}

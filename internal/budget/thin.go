@@ -1,0 +1,107 @@
+package budget
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/google/renameio/v2"
+
+	"spectrad/internal/evidence"
+	"spectrad/internal/record"
+	"spectrad/internal/replay"
+	"spectrad/store/session"
+)
+
+// thin takes frames out of files, oldest first, until there is room. It leaves
+// those owed as evidence and, if asked, those of scans that got no ok.
+func (t *tidying) thin(ctx context.Context, files []*session.Listed, keepRefused bool) error {
+	owed, err := evidence.Owed(t.store)
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		if !t.short() || ctx.Err() != nil {
+			break
+		}
+		if (file.Thinned && (keepRefused || file.Size == 0)) || t.pinned[file.Path] == fingerprint(owed) {
+			continue
+		}
+		before := file.Size
+		err = errors.Join(err, t.thinFile(ctx, file, owed, keepRefused))
+		t.frames, t.free = t.frames+file.Size-before, t.free+before-file.Size
+	}
+	return err
+}
+
+// fingerprint changes whenever other results are owed. It is never zero.
+func fingerprint(owed []replay.Selection) (sum uint64) {
+	for _, selection := range owed {
+		for _, seq := range selection.Seqs {
+			sum = sum*31 + seq
+		}
+	}
+	return sum<<1 | 1
+}
+
+// thinFile leaves the file's new name and size in its listing.
+func (t *tidying) thinFile(ctx context.Context, file *session.Listed, owed []replay.Selection, keepRefused bool) error {
+	var keep replay.Selection
+	var results, pieces int
+	for text, err := range session.Results(file.Path) {
+		var result record.Result
+		if err != nil || json.Unmarshal(text, &result) != nil {
+			break
+		}
+		isOwed := slices.ContainsFunc(owed, func(s replay.Selection) bool { return s.Has(result) })
+		if results++; isOwed || (keepRefused && result.Status != record.OK) {
+			keep.Store, keep.Seqs = result.Store, append(keep.Seqs, result.Seq)
+		}
+		if isOwed {
+			pieces++
+		}
+	}
+	if len(keep.Seqs) == 0 {
+		err := os.Remove(file.Path)
+		if err == nil {
+			file.Size, file.Thinned = 0, true
+			delete(t.pinned, file.Path)
+		}
+		return err
+	}
+	// A file that cannot be cut down stays whole for now.
+	if len(keep.Seqs) < results {
+		if size, err := excerpt(ctx, file, keep); err == nil {
+			file.Size = size
+		}
+	}
+	thinned := file.ThinnedPath()
+	if err := os.Rename(file.Path, thinned); err != nil {
+		return err
+	}
+	if file.Path, file.Thinned = thinned, true; pieces == len(keep.Seqs) && ctx.Err() == nil {
+		t.pinned[thinned] = fingerprint(owed)
+	}
+	return nil
+}
+
+// excerpt replaces a file with a smaller one that replays all the selected results.
+func excerpt(ctx context.Context, file *session.Listed, keep replay.Selection) (size int64, err error) {
+	out, err := renameio.NewPendingFile(file.Path, renameio.WithTempDir(filepath.Dir(file.Path)), renameio.WithPermissions(0o600))
+	if err != nil {
+		return 0, err
+	}
+	defer out.Cleanup() //nolint:errcheck // only the temporary file is at stake
+	held, err := replay.File(file.Path).Excerpt(ctx, out, keep)
+	info, statErr := out.Stat()
+	if err := errors.Join(err, statErr); err != nil {
+		return 0, err
+	}
+	if len(held) != len(keep.Seqs) || info.Size() >= file.Size {
+		return 0, errors.New("an excerpt gains nothing")
+	}
+	return info.Size(), out.CloseAtomicallyReplace()
+}

@@ -1,0 +1,66 @@
+package station
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+)
+
+func (s *Station) routeUpkeep(mux *http.ServeMux) {
+	mux.Handle("POST /api/resend", endpoint(s.Resend))
+	mux.HandleFunc("GET /api/rescued", func(w http.ResponseWriter, _ *http.Request) { serveLines(w, s.log, s.store.RescuedJSON()) })
+	mux.HandleFunc("GET /api/backup", func(w http.ResponseWriter, _ *http.Request) {
+		out := &download{ResponseWriter: w, name: "results.db"}
+		out.finish(s.backup(out), s)
+	})
+}
+
+// Resend has the broker get every result from a seq on again.
+func (s *Station) Resend(_ context.Context, request api.Resend) (struct{}, error) {
+	if s.publisher == nil {
+		return struct{}{}, errors.New("the station has no broker to send to")
+	}
+	return struct{}{}, s.publisher.Resend(request.From)
+}
+
+// backup goes by way of a local file, so that a slow reader holds no transaction open.
+func (s *Station) backup(w io.Writer) error {
+	file, err := os.CreateTemp(string(s.config.Station.DataDir), ".backup")
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := errors.Join(s.store.Backup(file), os.Remove(file.Name())); err != nil {
+		return err
+	}
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	_, err = io.Copy(w, file)
+	return err
+}
+
+// awaitRoom holds the instrument back, and turns its commands away, while nothing more may be stored.
+func (u *unit) awaitRoom(ctx context.Context) {
+	for full := u.budget.Usage().Full; full != "" && ctx.Err() == nil; full = u.budget.Usage().Full {
+		u.storeTrouble.set(full)
+		u.expectWithin(0)
+		// A closed file may be pruned.
+		u.recorder.close()
+		select {
+		case command := <-u.calls.queue:
+			if command.Action != record.Withdraw {
+				u.calls.answer(command.ID, reply{err: errors.New(full)})
+			}
+		case <-time.After(superviseEvery):
+		case <-ctx.Done():
+		}
+	}
+	u.storeTrouble.set("")
+}

@@ -1,0 +1,144 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// ErrDamaged means that the file does not hold what was written to it.
+var ErrDamaged = errors.New("the store is damaged")
+
+// uncleanName is that of a file which exists while a station has the store, and
+// stays if the station crashed or met damage.
+const uncleanName = "unclean"
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// seal puts a checksum of key and body before the body, since bbolt has none for its pages.
+func seal(key, body []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(make([]byte, 0, 4+len(body)), checksum(key, body)), body...)
+}
+
+// unseal returns a copy of the body, which outlives the transaction.
+func unseal(key, value []byte) ([]byte, error) {
+	if len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
+		return nil, fmt.Errorf("%w: the record %.40q fails its checksum", ErrDamaged, key)
+	}
+	return bytes.Clone(value[4:]), nil
+}
+
+func checksum(key, body []byte) uint32 {
+	return crc32.Update(crc32.Checksum(key, castagnoli), castagnoli, body)
+}
+
+// guarded turns the panics and memory faults by which bbolt meets damage into ErrDamaged.
+func guarded(use func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("%w: %v", ErrDamaged, fault)
+		}
+	}()
+	return use()
+}
+
+func (s *Store) view(read func(*bolt.Tx) error) error {
+	return s.noticed(guarded(func() error { return s.db.View(read) }))
+}
+
+func (s *Store) update(write func(*bolt.Tx) error) error {
+	if err := s.Damage(); err != nil {
+		return err
+	}
+	return s.noticed(guarded(func() error { return s.db.Update(write) }))
+}
+
+func (s *Store) noticed(err error) error {
+	if errors.Is(err, ErrDamaged) {
+		s.damage.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+// Damage returns the first damage that any call has met. The store takes no writes after that.
+func (s *Store) Damage() error {
+	if err := s.damage.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// Unclean reports whether a data folder's store was left by a crash or found
+// damaged, or is in use. It should pass Check before it is opened again.
+func Unclean(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, uncleanName))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+func markUnclean(dir string) error {
+	if err := os.WriteFile(filepath.Join(dir, uncleanName), nil, 0o600); err != nil {
+		return err
+	}
+	return SyncDir(dir)
+}
+
+// Check reads all of a store's file, and returns the number of results in it.
+// Some damage crashes the process that meets it, so call this in one of its own.
+func Check(path string) (results uint64, err error) {
+	s, err := open(path, true)
+	if err != nil {
+		return 0, err
+	}
+	defer s.Close()
+	err = s.view(func(tx *bolt.Tx) error {
+		for _, name := range sealedBuckets {
+			if err := checkRecords(tx, name, &results); err != nil {
+				return err
+			}
+		}
+		var first error
+		for problem := range tx.Check() {
+			if first == nil {
+				first = fmt.Errorf("%w: %w", ErrDamaged, problem)
+			}
+		}
+		return first
+	})
+	return results, err
+}
+
+func checkRecords(tx *bolt.Tx, name []byte, results *uint64) error {
+	bucket := tx.Bucket(name)
+	if bucket == nil {
+		return fmt.Errorf("%w: it has no %s", ErrDamaged, name)
+	}
+	isResults := bytes.Equal(name, resultsBucket) || bytes.Equal(name, rescuedBucket)
+	return walk(bucket, func(key, value []byte) error {
+		if isResults {
+			*results++
+		}
+		_, err := unseal(key, value)
+		return err
+	})
+}
+
+// walk is ForEach that cannot be led round in a circle.
+func walk(bucket *bolt.Bucket, visit func(key, value []byte) error) error {
+	var previous []byte
+	return bucket.ForEach(func(key, value []byte) error {
+		if bytes.Compare(key, previous) <= 0 {
+			return fmt.Errorf("%w: its keys are out of order", ErrDamaged)
+		}
+		previous = key
+		return visit(key, value)
+	})
+}

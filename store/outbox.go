@@ -1,0 +1,113 @@
+package store
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	bolt "go.etcd.io/bbolt"
+)
+
+// Destination is a kind of broker. Each has its own cursor, so that what only
+// the embedded broker has seen still goes to an outside one that is set up later.
+// A broker's address plays no part: changing it strands nothing.
+type Destination string
+
+// The destinations.
+const (
+	Outside  Destination = "outside"
+	Embedded Destination = "embedded"
+)
+
+// Outbox is the store as one destination's queue. Its entries are numbered by
+// position: first those rescued from earlier stores, and then this store's own.
+// Where nothing was rescued, a position is a seq.
+type Outbox struct {
+	*Store
+	to Destination
+}
+
+// Outbox returns a destination's queue.
+func (s *Store) Outbox(to Destination) Outbox { return Outbox{s, to} }
+
+// Position is that of one of this store's own results.
+func (o Outbox) Position(seq uint64) uint64 { return o.rescued + seq }
+
+// End is the position of the latest result.
+func (o Outbox) End() uint64 { return o.Position(o.Last()) }
+
+// After returns some of the entries that follow a position, each with its position for a Seq.
+func (o Outbox) After(position uint64) ([]Entry, error) {
+	if position < o.rescued {
+		if entries, err := o.page(rescuedBucket, position, o.rescued); len(entries) > 0 || err != nil {
+			return entries, err
+		}
+	}
+	entries, err := o.page(resultsBucket, max(position, o.rescued)-o.rescued, o.Last())
+	for i := range entries {
+		entries[i].Seq += o.rescued
+	}
+	return entries, err
+}
+
+// Cursor is the position up to which every entry is acknowledged or held.
+func (o Outbox) Cursor() (position uint64, err error) {
+	err = o.view(func(tx *bolt.Tx) error {
+		position, err = cursorIn(tx, o.to)
+		return err
+	})
+	return position, err
+}
+
+func cursorIn(tx *bolt.Tx, to Destination) (uint64, error) {
+	value, err := lookUp(tx, cursorsBucket, []byte(to))
+	if len(value) != 8 {
+		return 0, err
+	}
+	return binary.BigEndian.Uint64(value), nil
+}
+
+// SetCursor records the cursor.
+func (o Outbox) SetCursor(position uint64) error {
+	return o.update(func(tx *bolt.Tx) error { return put(tx, cursorsBucket, []byte(o.to), seqKey(position)) })
+}
+
+// Rewound is where a cursor must stand for everything from a seq on to be sent.
+// It never moves forward, which would skip results.
+func (o Outbox) Rewound(cursor, from uint64) (uint64, error) {
+	if from == 0 || from > o.Last() {
+		return 0, fmt.Errorf("there is no result %d: the latest is %d", from, o.Last())
+	}
+	position := min(cursor, o.Position(from-1))
+	kept, err := o.page(resultsBucket, from-1, o.Last())
+	if err == nil && len(kept) > 0 && kept[0].Seq > from {
+		err = fmt.Errorf("results before %d have been deleted to make room: resend from there", kept[0].Seq)
+	}
+	return position, err
+}
+
+func heldPrefix(to Destination) string { return "held/" + string(to) + "/" }
+
+func heldName(to Destination, position uint64) string {
+	return fmt.Sprintf("%s%020d", heldPrefix(to), position)
+}
+
+// SetHeld marks an entry that the cursor passes without an acknowledgement, so
+// that it is neither forgotten nor deleted; or takes that mark away.
+func (o Outbox) SetHeld(position uint64, held bool) error {
+	var note []byte
+	if held {
+		note = seqKey(position)
+	}
+	return o.update(func(tx *bolt.Tx) error { return put(tx, notesBucket, []byte(heldName(o.to, position)), note) })
+}
+
+// Held lists the positions that are held, in order.
+func (o Outbox) Held() (positions []uint64, err error) {
+	for note, err := range o.Notes(heldPrefix(o.to)) {
+		if err != nil {
+			return nil, err
+		}
+		positions = append(positions, binary.BigEndian.Uint64(note))
+	}
+	return positions, nil
+}
