@@ -1,7 +1,7 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 export CGO_ENABLED := 0
 
-.PHONY: build demo test lint clean
+.PHONY: build demo test lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -16,6 +16,10 @@ test:
 lint:
 	go vet ./...
 	golangci-lint run
+
+# Only this needs Node.js.
+lint-console:
+	cd internal/console && npm ci --no-audit --no-fund --ignore-scripts && npm run lint
 
 clean:
 	rm -rf bin

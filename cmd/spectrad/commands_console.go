@@ -4,5 +4,7 @@ package main
 type consoleCommands struct {
 	Consignment consignmentCommand `cmd:"" help:"Keep the pieces of an inspection together. Measure them with scan --consignment."`
 	Search      searchCommand      `cmd:"" help:"Find stored results, newest first."`
+	Teach       teachCommand       `cmd:"" help:"Train on the samples that were labelled at the station."`
+	TeachWorker teachWorkerCommand `cmd:"" hidden:""`
 	User        userCommand        `cmd:"" help:"Say who may sign in to a console that speaks TLS."`
 }

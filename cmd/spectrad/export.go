@@ -21,16 +21,15 @@ import (
 )
 
 type exportCommand struct {
-	What       string `arg:"" enum:"results,spectra,training,session" help:"results, spectra, training (labelled spectra, for train) or session (a replayable excerpt)."`
-	Output     string `required:"" placeholder:"FILE" help:"The file to write: .csv or .xlsx, or .session for an excerpt."`
-	configFlag `embed:""`
-	From       uint64          `placeholder:"SEQ" help:"The first result."`
-	To         uint64          `placeholder:"SEQ" help:"The last result."`
-	Since      string          `placeholder:"TIME" help:"From this time on, as in 2027-01-12 or '2027-01-12 08:15'. Local unless it has a zone."`
-	Until      string          `placeholder:"TIME" help:"Before this time, or up to the end of this day."`
-	Instrument string          `placeholder:"NAME" help:"Only this instrument's."`
-	Sample     string          `placeholder:"ID" help:"Only this sample's."`
-	Status     []record.Status `enum:"ok,ambiguous,unknown,bad_scan" placeholder:"STATUS" help:"Only these: ok, ambiguous, unknown, bad_scan."`
+	What        string `arg:"" enum:"results,spectra,training,session" help:"results, spectra, training (labelled spectra, for train) or session (a replayable excerpt)."`
+	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv or .xlsx, or .session for an excerpt."`
+	configFlag  `embed:""`
+	From        uint64 `placeholder:"SEQ" help:"The first result."`
+	To          uint64 `placeholder:"SEQ" help:"The last result."`
+	periodFlags `embed:""`
+	Instrument  string          `placeholder:"NAME" help:"Only this instrument's."`
+	Sample      string          `placeholder:"ID" help:"Only this sample's."`
+	Status      []record.Status `enum:"ok,ambiguous,unknown,bad_scan" placeholder:"STATUS" help:"Only these: ok, ambiguous, unknown, bad_scan."`
 }
 
 func (c *exportCommand) Run(ctx context.Context, std streams) error {
@@ -67,13 +66,23 @@ func (c *exportCommand) Run(ctx context.Context, std streams) error {
 }
 
 func (c *exportCommand) filter() (export.Filter, error) {
-	since, _, sinceErr := parseTime("--since", c.Since)
-	until, wholeDay, untilErr := parseTime("--until", c.Until)
+	since, until, err := c.period()
+	filter := export.Filter{From: c.From, To: c.To, Since: since, Until: until, Instrument: c.Instrument, Sample: c.Sample, Statuses: c.Status}
+	return filter, err
+}
+
+type periodFlags struct {
+	Since string `placeholder:"TIME" help:"From this time on, as in 2027-01-12 or '2027-01-12 08:15'. Local unless it has a zone."`
+	Until string `placeholder:"TIME" help:"Before this time, or up to the end of this day."`
+}
+
+func (f periodFlags) period() (since, until time.Time, err error) {
+	since, _, sinceErr := parseTime("--since", f.Since)
+	until, wholeDay, untilErr := parseTime("--until", f.Until)
 	if wholeDay {
 		until = until.AddDate(0, 0, 1)
 	}
-	filter := export.Filter{From: c.From, To: c.To, Since: since, Until: until, Instrument: c.Instrument, Sample: c.Sample, Statuses: c.Status}
-	return filter, errors.Join(sinceErr, untilErr)
+	return since, until, errors.Join(sinceErr, untilErr)
 }
 
 func parseTime(flag, text string) (at time.Time, wholeDay bool, err error) {

@@ -20,6 +20,8 @@ type Order struct {
 	AcceptChange string        `json:"accept_change,omitempty"`
 	// Spectrum asks for the calibrated spectrum beside a result.
 	Spectrum bool `json:"spectrum,omitempty"`
+	// Values are attached to the sample once it is measured, as by a Labelling.
+	Values map[string]string `json:"values,omitempty"`
 	record.Filing
 }
 

@@ -13,6 +13,7 @@ var operatorRoutes = []string{
 	"GET /api/bench",
 	"GET /api/live",
 	"POST /api/orders",
+	"POST /api/button",
 
 	"GET /api/consignments",
 	"GET /api/consignment",
@@ -23,6 +24,11 @@ var operatorRoutes = []string{
 
 	"GET /api/results",
 	"GET /api/search",
+	"GET /api/explain",
+	"GET /api/export",
+	"GET /api/sessions",
+	"GET /api/session",
+	"GET /api/shelf",
 }
 
 func checkRole(control http.Handler) http.Handler {

@@ -83,7 +83,7 @@ func run(ctx context.Context, dir string, options Options) error {
 		speed = 3
 	}
 	path := filepath.Join(dir, "spectrad.toml")
-	if err := os.WriteFile(path, fmt.Appendf(nil, configuration, speed), 0o600); err != nil {
+	if err := os.WriteFile(path, fmt.Appendf(nil, withConsole(configuration), speed), 0o600); err != nil {
 		return err
 	}
 	settings, err := config.Load(path)
@@ -124,7 +124,10 @@ func inspect(ctx context.Context, s *station.Station, declared []string, options
 		"Some pieces are declared wrongly,\nand some are of a wood that the model has never seen. "+
 		"The results below arrive by MQTT from %s, on %s.\n\n", s.MQTT().Brokers[0], topic)
 	for n := 0; options.Count == 0 || n < options.Count; n++ {
-		if _, err := s.Order(ctx, api.Order{Action: record.Scan, Declared: declared[n%len(declared)]}); err != nil {
+		if n%remindEvery == 0 {
+			inviteToConsole(options.Narration, s)
+		}
+		if _, err := s.Order(ctx, api.Order{Instrument: "bench", Action: record.Scan, Declared: declared[n%len(declared)]}); err != nil {
 			return err
 		}
 		select {

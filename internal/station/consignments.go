@@ -71,7 +71,9 @@ func (s *Station) authorise(ctx context.Context, u *unit, order api.Order, comma
 	case max(len(command.Consignment), len(command.Operator)) > maxText:
 		return badRequest("a name may have at most %d bytes", maxText)
 	case command.Consignment == "":
-		return nil
+		return u.expect(caller, order, command)
+	case len(order.Values) > 0:
+		return badRequest("a piece of a consignment is labelled afterwards, with `spectrad label`")
 	case command.Action != record.Scan:
 		return badRequest("only a scan can be filed in a consignment")
 	}

@@ -7,10 +7,16 @@ import (
 	"net/url"
 
 	"spectrad/internal/api"
+	"spectrad/internal/consignment"
 	"spectrad/internal/console"
+	"spectrad/internal/teach"
 )
 
+// openConsole also readies what the page and the command line share.
 func (s *Station) openConsole() error {
+	s.consignments = consignment.NewLedger(s.store)
+	s.trainer = &teach.Trainer{Shelf: teach.Shelf{Store: s.store, DataDir: string(s.config.Station.DataDir)}}
+	s.closers = append(s.closers, s.trainer.Close)
 	if s.config.Console == nil {
 		return nil
 	}
@@ -40,8 +46,10 @@ func (s *Station) routeConsole(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/console", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Console(), nil) })
 	mux.Handle("GET /api/bench", aboutUnit(s, (*unit).bench))
 	mux.Handle("GET /api/live", aboutUnit(s, (*unit).live))
-	mux.Handle("GET /api/search", lookUp(s.search))
+	mux.Handle("POST /api/button", endpoint(s.claimButton))
 	s.routeConsignments(mux)
+	s.routeTeaching(mux)
+	s.routeLookingBack(mux)
 }
 
 // lookUp serves a function of a GET's parameters, whose reply is JSON.

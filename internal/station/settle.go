@@ -49,7 +49,7 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 		u.lastFailure = ""
 		u.recorder.write(session.Item{Result: entry.JSON})
 		u.recorder.flush()
-		return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: outcome.Measured.Spectrum}
+		return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: outcome.Measured.Spectrum, err: u.label(ctx, entry.Seq, outcome.Measured)}
 	}
 	return reply{Reply: api.Reply{Open: (*api.OpenSample)(outcome.Open)}}
 }

@@ -22,6 +22,7 @@ import (
 	"spectrad/internal/evidence"
 	"spectrad/internal/hookup"
 	"spectrad/internal/publish"
+	"spectrad/internal/teach"
 	"spectrad/store"
 	"spectrad/store/session"
 )
@@ -52,6 +53,7 @@ type Station struct {
 
 	console      *console.Console
 	consignments *consignment.Ledger
+	trainer      *teach.Trainer
 
 	// closers undo Open, last first.
 	closers []func() error
@@ -73,7 +75,6 @@ func (s *Station) open() (err error) {
 		return err
 	}
 	s.closers = append(s.closers, s.store.Close)
-	s.consignments = consignment.NewLedger(s.store)
 	if err := evidence.EnsureKey(dataDir); err != nil {
 		return err
 	}

@@ -41,6 +41,8 @@ type unit struct {
 	// These are read by other goroutines.
 	state        atomic.Pointer[acquire.State]
 	progress     atomic.Pointer[acquire.Progress]
+	claim        atomic.Pointer[claim]
+	expected     atomic.Pointer[specimen]
 	storeTrouble trouble
 	// busyUntil is when, on the events' clock, the unit counts as stuck if it has not moved on.
 	busyUntil atomic.Int64
@@ -132,6 +134,7 @@ func (u *unit) Do(ctx context.Context, request record.Request) (record.Event, er
 	}
 	u.expectWithin(0)
 	if err == nil {
+		u.fillPress(event.Command)
 		u.recorder.write(session.Item{Event: &event})
 	}
 	return event, err

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"text/tabwriter"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/teach"
+)
+
+type teachCommand struct {
+	Status teachStatusCommand `cmd:"" help:"Count the labelled specimens of each class. Collect them with scan --value."`
+	Train  teachTrainCommand  `cmd:"" help:"Have the station train on its labelled samples, while it goes on measuring."`
+	Models teachModelsCommand `cmd:"" help:"List the models that the station has trained or was given."`
+}
+
+// collectionFlags say which of a station's labelled samples are meant.
+type collectionFlags struct {
+	configFlag     `embed:""`
+	instrumentFlag `embed:""`
+	Label          string `placeholder:"COLUMN" help:"The attached value that is the class (species)."`
+}
+
+type teachStatusCommand struct {
+	collectionFlags `embed:""`
+	jsonFlag        `embed:""`
+}
+
+func (c *teachStatusCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	collection, err := client.Collection(ctx, c.Instrument, c.Label)
+	if err != nil {
+		return fromStation(err)
+	}
+	if c.JSON {
+		return printJSON(std.out, collection)
+	}
+	out := tabwriter.NewWriter(std.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(out, "class\tspecimens\tsamples\tmore specimens wanted")
+	for _, class := range collection.Classes {
+		fmt.Fprintf(out, "%s\t%d\t%d\t%d\n", printable(class.Label), class.Specimens, class.Samples, class.Wanted)
+	}
+	return out.Flush()
+}
+
+type teachTrainCommand struct {
+	collectionFlags `embed:""`
+	Note            string `placeholder:"TEXT" help:"How to prepare a sample, for the operator."`
+	jsonFlag        `embed:""`
+}
+
+func (c *teachTrainCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	training, err := client.Train(ctx, api.Lesson{Instrument: c.Instrument, Column: c.Label, Note: c.Note})
+	if err != nil {
+		return fromStation(err)
+	}
+	meter := newMeter(std.log)
+	for err == nil && training.Running {
+		meter.show("at the station", training.Share)
+		time.Sleep(200 * time.Millisecond)
+		training, err = client.Training(ctx)
+	}
+	if meter.clear(); ctx.Err() != nil {
+		return errors.Join(ctx.Err(), client.StopTraining(context.WithoutCancel(ctx)))
+	}
+	if err == nil && training.Problem != "" {
+		err = errors.New(training.Problem)
+	}
+	if err != nil {
+		return err
+	}
+	return printShelf(ctx, client, std, c.JSON, training.Model)
+}
+
+type teachModelsCommand struct {
+	configFlag `embed:""`
+	jsonFlag   `embed:""`
+}
+
+func (c *teachModelsCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	return printShelf(ctx, client, std, c.JSON, "")
+}
+
+// printShelf prints the model with an id, or all if that is empty.
+func printShelf(ctx context.Context, client *api.Client, std streams, asJSON bool, id string) error {
+	models, err := client.Shelf(ctx)
+	for _, model := range models {
+		switch figures := ""; {
+		case err != nil, id != "" && model.ID != id:
+		case asJSON:
+			err = printJSON(std.out, model)
+		default:
+			if r := model.Rates; r != nil {
+				figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong  ", r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
+			}
+			_, err = fmt.Fprintf(std.out, "%s  %s%s\n", model.Time.Local().Format(time.DateTime), figures, model.Path)
+		}
+	}
+	return err
+}
+
+type teachWorkerCommand struct{}
+
+func (teachWorkerCommand) Run(ctx context.Context, std streams) error {
+	return teach.Work(ctx, std.in, std.out)
+}

@@ -1,0 +1,119 @@
+// What the page reads of the control API. The Go types in internal/api and internal/record define it.
+
+type Verdict = 'match' | 'mismatch' | 'undecided';
+type AnswerStatus = 'ok' | 'ambiguous' | 'unknown' | 'bad_scan';
+type Target = 'dark' | 'white' | 'sample';
+
+interface Caller { name: string; role: 'operator' | 'administrator' }
+
+interface Status {
+  station: string;
+  store: string;
+  seq: number;
+  time: string;
+  mqtt?: { broker: string; connected: boolean; backlog: number; problem?: string };
+  instruments: Instrument[];
+}
+
+interface Instrument {
+  name: string;
+  driver: string;
+  simulated?: boolean;
+  state: 'connecting' | 'ready' | 'needs_reference' | 'fault' | 'finished';
+  needs?: 'dark' | 'white';
+  problem?: string;
+  model?: string;
+  reference?: { white: number; age_s: number };
+  open?: OpenSample;
+  awaits_file?: boolean;
+  progress?: { target: Target; scan: number; scans: number };
+}
+
+interface OpenSample { sample?: string; declared?: string; taken: number; spots: number; fault?: string; consignment?: string }
+interface Class { label: string; synonyms?: string[] }
+interface Bench { spots: number; from_files: boolean; automatic: boolean; note?: string; classes: Class[] }
+interface Spectrum { unit: string; quantity: string; x: number[]; y: (number | null)[] }
+interface Plot extends Spectrum { bands?: { label: string; low: number[]; high: number[] }[] }
+interface Live { target?: Target; scan: number; scans: number; spectrum?: Spectrum }
+
+interface Order {
+  action: 'dark' | 'white' | 'scan' | 'abandon';
+  instrument?: string;
+  sample?: string;
+  consignment?: string;
+  operator?: string;
+  accept_change?: string;
+  values?: Record<string, string>;
+}
+
+interface Reply { result?: Result; open?: OpenSample }
+interface Candidate { label: string; probability: number }
+interface Estimate { value: number; low: number; high: number }
+interface Judgement { status: AnswerStatus; reason?: string; candidates?: Candidate[]; estimate?: Estimate }
+
+interface Answer extends Judgement {
+  sample: string;
+  model?: string;
+  label?: string;
+  value?: number;
+  genus?: string;
+  declared?: string;
+  verdict?: Verdict;
+  nearest?: string[];
+  spots?: Judgement[];
+}
+
+interface Result extends Answer {
+  seq: number;
+  time: string;
+  instrument: string;
+  consignment?: string;
+  operator?: string;
+  reference?: { white: number; age_s: number };
+}
+
+interface Piece {
+  name: string;
+  result: Result;
+  advice?: 'bad_scan' | 'no_model' | 'name_not_known' | 'spots_disagree' | 'unfamiliar' | 'too_alike';
+  withdrawn?: boolean;
+  retaken?: boolean;
+}
+
+interface ConsignmentHead {
+  id: string;
+  declared: string;
+  opened: string;
+  operator: string;
+  closed: boolean;
+  tally: Record<Verdict, number>;
+}
+
+type EntryKind = 'opened' | 'measured' | 'closed' | 'reopened' | 'redeclared' | 'renamed' | 'withdrawn' | 'remarked';
+interface Entry { kind: EntryKind; by: string; time: string; reason?: string; seq?: number; declared?: string; sample?: string; result?: Result }
+interface Consignment extends ConsignmentHead { pieces: Piece[]; next: string; entries: Entry[] }
+
+type Values = (number | null)[];
+
+interface Explanation {
+  recorded: Result;
+  differences?: string[];
+  raw?: { sample: Values; dark: Values; white: Values }[];
+  unit?: string;
+  x: number[];
+  steps?: { name: string; values: Values }[];
+  checks?: { name: string; figure: number; low?: number; high?: number; passed: boolean }[];
+  plot: Plot;
+}
+
+interface Collected { label: string; specimens: number; samples: number; wanted: number; too_few?: boolean }
+interface Collection { classes: Collected[]; goal: number; latest: { seq: number; sample: string; values: Record<string, string> }[] }
+interface Training { running: boolean; share: number; model?: string; problem?: string }
+
+interface Shelved {
+  id: string;
+  time: string;
+  path: string;
+  target: string;
+  rates?: { classes: number; specimens: number; named_right: number; named_wrong: number };
+}

@@ -1,0 +1,146 @@
+// Elements are built here from values, never from markup, so whatever a person typed stays text.
+
+/** @typedef {Node | string | number | false | null | undefined} Child */
+
+/**
+ * Makes an element.
+ * @template {keyof HTMLElementTagNameMap} K
+ * @param {K} tag
+ * @param {string | Partial<HTMLElementTagNameMap[K]>} properties Its class, or any of its properties.
+ * @param {...(Child | Child[])} children
+ * @returns {HTMLElementTagNameMap[K]}
+ */
+export function h(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), typeof properties === 'string' ? { className: properties } : properties);
+  fill(element, ...children);
+  return element;
+}
+
+/**
+ * Replaces an element's content. What is false or missing is left out.
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat().flatMap((child) => (child instanceof Node ? child : child || child === 0 ? `${child}` : [])));
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Fills an element anew only if what it shows has changed, and keeps the keyboard's place in it.
+ * @param {Element} element
+ * @param {unknown} facts All that the content depends on.
+ * @param {() => (Child | Child[])[]} build
+ */
+export function redraw(element, facts, build) {
+  const key = JSON.stringify(facts);
+  if (drawnFrom.get(element) === key) return;
+  drawnFrom.set(element, key);
+  const focused = element.contains(document.activeElement) ? document.activeElement : null;
+  fill(element, ...build());
+  if (!focused) return;
+  const heir = document.getElementById(focused.id) ?? element.querySelector('button.primary') ?? element.querySelector('button');
+  heir?.focus({ preventScroll: true });
+}
+
+/**
+ * One of the drawings in index.html.
+ * @param {string} name
+ */
+export function icon(name) {
+  const [svg, use] = ['svg', 'use'].map((tag) => document.createElementNS('http://www.w3.org/2000/svg', tag));
+  svg.setAttribute('class', `icon icon-${name}`);
+  svg.setAttribute('aria-hidden', 'true');
+  use.setAttribute('href', `#icon-${name}`);
+  svg.append(use);
+  return svg;
+}
+
+/**
+ * @param {string} id
+ * @param {Child | Child[]} label
+ * @param {() => unknown} onclick
+ * @param {string} className
+ */
+export function button(id, label, onclick, className = '') {
+  return h('button', { id, type: 'button', className, onclick }, label);
+}
+
+/**
+ * A button that shows only a drawing.
+ * @param {string} id
+ * @param {string} drawing
+ * @param {string} name
+ * @param {() => unknown} onclick
+ */
+export function iconButton(id, drawing, name, onclick) {
+  return h('button', { id, type: 'button', className: 'square', title: name, ariaLabel: name, onclick }, icon(drawing));
+}
+
+/**
+ * A button that returns to the view before.
+ * @param {string} name
+ */
+export function backButton(name) {
+  return iconButton('back', 'back', name, () => history.back());
+}
+
+/**
+ * A control under its name.
+ * @param {string} name
+ * @param {...Child} control
+ */
+export function labelled(name, ...control) {
+  return h('label', 'field', h('span', {}, name), ...control);
+}
+
+/**
+ * @param {string} id
+ * @param {Partial<HTMLInputElement>} properties
+ */
+export function textInput(id, properties = {}) {
+  return h('input', { id, type: 'text', autocomplete: 'off', autocapitalize: 'off', spellcheck: false, ...properties });
+}
+
+/**
+ * @param {string} id
+ * @param {[value: string, text: string][]} choices
+ * @param {string} chosen
+ */
+export function select(id, choices, chosen = '') {
+  return h('select', { id }, choices.map(([value, text]) => h('option', { value, selected: value === chosen }, text)));
+}
+
+/**
+ * A bar that is filled to a share from 0 to 1.
+ * @param {number} share
+ * @param {string} className
+ */
+export function bar(share, className = '') {
+  const filled = h('span');
+  filled.style.width = `${100 * Math.min(share, 1)}%`;
+  return h('span', `bar ${className}`, filled);
+}
+
+/**
+ * A list of names and values. Those without a value are left out.
+ * @param {[name: string, value: Child | Child[]][]} pairs
+ */
+export function factList(pairs) {
+  return h('dl', 'facts', pairs.flatMap(([name, value]) => (value || value === 0 ? [h('dt', {}, name), h('dd', {}, value)] : [])));
+}
+
+/**
+ * @param {string[]} heads
+ * @param {HTMLTableRowElement[]} rows
+ */
+export function table(heads, rows) {
+  return h('table', {}, h('thead', {}, h('tr', {}, heads.map((head) => h('th', {}, head)))), h('tbody', {}, rows));
+}
+
+/** @param {...(Child | Child[])} cells */
+export function row(...cells) {
+  return h('tr', {}, cells.map((cell) => h('td', {}, cell)));
+}

@@ -1,0 +1,83 @@
+import { hints, words } from './words.js';
+
+/** @typedef {keyof typeof words} Word */
+
+/** @returns {'en' | 'zh'} */
+export function language() {
+  return (localStorage.getItem('language') ?? navigator.language).startsWith('zh') ? 'zh' : 'en';
+}
+
+/** The language as a tag, which also decides the forms of Chinese characters. */
+export function locale() {
+  return language() === 'zh' ? 'zh-CN' : 'en-GB';
+}
+
+export function switchLanguage() {
+  localStorage.setItem('language', language() === 'zh' ? 'en' : 'zh');
+}
+
+/** @param {string[]} texts In English and Chinese. */
+const ours = (texts) => texts[language() === 'zh' ? 1 : 0];
+
+/**
+ * @param {Word} word
+ * @param {...(string | number)} values What {0}, {1} and so on stand for.
+ */
+export function say(word, ...values) {
+  return ours(words[word]).replace(/\{(\d)\}/g, (_, place) => `${values[place]}`);
+}
+
+/**
+ * Translates a term from the station if there are words for it.
+ * @param {string} term
+ */
+export function sayTerm(term) {
+  return Object.hasOwn(words, term) ? say(/** @type {Word} */ (term)) : term;
+}
+
+/**
+ * What to do about one of the station's messages, if it is one that operators meet.
+ * @param {string} message
+ */
+export function hintFor(message) {
+  const hint = hints.find(([phrase]) => message.includes(phrase));
+  return hint && ours(hint.slice(1));
+}
+
+/** @param {string} time */
+export function moment(time) {
+  return new Date(time).toLocaleString(locale(), { dateStyle: 'medium', timeStyle: 'medium', hourCycle: 'h23' });
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  if (seconds < 60) return say('seconds', Math.floor(seconds));
+  return seconds < 7200 ? say('minutes', Math.floor(seconds / 60)) : say('hours', Math.floor(seconds / 3600));
+}
+
+/**
+ * A probability, which is never rounded to certainty.
+ * @param {number} p
+ */
+export function chance(p) {
+  if (p > 0.99) return '> 99%';
+  return p < 0.01 ? '< 1%' : `${Math.round(100 * p)}%`;
+}
+
+/**
+ * A share, which is not rounded to none or all unless it is that.
+ * @param {number} share
+ */
+export function percent(share) {
+  if (share > 0 && share < 0.001) return '< 0.1%';
+  return share > 0.999 && share < 1 ? '> 99.9%' : `${(100 * share).toFixed(1)}%`;
+}
+
+/**
+ * @param {number} value
+ * @param {number} digits
+ */
+export function figure(value, digits = 4) {
+  const large = Math.abs(value) >= 10 ** digits;
+  return value.toLocaleString(locale(), large ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: digits });
+}

@@ -1,0 +1,111 @@
+import { attempt, form, messageOf, notice, showDocument } from './dialogs.js';
+import { bar, button, factList, h, labelled, redraw, textInput } from './dom.js';
+import { moment, percent, say } from './language.js';
+import { uploadButton } from './sessions.js';
+import { download, get, Latest, post } from './station.js';
+
+/** @import { Context, Now, View } from './main.js' */
+
+/**
+ * @param {Context} context
+ * @returns {View}
+ */
+export function modelsView(context) {
+  return new Models(context);
+}
+
+/** Trains on what was collected, and lists the models with their figures. */
+class Models {
+  /** @type {Latest<Collection>} */
+  #collection = new Latest();
+  /** @type {Latest<Training>} */
+  #training = new Latest();
+  /** @type {Latest<Shelved[]>} */
+  #shelf = new Latest();
+  /** @type {Now | undefined} */
+  #now;
+  #uploads = 0;
+  #note = textInput('note', { maxLength: 300 });
+  #trainer = h('section', { id: 'trainer', className: 'card scroll' });
+  #list = h('div', { id: 'shelf', className: 'scroll' });
+  #context;
+
+  /** @param {Context} context */
+  constructor(context) {
+    this.#context = context;
+    const uploading = uploadButton(() => {
+      this.#uploads++;
+      return context.refresh();
+    });
+    this.element = h('div', 'halves grow', this.#trainer,
+      h('section', 'card', h('div', 'bar-head', h('h2', 'grow', say('models')), uploading), this.#list));
+  }
+
+  /** @param {Now} now */
+  async update(now) {
+    const { status, instrument, bench } = now;
+    const { signal } = this.#context;
+    if (!this.#now) this.#note.value = bench.note ?? '';
+    this.#now = now;
+    await Promise.all([
+      this.#collection.follow([status.store, instrument.model], () => get('/api/collection', { instrument: instrument.name }, signal)),
+      this.#training.follow(status.time, () => get('/api/training', {}, signal)),
+    ]);
+    const [collection, training] = [this.#collection.value, this.#training.value];
+    await this.#shelf.follow([training?.model, this.#uploads], () => get('/api/shelf', {}, signal));
+    if (collection && training) redraw(this.#trainer, [collection, training], () => this.#trainerCard(collection, training));
+    const { value: models, failure } = this.#shelf;
+    redraw(this.#list, [models, messageOf(failure), instrument.model], () => [
+      notice(failure),
+      models?.length === 0 && h('p', 'empty', say('no models')),
+      models?.map((model) => this.#modelCard(model, instrument)),
+    ]);
+  }
+
+  /**
+   * @param {Collection} collection
+   * @param {Training} training
+   */
+  #trainerCard({ classes }, training) {
+    if (training.running) {
+      return [
+        h('h2', {}, say('training')), h('p', 'muted', say('training text')), bar(training.share),
+        h('div', 'actions', button('stop', say('stop'), attempt(() => post('/api/training/stop', {})))),
+      ];
+    }
+    /** @param {(each: Collected) => unknown} picked */
+    const names = (picked) => classes.filter(picked).map(({ label }) => label).join(', ');
+    const [missing, tooFew, thin] = [names((c) => !c.samples), names((c) => c.too_few), names((c) => c.samples && c.wanted)];
+    const specimens = classes.reduce((sum, each) => sum + each.specimens, 0);
+    const fields = [
+      h('p', {}, say('collected', specimens, classes.filter((each) => each.samples).length)),
+      notice(training.problem),
+      missing && h('p', 'note warn', say('would lack', missing)),
+      tooFew ? h('p', 'note warn', say('too few', tooFew)) : thin && h('p', 'note', say('thin', thin)),
+      labelled(say('note'), this.#note),
+    ];
+    const train = h('button', { id: 'train', className: 'primary', disabled: !specimens }, say('train'));
+    return [h('h2', {}, say('train a model')), form(fields, [train], async () => {
+      await post('/api/training', { instrument: this.#now?.instrument.name, note: this.#note.value });
+      await this.#context.refresh();
+    })];
+  }
+
+  /**
+   * @param {Shelved} model
+   * @param {Instrument} instrument
+   */
+  #modelCard({ id, time, target, rates }, instrument) {
+    const save = attempt(() => download('/api/shelf/report', { id }, `model-${id.slice(0, 12)}`, '.html'));
+    const report = attempt(() => showDocument(say('report'), '/api/shelf/report', { id }, button('save', say('save'), save)));
+    return h('article', 'model',
+      h('p', 'kicker', h('b', {}, id.slice(0, 12), ' ', id === instrument.model && h('span', 'tag', say('in use'))),
+        h('span', 'muted', moment(time))),
+      rates ? factList([
+        [say('trained on'), say('collected', rates.specimens, rates.classes)],
+        [say('named right'), percent(rates.named_right)],
+        [say('named wrong'), percent(rates.named_wrong)],
+      ]) : h('p', {}, target),
+      h('div', 'row', button(`report-${id}`, say('report'), report)));
+  }
+}

@@ -1,0 +1,83 @@
+package teach
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/google/renameio/v2"
+
+	"spectrad/internal/api"
+	"spectrad/internal/consignment"
+	"spectrad/pipeline"
+	"spectrad/store"
+)
+
+const (
+	shelfFolder  = "shelf"
+	shelfJournal = "shelf"
+	shelfListed  = 20
+)
+
+var modelID = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// Shelf keeps models in a data folder, each under its id.
+type Shelf struct {
+	Store   *store.Store
+	DataDir string
+}
+
+func (s Shelf) path(id string) string { return filepath.Join(s.DataDir, shelfFolder, id+".model") }
+
+// Add checks a model's file, and keeps it.
+func (s Shelf) Add(file []byte) (api.Shelved, error) {
+	model, err := pipeline.Load(file)
+	if err != nil {
+		return api.Shelved{}, err
+	}
+	shelved := api.Shelved{
+		ID: model.ID(), Time: time.Now().UTC().Truncate(time.Second), Path: s.path(model.ID()),
+		Target: model.Target, Rates: consignment.RatesOf(model),
+	}
+	line, err := json.Marshal(shelved)
+	if err != nil {
+		return shelved, err
+	}
+	if err := os.MkdirAll(filepath.Dir(shelved.Path), 0o700); err != nil {
+		return shelved, err
+	}
+	if err := renameio.WriteFile(shelved.Path, model.Bytes(), 0o600); err != nil {
+		return shelved, err
+	}
+	return shelved, s.Store.Append(store.Line{Journal: shelfJournal, Text: line})
+}
+
+// List gives the latest models whose files are still there, newest first.
+func (s Shelf) List() ([]api.Shelved, error) {
+	lines, err := s.Store.Journal(shelfJournal, shelfListed)
+	models := []api.Shelved{}
+	for _, line := range slices.Backward(lines) {
+		var model api.Shelved
+		if err := json.Unmarshal(line, &model); err != nil {
+			return nil, err
+		}
+		// The data folder may have moved.
+		model.Path = s.path(model.ID)
+		if _, err := os.Stat(model.Path); err == nil && !slices.ContainsFunc(models, func(m api.Shelved) bool { return m.ID == model.ID }) {
+			models = append(models, model)
+		}
+	}
+	return models, err
+}
+
+// Load reads a model by its id.
+func (s Shelf) Load(id string) (*pipeline.Model, error) {
+	if !modelID.MatchString(id) {
+		return nil, fmt.Errorf("%q is not a model's id: `spectrad teach models` lists them", id)
+	}
+	return pipeline.LoadFile(s.path(id))
+}
