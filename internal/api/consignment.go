@@ -60,7 +60,9 @@ type Amendment struct {
 	By          string    `json:"by"`
 	Reason      string    `json:"reason,omitempty"`
 	// Seq is the number of the piece's result, if the entry is about one.
+	// Store is needed only if a rescue has made the station use that number twice.
 	Seq      uint64 `json:"seq,omitempty"`
+	Store    string `json:"store,omitempty"`
 	Declared string `json:"declared,omitempty"`
 	// Sample is a piece's new name.
 	Sample string `json:"sample,omitempty"`

@@ -88,7 +88,7 @@ func Sum(entries []api.Entry) api.Consignment {
 }
 
 func apply(c *api.Consignment, e api.Entry) {
-	switch piece := find(c, e.Seq); {
+	switch piece := find(c, e.Amendment); {
 	case e.Kind == api.Opened:
 		c.ID, c.Declared, c.Opened, c.Operator = e.Consignment, e.Declared, e.Time, e.By
 	case e.Kind == api.Measured && e.Result != nil:
@@ -104,10 +104,10 @@ func apply(c *api.Consignment, e api.Entry) {
 	}
 }
 
-// find returns the piece with a result's number, or nil. Pieces are filed in the order of those.
-func find(c *api.Consignment, seq uint64) *api.Piece {
-	for i := len(c.Pieces) - 1; i >= 0 && c.Pieces[i].Result.Seq >= seq; i-- {
-		if c.Pieces[i].Result.Seq == seq {
+// find returns the latest piece that an amendment can mean, or nil.
+func find(c *api.Consignment, a api.Amendment) *api.Piece {
+	for i := len(c.Pieces) - 1; i >= 0 && a.Seq != 0 && a.Kind != api.Measured; i-- {
+		if r := &c.Pieces[i].Result; r.Seq == a.Seq && (a.Store == "" || a.Store == r.Store) {
 			return &c.Pieces[i]
 		}
 	}

@@ -105,7 +105,7 @@ func tidy(a *api.Amendment) error {
 }
 
 func permit(c *api.Consignment, a api.Amendment) error {
-	piece := find(c, a.Seq)
+	piece := find(c, a)
 	if piece == nil && (a.Seq != 0 || a.Kind == api.Renamed || a.Kind == api.Withdrawn) {
 		return invalid("the consignment %q has no piece with the result number %d", c.ID, a.Seq)
 	}

@@ -17,7 +17,7 @@ import (
 // maxBands is the most classes that are drawn for a trade name which stands for several.
 const maxBands = 3
 
-func plotJournal(seq uint64) string { return "plot/" + strconv.FormatUint(seq, 10) }
+func plotJournal(storeID string, seq uint64) string { return fmt.Sprintf("plot/%s/%d", storeID, seq) }
 
 // File gives the lines that enter a result in its consignment. They are committed
 // with it, and hold all that the report needs, since results and frames may be pruned.
@@ -37,12 +37,12 @@ func File(stored store.Entry, sample record.Measurement, model *pipeline.Model, 
 		return nil, err
 	}
 	plot, err := json.Marshal(PlotOf(sample, model))
-	return []store.Line{{Journal: journal(result.Consignment), Text: entry}, {Journal: plotJournal(result.Seq), Text: plot}}, err
+	return []store.Line{{Journal: journal(result.Consignment), Text: entry}, {Journal: plotJournal(result.Store, result.Seq), Text: plot}}, err
 }
 
-// ReadPlot returns the plot of a piece, by its result's number.
-func ReadPlot(s *store.Store, seq uint64) (plot api.Plot, err error) {
-	lines, err := s.Journal(plotJournal(seq), 1)
+// ReadPlot returns the plot of a piece, by its result's store and number.
+func ReadPlot(s *store.Store, storeID string, seq uint64) (plot api.Plot, err error) {
+	lines, err := s.Journal(plotJournal(storeID, seq), 1)
 	if err != nil {
 		return plot, err
 	}

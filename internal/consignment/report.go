@@ -42,7 +42,7 @@ func WriteReport(w io.Writer, s *store.Store, id, language string) error {
 		if e.Kind != api.Measured {
 			continue
 		}
-		plot, err := ReadPlot(s, e.Seq)
+		plot, err := ReadPlot(s, e.Result.Store, e.Seq)
 		if err != nil {
 			return err
 		}

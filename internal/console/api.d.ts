@@ -64,6 +64,7 @@ interface Answer extends Judgement {
 }
 
 interface Result extends Answer {
+  store: string;
   seq: number;
   time: string;
   instrument: string;

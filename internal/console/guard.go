@@ -86,6 +86,9 @@ func (c *Console) ownHost(host string) bool {
 // pacedWriter hangs up on a browser that stops reading, yet lets a scan or an export take its time.
 type pacedWriter struct{ http.ResponseWriter }
 
+// Unwrap lets a handler flush.
+func (w pacedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
 func (w pacedWriter) renew() {
 	_ = http.NewResponseController(w.ResponseWriter).SetWriteDeadline(time.Now().Add(slowBrowser))
 }

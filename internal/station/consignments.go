@@ -32,7 +32,7 @@ func (s *Station) routeConsignments(mux *http.ServeMux) {
 		if err != nil {
 			return api.Plot{}, err
 		}
-		return consignment.ReadPlot(s.store, seq)
+		return consignment.ReadPlot(s.store, query.Get("store"), seq)
 	}))
 	mux.HandleFunc("GET /api/consignment/evidence", s.serveEvidence)
 	mux.Handle("GET /api/consignment/report", document(func(page *bytes.Buffer, query url.Values) error {

@@ -38,7 +38,7 @@ export function correct(caller, consignment, piece, classes, entered) {
   ];
   ask(piece?.name ?? consignment.id, fields, say('enter'), async () => {
     await post('/api/consignment', {
-      consignment: consignment.id, kind: kind.value, by: by.value, reason: reason.value, seq: piece?.result.seq,
+      consignment: consignment.id, kind: kind.value, by: by.value, reason: reason.value, store: piece?.result.store, seq: piece?.result.seq,
       sample: name.disabled ? '' : name.value, declared: declared.input.disabled ? '' : declared.input.value,
     });
     await entered();

@@ -27,9 +27,9 @@ class Inspection {
   #spectrum = new Latest();
   /** @type {Now | undefined} */
   #now;
-  /** @type {number} The result whose answer is shown, or 0 for the next step. It outlasts a reload or a change of language. */
+  /** @type {number} The piece that is shown, from 1, or 0 for the next step. It outlasts a reload or a change of language. */
   #shown = history.state?.shown ?? 0;
-  /** The latest piece and the instrument's work as they were last seen, to tell when either moves on. */
+  /** The number of pieces and the instrument's work as they were last seen, to tell when either moves on. */
   #newest = NaN;
   #activity = '';
   #amendments = 0;
@@ -94,7 +94,7 @@ class Inspection {
     // Once the instrument measures again, the last answer must not be taken for that of the new piece.
     const activity = JSON.stringify([instrument.open, Boolean(instrument.progress)]);
     if (activity !== this.#activity && (instrument.open || instrument.progress)) this.#shown = 0;
-    const newest = consignment.pieces.at(-1)?.result.seq ?? 0;
+    const newest = consignment.pieces.length;
     if (newest > this.#newest && !instrument.open) [this.#shown, this.#name.value] = [newest, ''];
     [this.#activity, this.#newest, this.#name.placeholder] = [activity, newest, consignment.next];
     if (!consignment.closed) {
@@ -114,9 +114,9 @@ class Inspection {
     post('/api/button', { instrument: instrument.name, action: 'scan', ...this.#order() }, this.#context.signal).catch(() => {});
   }
 
-  /** @param {number} seq */
-  async #show(seq) {
-    this.#shown = seq;
+  /** @param {number} piece */
+  async #show(piece) {
+    this.#shown = piece;
     if (this.#consignment.value) await this.#draw(this.#consignment.value);
   }
 
@@ -127,7 +127,9 @@ class Inspection {
 
   /** @param {Consignment} consignment */
   async #draw(consignment) {
-    const piece = consignment.pieces.find((each) => each.result.seq === this.#shown);
+    const shown = this.#shown;
+    /** @type {Piece | undefined} */
+    const piece = consignment.pieces[shown - 1];
     const entries = consignment.entries.length;
     redraw(this.#head, entries, () => this.#heading(consignment));
     redraw(this.#pieces, [entries, this.#shown], () => this.#pieceList(consignment));
@@ -146,9 +148,9 @@ class Inspection {
     const onward = this.#stage.querySelector('.primary');
     if (!this.#pieces.contains(document.activeElement) || !piece) onward?.focus();
     if (!piece) return;
-    const { seq } = piece.result;
-    await this.#spectrum.follow(seq, () => get('/api/consignment/plot', { seq }, this.#context.signal));
-    if (this.#shown === seq) this.#plot.showSpectrum(this.#spectrum.value, say('this piece'), say('no spectrum'));
+    const { store, seq } = piece.result;
+    await this.#spectrum.follow(shown, () => get('/api/consignment/plot', { store, seq }, this.#context.signal));
+    if (this.#shown === shown) this.#plot.showSpectrum(this.#spectrum.value, say('this piece'), say('no spectrum'));
   }
 
   /** @param {Consignment} consignment */
@@ -165,13 +167,13 @@ class Inspection {
 
   /** @param {Consignment} consignment */
   #pieceList({ pieces, closed }) {
-    /** @type {(seq: number, className: string, ...content: import('./dom.js').Child[]) => HTMLElement} */
-    const item = (seq, className, ...content) =>
-      Object.assign(button(`piece-${seq}`, content, () => this.#show(seq), className), { ariaCurrent: `${seq === this.#shown}` });
+    /** @type {(n: number, className: string, ...content: import('./dom.js').Child[]) => HTMLElement} */
+    const item = (n, className, ...content) =>
+      Object.assign(button(`piece-${n}`, content, () => this.#show(n), className), { ariaCurrent: `${n === this.#shown}` });
     return [
       pieces.map(({ name, result, withdrawn, retaken }, i) => {
         const verdict = result.verdict ?? 'undecided';
-        const element = item(result.seq, withdrawn || retaken ? 'void' : '', badge(verdict, i + 1), h('span', 'wide-only', name));
+        const element = item(i + 1, withdrawn || retaken ? 'void' : '', badge(verdict, i + 1), h('span', 'wide-only', name));
         return Object.assign(element, { ariaLabel: `${name}: ${say(verdict)}` });
       }),
       item(0, 'plain', say(closed ? 'summary' : 'add piece')),
