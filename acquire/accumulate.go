@@ -21,6 +21,8 @@ type Average struct {
 	// Wander is how far the level of a block varied from frame to frame: the
 	// root mean square over the blocks.
 	Wander float64 `json:"wander"`
+	// Picture is set for a camera, whose channels are the zones of each band.
+	Picture *Picture `json:"picture,omitempty"`
 }
 
 // accumulation gathers frames until enough of them are good.
@@ -36,6 +38,9 @@ type accumulation struct {
 
 // accumulate averages n good frames of what lies before the instrument.
 func (s *Scheduler) accumulate(ctx context.Context, target record.Target, n int) (*accumulation, error) {
+	if isCamera(s.Link.Device) {
+		return s.accumulatePictures(ctx, target, n)
+	}
 	a := new(accumulation)
 	for range s.Link.Device.Lag {
 		if _, err := s.do(ctx, record.Request{Op: record.OpRead}); err != nil {
@@ -67,7 +72,7 @@ func (s *Scheduler) report(target record.Target, a *accumulation, n int) {
 
 func (a *accumulation) add(frame record.Frame, st *State, n int) {
 	device := st.Link.Device
-	if len(frame.Values) != device.Axis.Len() {
+	if len(frame.Values) != device.Axis.Len() && !isCamera(device) {
 		a.fault = fmt.Sprintf("a frame has %d values, but the instrument has %d channels: check the driver and the cable",
 			len(frame.Values), device.Axis.Len())
 		return

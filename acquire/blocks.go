@@ -25,6 +25,9 @@ func blocksOf(detector record.Detector) []block {
 
 // detectorsOf gives an instrument that names no detectors a single one.
 func detectorsOf(device record.Device) []record.Detector {
+	if isCamera(device) {
+		return zoneDetectors(device)
+	}
 	if len(device.Detectors) == 0 {
 		return []record.Detector{{Name: "detector", To: device.Axis.Len()}}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
@@ -31,6 +32,9 @@ type spot struct {
 	scans int
 	// raw is nil for a finished file.
 	raw *Raw
+	// image takes the place of y for an imager.
+	image     *record.Image
+	unchanged bool
 }
 
 // signal takes the dark from an average, and corrects for drift and non-linearity.
@@ -75,6 +79,9 @@ func ratio(signal, white []float64) []float64 {
 
 // calibrate turns a sample's accumulation into a spot, and judges its quality.
 func (st *State) calibrate(a *accumulation) spot {
+	if a.Picture != nil {
+		return st.pictureSpot(a)
+	}
 	result := spot{fault: a.fault, scans: a.Frames, raw: &Raw{a.Mean, st.Dark, st.White, a.Frames, a.stale, a.spikes}}
 	if a.Frames == 0 {
 		return result
@@ -157,6 +164,9 @@ func rootMeanSquare(values []float64) float64 {
 func detectorName(detector record.Detector) string {
 	if detector.Name == "" || detector.Name == "detector" {
 		return "detector"
+	}
+	if strings.HasSuffix(detector.Name, " nm") {
+		return detector.Name + " band"
 	}
 	return detector.Name + " detector"
 }

@@ -38,7 +38,7 @@ func (s *Scheduler) connect(ctx context.Context) error {
 }
 
 func sameUnit(a, b record.Device) bool {
-	return a.Model == b.Model && a.Serial == b.Serial && a.Axis.Equal(b.Axis)
+	return a.Model == b.Model && a.Serial == b.Serial && a.Axis.Equal(b.Axis) && a.Sensor == b.Sensor
 }
 
 // startingExposure prefers that of the last white, even from an earlier run, so

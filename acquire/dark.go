@@ -103,9 +103,10 @@ func (s *Scheduler) readDark(ctx context.Context) (*Dark, error) {
 			floor = *a.DarkLevel
 		}
 		if share := (slices.Max(steps) - floor) / device.FullScale; share > limit {
-			s.ShutterFailed = s.Link.Shutter
+			// Light that reaches a camera with its lights off reaches its white too, so no cover can stand in.
+			s.ShutterFailed = s.Link.Shutter && !isCamera(device)
 			return nil, refuse("the dark was refused: light reaches the %s (%.1f%% of full scale, and the limit is %.3g%%): "+
-				"cover the probe and run `spectrad reference dark`", detectorName(detector), 100*share, 100*limit)
+				"%s and run `spectrad reference dark`", detectorName(detector), 100*share, 100*limit, darkening(device))
 		}
 	}
 	if a.fault != "" {

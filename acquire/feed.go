@@ -67,6 +67,8 @@ func (s *Scheduler) takeFile(frame record.Frame) {
 		failure := refuse("%s cannot be used: %s", file.Name, frame.Alarm)
 		s.emit(Outcome{Command: s.claim(file, awaitsWhite).ID, Keys: []string{file.Key}, Failure: failure})
 		s.Problem = failure.Text
+	case frame.Cube != nil:
+		s.takePicture(frame)
 	case file.Background, awaitsWhite && !file.Earlier && file.Quantity == spectrum.Counts && file.Sample == "":
 		s.command = s.claim(file, true)
 		s.takeBackground(frame)

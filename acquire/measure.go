@@ -10,6 +10,9 @@ import (
 // measure takes a sample, on a command or on the instrument's own trigger. Where
 // an operator moves the probe, it takes one spot and leaves the sample open.
 func (s *Scheduler) measure(ctx context.Context) error {
+	if s.Link.Remote {
+		return s.awaitPicture(ctx)
+	}
 	if err := s.ensureReferences(ctx); err != nil {
 		return err
 	}

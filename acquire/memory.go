@@ -30,6 +30,8 @@ type Memory struct {
 	Peaks    []float64       `json:"peaks,omitempty"`
 	// Background is the latest, from an instrument that delivers files.
 	Background *Background `json:"background,omitempty"`
+	// Scene is that of an imager's latest good scan.
+	Scene *Scene `json:"scene,omitempty"`
 }
 
 // Profile is a white's level in each block of each detector, scaled so as not
@@ -71,7 +73,7 @@ func unitName(device record.Device) string {
 // after returns the memory with one more white, or refuses a white that is
 // unlike the earlier ones and comes with no reason.
 func (m Memory) after(white Profile, unit, reason string, limits Limits) (Memory, error) {
-	next := Memory{Whites: m.Whites + 1, Unit: unit, First: m.First, Last: white}
+	next := Memory{Whites: m.Whites + 1, Unit: unit, First: m.First, Last: white, Scene: m.Scene}
 	difference := m.difference(white, unit, limits)
 	if difference != "" && reason == "" {
 		return m, refuse("%s: check that the tile is clean and in place; for a new lamp, tile or instrument, "+

@@ -137,6 +137,10 @@ func (p *piece) measured(fault string, wanted int) *Measured {
 		if s.raw != nil {
 			m.Raw, m.Rejected = append(m.Raw, *s.raw), m.Rejected+s.raw.Stale+s.raw.Spikes
 		}
+		m.Image, m.Unchanged = s.image, s.unchanged
+		if s.image != nil {
+			m.Scans = s.scans
+		}
 		if wanted > 1 {
 			m.Spots = append(m.Spots, record.Spot{Y: s.y, Fault: s.fault})
 		}

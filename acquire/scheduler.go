@@ -76,6 +76,8 @@ type Scheduler struct {
 	State
 	piece   *piece
 	waiting *record.Command // for a file
+	// captured is when a remote control had taken the picture that is waited for.
+	captured time.Duration
 
 	wall     time.Time
 	command  record.Command // the one being carried out
@@ -131,6 +133,8 @@ func (s *Scheduler) turn(ctx context.Context) error {
 		return s.obey(ctx)
 	case event.Frame != nil:
 		s.takeFile(*event.Frame)
+	case s.Now >= s.fileDue():
+		s.giveUpFile()
 	case s.Now >= s.triggerAt():
 		return s.onTrigger(ctx)
 	}
@@ -157,7 +161,7 @@ func (s *Scheduler) patience() time.Duration {
 	if !s.Connected {
 		next = s.RetryAt
 	}
-	if s.piece != nil {
+	if next = min(next, s.fileDue()); s.piece != nil {
 		next = min(next, s.piece.deadline)
 	}
 	if next == record.Forever {
@@ -168,7 +172,7 @@ func (s *Scheduler) patience() time.Duration {
 
 // triggerAt is when the next automatic measurement is due, if one can be made.
 func (s *Scheduler) triggerAt() time.Duration {
-	if !s.Settings.Automatic || !s.Connected || s.Link.Feed || s.Exhausted || s.Need(s.Now).Target != "" {
+	if !s.Settings.Automatic || !s.Connected || (s.Link.Feed && !s.Link.Remote) || s.waiting != nil || s.Exhausted || s.Need(s.Now).Target != "" {
 		return record.Forever
 	}
 	return max(s.NextDue, s.RetryAt)
@@ -188,6 +192,8 @@ func (s *Scheduler) obey(ctx context.Context) error {
 		}
 	}
 	switch {
+	case s.Link.Feed && s.Settings.Imager != nil:
+		return s.awaitPicture(ctx)
 	case s.Link.Feed:
 		return s.awaitFile(ctx)
 	case s.command.Action == record.TakeDark:

@@ -3,6 +3,7 @@ package acquire
 import (
 	"time"
 
+	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 )
 
@@ -23,6 +24,8 @@ type Settings struct {
 	// SpotTimeout is how long an open sample waits for its next spot.
 	SpotTimeout time.Duration `json:"spot_timeout"`
 	Reference   Limits        `json:"reference"`
+	// Imager is set for an instrument that takes pictures.
+	Imager *record.Imaging `json:"imager,omitempty"`
 }
 
 // Limits decide whether a reference is accepted, and for how long.

@@ -67,7 +67,7 @@ func (st *State) Need(now time.Duration) Need {
 		dark = "the new white changed the exposure, and needs a dark to go with it"
 	}
 	if dark != "" && !st.canDarken() {
-		return Need{record.Dark, dark + ": cover the probe and run `spectrad reference dark`"}
+		return Need{record.Dark, dark + ": " + darkening(st.Link.Device) + " and run `spectrad reference dark`"}
 	}
 	if white != "" && !st.canPresent(record.White) {
 		return Need{record.White, white + ": place the white tile and run `spectrad reference white`"}

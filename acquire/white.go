@@ -1,6 +1,7 @@
 package acquire
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -37,6 +38,8 @@ type White struct {
 	Frames   int             `json:"frames"`
 	Exposure record.Exposure `json:"exposure"`
 	At       time.Duration   `json:"at"`
+	// Picture is a camera's, with the dark still in it.
+	Picture *Picture `json:"picture,omitempty"`
 }
 
 // Referenced reports an accepted reference.
@@ -97,7 +100,7 @@ func (s *Scheduler) renewReferences(ctx context.Context) error {
 // whiteOnCommand takes the white that an operator has put in place.
 func (s *Scheduler) whiteOnCommand(ctx context.Context) error {
 	if problem := s.darkProblem(s.Now); problem != "" && !s.canDarken() {
-		return refuse("%s, and a white is judged against one: first cover the probe and run `spectrad reference dark`", problem)
+		return refuse("%s, and a white is judged against one: first %s and run `spectrad reference dark`", problem, darkening(s.Link.Device))
 	}
 	if _, err := s.present(ctx, record.White); err != nil {
 		return err
@@ -186,7 +189,7 @@ func (s *Scheduler) chooseExposure(ctx context.Context) error {
 		return s.expose(ctx, record.Exposure{Time: fixed, Settings: s.Exposure.Settings})
 	}
 	if limit := s.Settings.MaxExposure; s.Exposure.Time > limit {
-		return refuse("too dim: it needs an exposure of %s, and the limit is %s: check the lamp, the fibre and the tile", s.Exposure.Time, limit)
+		return refuse("too dim: it needs an exposure of %s, and the limit is %s: check %s", s.Exposure.Time, limit, lightPath(s.Link.Device))
 	}
 	return nil
 }
@@ -268,12 +271,14 @@ func (s *Scheduler) acceptWhite(white *RawWhite, dark *Dark) error {
 		noise = append(noise, standardError/v)
 	}
 	if len(noise) == 0 {
-		return whiteRefused(refuse("too noisy in every channel: check the lamp, the fibre and the tile"))
+		return whiteRefused(refuse("too noisy in every channel: check %s", lightPath(device)))
 	}
-	report.Noise = median(noise)
+	if report.Noise = median(noise); white.Picture != nil {
+		report.Noise, report.WeakChannels = white.Picture.noise(median(light), white.Frames), 0
+	}
 
 	s.Memory, s.Dark, s.Samples = memory, dark, 0
-	s.White = &White{Signal: light, Variance: white.Variance, Frames: white.Frames, Exposure: white.Exposure, At: white.At}
+	s.White = &White{Signal: light, Variance: white.Variance, Frames: white.Frames, Exposure: white.Exposure, At: white.At, Picture: white.Picture}
 	s.succeed()
 	s.referenced(report)
 	return nil
@@ -287,9 +292,9 @@ func (st *State) whiteFault(white *RawWhite, light []float64) string {
 	}
 	for i, peak := range peaks(light, device) {
 		if share := peak / device.FullScale; share < limit {
-			return fmt.Sprintf("too dim: the %s reaches %.1f%% of full scale, and needs %.3g%%: check the lamp, the fibre and the tile",
-				detectorName(detectorsOf(device)[i]), 100*max(share, 0), 100*limit)
+			return fmt.Sprintf("too dim: the %s reaches %.1f%% of full scale, and needs %.3g%%: check %s",
+				detectorName(detectorsOf(device)[i]), 100*max(share, 0), 100*limit, lightPath(device))
 		}
 	}
-	return st.motion(white.Average, rootMeanSquare(light), "white tile")
+	return cmp.Or(white.Picture.blotched(), st.motion(white.Average, rootMeanSquare(light), "white tile"))
 }

@@ -22,16 +22,11 @@ const (
 // answer depends on nothing but the model and the measurement. With a nil
 // model, a good scan is ok and has no label.
 func (m *Model) Judge(sample record.Measurement) record.Answer {
-	a := record.Answer{Sample: sample.Sample, Model: m.ID(), Status: record.OK}
-	var declared []int
-	if strings.TrimSpace(sample.Declared) != "" {
-		a.Declared, a.Verdict = sample.Declared, record.Undecided
-		if m != nil && len(m.Classes) > 0 {
-			if declared = m.names.find(sample.Declared); declared == nil {
-				a.Nearest = Nearest(sample.Declared, m.names.spelt, 3)
-			}
-		}
+	if sample.Image != nil {
+		a, _ := m.JudgeImage(sample)
+		return a
 	}
+	a, declared := m.answerTo(sample)
 	whole := m.judgeOne(sample.Spectrum, sample.Features, sample.Fault, declared)
 	spots := make([]judgement, len(sample.Spots))
 	for i, spot := range sample.Spots {
@@ -60,6 +55,20 @@ func (m *Model) Judge(sample record.Measurement) record.Answer {
 		a.Verdict = record.Undecided
 	}
 	return a
+}
+
+// answerTo begins an answer, and finds the classes that a declared name stands for.
+func (m *Model) answerTo(sample record.Measurement) (a record.Answer, declared []int) {
+	a = record.Answer{Sample: sample.Sample, Model: m.ID(), Status: record.OK}
+	if strings.TrimSpace(sample.Declared) != "" {
+		a.Declared, a.Verdict = sample.Declared, record.Undecided
+		if m != nil && len(m.Classes) > 0 {
+			if declared = m.names.find(sample.Declared); declared == nil {
+				a.Nearest = Nearest(sample.Declared, m.names.spelt, 3)
+			}
+		}
+	}
+	return a, declared
 }
 
 // judgement is the answer for one spectrum: a spot, or the mean of the spots.

@@ -81,6 +81,7 @@ func printExplanation(out io.Writer, x replay.Explanation) {
 	for _, check := range x.Checks {
 		fmt.Fprintf(out, "  %s\t%.4g\t%s\n", printable(check.Name), check.Figure, describeCheck(check))
 	}
+	printExplainedKernels(out, x.Kernels)
 	fmt.Fprintf(out, "\n%s\n", describeAnswer(r.Answer))
 	if len(x.Differences) == 0 {
 		fmt.Fprintln(out, "This agrees with the recorded result.")

@@ -21,7 +21,7 @@ import (
 )
 
 type exportCommand struct {
-	What        string `arg:"" enum:"results,spectra,training,session" help:"results, spectra, training (labelled spectra, for train) or session (a replayable excerpt)."`
+	What        string `arg:"" enum:"results,spectra,kernels,training,session" help:"results, spectra, kernels (of an imager's trays, for train), training (labelled spectra, for train) or session (a replayable excerpt)."`
 	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv or .xlsx, or .session for an excerpt."`
 	configFlag  `embed:""`
 	From        uint64 `placeholder:"SEQ" help:"The first result."`
@@ -97,7 +97,7 @@ func parseTime(flag, text string) (at time.Time, wholeDay bool, err error) {
 	return at, false, fmt.Errorf("%s %q is not a time: write 2027-01-12, '2027-01-12 08:15' or 2027-01-12T08:15:00Z", flag, text)
 }
 
-// fromFrames writes spectra or an excerpt, and says which results it had to leave out.
+// fromFrames writes spectra, kernels or an excerpt, and says which results it had to leave out.
 func (c *exportCommand) fromFrames(
 	ctx context.Context, w io.Writer, format table.Format, folder archive.Archive, filter export.Filter, std streams,
 ) (int, error) {
@@ -110,9 +110,12 @@ func (c *exportCommand) fromFrames(
 		return 0, err
 	}
 	var held []uint64
-	if c.What == "session" {
+	switch c.What {
+	case "session":
 		held, err = recording.Excerpt(ctx, w, selection)
-	} else {
+	case "kernels":
+		held, err = export.Kernels(ctx, w, format, recording, selection)
+	default:
 		held, err = export.Spectra(ctx, w, format, recording, selection)
 	}
 	if err != nil {

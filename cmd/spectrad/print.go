@@ -28,6 +28,8 @@ func printable(text string) string {
 func describeAnswer(a record.Answer) string {
 	var parts []string
 	switch {
+	case a.Counts != nil:
+		parts = append(parts, describeCounts(a.Counts))
 	case a.Label != "":
 		parts = append(parts, describeCandidate(a.Candidates[0]))
 	case a.Value != nil:

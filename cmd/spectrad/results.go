@@ -47,7 +47,10 @@ func printResult(w io.Writer, text []byte) error {
 	if err := json.Unmarshal(text, &result); err != nil {
 		return err
 	}
-	_, err := fmt.Fprintf(w, "%5d  %s  %s  %s\n", result.Seq, result.Time.Local().Format(time.DateTime), result.Instrument,
-		describeAnswer(result.Answer))
+	line := describeAnswer(result.Answer)
+	if result.Unchanged {
+		line += " | the same scene as before"
+	}
+	_, err := fmt.Fprintf(w, "%5d  %s  %s  %s\n", result.Seq, result.Time.Local().Format(time.DateTime), result.Instrument, line)
 	return err
 }

@@ -18,12 +18,13 @@ type simulationCommands struct {
 		INSION simulateINSIONCommand `cmd:"" name:"insion" help:"An INSION NIR module on a pseudo-terminal."`
 		Ocean  simulateOceanCommand  `cmd:"" name:"ocean" help:"An Ocean USB spectrometer, which runs only inside a station."`
 		FTIR   simulateFTIRCommand   `cmd:"" name:"ftir" help:"An FT-IR's software, saving .sp files to a folder."`
+		Imager simulateImagerCommand `cmd:"" help:"A GigE camera with its lights, or a VideometerLab."`
 	} `cmd:"" help:"Run a simulated instrument that replays a file."`
 }
 
 // benchFlags say what a simulated instrument looks at.
 type benchFlags struct {
-	Source string    `required:"" placeholder:"FILE" help:"The spectra to replay."`
+	Source string    `required:"" placeholder:"FILE" help:"The spectra to replay. For an imager: images, or a .toml file that composes trays."`
 	Terms  termFlags `embed:""`
 	Speed  float64   `default:"1" help:"1 is the instrument's own timing, 0 as fast as possible."`
 	Loops  int       `help:"How often the samples may be gone through; 0 is for ever."`

@@ -30,6 +30,9 @@ var formats = []pixelFormat{{"Mono12", 0x01100005, 12}, {"Mono16", 0x01100007, 1
 // saturated, since many cameras never quite reach that code.
 const usableRange = 0.99
 
+// leastSide is the smallest picture whose evenness can be judged.
+const leastSide = 16
+
 // The exposures permitted where a camera states no limits.
 const shortestExposure, longestExposure = 10 * time.Microsecond, time.Minute
 
@@ -138,6 +141,9 @@ func (c *camera) measure(ctx context.Context, _ Options) error {
 	c.fullScale = math.Floor(usableRange * float64(int(1)<<formats[i].bits-1))
 	c.shortest = microseconds(max(low, float64(shortestExposure.Microseconds())))
 	c.longest = microseconds(min(high, float64(longestExposure.Microseconds())))
+	if min(rows, cols) < leastSide {
+		return fmt.Errorf("the camera is set to %g × %g pixels, and the least is %d a side", cols, rows, leastSide)
+	}
 	return spectrum.CheckCubeSize(c.layout.Rows, c.layout.Cols, 1, 2)
 }
 

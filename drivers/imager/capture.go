@@ -53,8 +53,7 @@ func (im *Imager) Read(ctx context.Context) (record.Frame, error) {
 		}
 		if i >= len(im.bands) {
 			frame.Again = cmp.Or(frame.Again, im.emptyCube())
-			frame.Again.Axis.X = append(frame.Again.Axis.X, im.bands[b].nm)
-			frame.Again.Bands = append(frame.Again.Bands, spectrum.Band{U16: pixels, Gain: 1})
+			im.appendBand(frame.Again, b, pixels)
 			continue
 		}
 		var saturated float64
@@ -63,7 +62,10 @@ func (im *Imager) Read(ctx context.Context) (record.Frame, error) {
 			frame.Saturated = append(frame.Saturated, im.bands[b].name())
 		}
 	}
-	return frame, im.annotate(ctx, &frame)
+	if err := im.annotate(ctx, &frame); err != nil {
+		return record.Frame{}, err
+	}
+	return frame, nil
 }
 
 func (im *Imager) emptyCube() *spectrum.Cube {
@@ -73,7 +75,12 @@ func (im *Imager) emptyCube() *spectrum.Cube {
 	}
 }
 
-// annotate adds the controllers' complaints and, to a dark, the level that it would have with no light at all.
+func (im *Imager) appendBand(cube *spectrum.Cube, b int, pixels []uint16) {
+	cube.Axis.X, cube.Bands = append(cube.Axis.X, im.bands[b].nm), append(cube.Bands, spectrum.Band{U16: pixels, Gain: 1})
+}
+
+// annotate adds the controllers' complaints, and what shows stray light: to a dark
+// the level that it would have with none, and to any other frame a band unlit.
 func (im *Imager) annotate(ctx context.Context, frame *record.Frame) error {
 	for _, controller := range im.controllers {
 		event, err := controller.Event(ctx)
@@ -82,11 +89,15 @@ func (im *Imager) annotate(ctx context.Context, frame *record.Frame) error {
 		}
 		frame.Alarm = cmp.Or(frame.Alarm, event)
 	}
-	if !im.dark {
-		return nil
+	if im.dark {
+		black, err := im.black(ctx)
+		frame.DarkLevel = &black
+		return err
 	}
-	black, err := im.black(ctx)
-	frame.DarkLevel = &black
+	b := slices.Index(im.exposure.Response, slices.Max(im.exposure.Response))
+	pixels, err := im.take(ctx, nil, im.timeOf(im.exposure, b))
+	frame.Unlit = im.emptyCube()
+	im.appendBand(frame.Unlit, b, pixels)
 	return err
 }
 

@@ -60,7 +60,11 @@ func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r 
 		r.found("pace", "set by the instrument's own software; each file is checked against the model as it arrives")
 		return
 	}
-	frames, err := p.read(ctx)
+	if p.device.Sensor.Rows > 0 {
+		p.checkCamera(ctx, model, budget)
+		return
+	}
+	frames, err := p.read(ctx, probeFrames)
 	if !r.failed("signal", err) {
 		p.describeSignal(frames)
 		p.describePace(frames, budget)
@@ -87,7 +91,7 @@ func (p *probe) do(ctx context.Context, request record.Request) (record.Event, e
 }
 
 // read takes frames at the exposure that the station would use on what lies there.
-func (p *probe) read(ctx context.Context) ([]record.Event, error) {
+func (p *probe) read(ctx context.Context, count int) ([]record.Event, error) {
 	event, err := p.do(ctx, record.Request{Op: record.OpOptimise})
 	fixed := p.config.Exposure.Fixed
 	if fixed > 0 {
@@ -100,7 +104,7 @@ func (p *probe) read(ctx context.Context) ([]record.Event, error) {
 		return nil, fmt.Errorf("%w; the check needs the lamp on and the white tile in place", err)
 	}
 	var frames []record.Event
-	for n := 0; len(frames) < probeFrames; n++ {
+	for n := 0; len(frames) < count; n++ {
 		event, err := p.do(ctx, record.Request{Op: record.OpRead})
 		if err != nil {
 			return nil, err

@@ -6,6 +6,7 @@
 //
 //	doc       what the key means
 //	default   its value when it is left out, as TOML
+//	          (default-NAME, for the driver of that name)
 //	example   a value to show where there is no default
 //	required  "true" if it cannot be left out
 //	range     "low,high" for a number, a duration or a size

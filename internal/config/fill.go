@@ -32,7 +32,7 @@ func (f filler) section(section reflect.Value, given map[string]any) error {
 		case k.section() != nil:
 			err = filler{f.dir, k.path, f.driver}.sections(field, value)
 		default:
-			err = f.key(k, field, present)
+			err = f.key(k.forDriver(f.driver), field, present)
 		}
 		if err != nil {
 			return err

@@ -34,7 +34,7 @@ func (f *FTIR) settle() error {
 }
 
 // watchesFolder reports whether the instrument's address is a folder.
-func (in *Instrument) watchesFolder() bool { return in.Driver == "ftir" }
+func (in *Instrument) watchesFolder() bool { return in.Driver == "ftir" || in.IsVideometer() }
 
 // placeFolders makes relative addresses start at the configuration's folder, as other paths do.
 func (c *Config) placeFolders(dir string) {

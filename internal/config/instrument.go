@@ -10,12 +10,12 @@ import (
 // Instrument is one instrument and how it measures.
 type Instrument struct {
 	Name    string `toml:"name" required:"true" example:"'bench'" doc:"Names the instrument in results and topics: up to 64 of A-Z a-z 0-9 _ -."`
-	Driver  string `toml:"driver" required:"true" oneof:"asd insion ocean ftir" example:"'asd'" doc:"The kind of instrument."`
+	Driver  string `toml:"driver" required:"true" oneof:"asd insion ocean ftir imager" example:"'asd'" doc:"The kind of instrument."`
 	Address string `toml:"address" example:"''" doc:"Where the instrument is; see its driver's page. There is no default and no discovery. Not with simulate."`
 	Model   Path   `toml:"model" example:"'species.model'" doc:"The model that judges samples. Without one the station collects spectra."`
 
 	Trigger     Trigger           `toml:"trigger" default:"'manual'" doc:"manual (a command or the instrument's button), continuous, or an interval such as 10s."`
-	Scans       int               `toml:"scans" default:"30" range:"1,1000" doc:"Frames averaged for each spot. A reference gets at least 10."`
+	Scans       int               `toml:"scans" default:"30" default-imager:"1" range:"1,1000" doc:"Frames averaged for each spot. A reference gets at least 10. For an imager the default is 1, and a reference gets at least 4."`
 	Spots       int               `toml:"spots" default:"1" range:"1,64" doc:"Places measured on each sample. Each is judged, and so is their mean."`
 	SpotTimeout Duration          `toml:"spot_timeout" default:"'10m'" range:"1s,24h" doc:"How long a sample waits for its next spot before it ends as bad_scan."`
 	Exposure    Exposure          `toml:"exposure" default:"'auto'" doc:"auto chooses one on each white; or a duration such as 100ms."`
@@ -32,6 +32,7 @@ type Instrument struct {
 	INSION INSION `toml:"insion" driver:"insion"`
 	Ocean  Ocean  `toml:"ocean" driver:"ocean"`
 	FTIR   FTIR   `toml:"ftir" driver:"ftir"`
+	Imager Imager `toml:"imager" driver:"imager"`
 }
 
 // Reference holds the limits on dark and white references.
@@ -54,7 +55,7 @@ type Setup struct {
 
 // Simulate says what a simulated instrument replays.
 type Simulate struct {
-	Source   Path              `toml:"source" required:"true" example:"'spectra.csv'" doc:"A table, an instrument's file or a folder of those."`
+	Source   Path              `toml:"source" required:"true" example:"'spectra.csv'" doc:"A table, an instrument's file or a folder of those. For an imager: an image, a folder of images, or a .toml file that composes trays."`
 	Unit     spectrum.Unit     `toml:"unit" example:"'nm'" doc:"The source's unit, if neither it nor the instrument's own is meant."`
 	Quantity spectrum.Quantity `toml:"quantity" example:"'reflectance%'" doc:"The source's quantity, if it does not state one."`
 	Speed    float64           `toml:"speed" default:"1" range:"0,1000000" doc:"1 is the instrument's own timing, and 0 as fast as possible."`
@@ -74,7 +75,7 @@ func (in *Instrument) settle() error {
 	if err := checkName("the name", in.Name); err != nil {
 		return err
 	}
-	if err := in.FTIR.settle(); err != nil {
+	if err := errors.Join(in.FTIR.settle(), in.settleImager()); err != nil {
 		return err
 	}
 	if in.Simulate == nil {

@@ -61,6 +61,14 @@ func (k key) serves(driver string) bool {
 	return len(drivers) == 0 || slices.Contains(drivers, driver)
 }
 
+// forDriver gives the key a driver's own default, if it has one. The first tag of a name counts.
+func (k key) forDriver(driver string) key {
+	if own := k.Tag.Get("default-" + driver); own != "" {
+		k.Tag = reflect.StructTag(`default:"`+own+`" `) + k.Tag
+	}
+	return k
+}
+
 // literal gives a tag's TOML value with the double quotes that people expect.
 func (k key) literal(tag string) string { return strings.ReplaceAll(k.Tag.Get(tag), "'", `"`) }
 

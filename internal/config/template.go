@@ -28,7 +28,7 @@ func Template(set map[string]string) ([]byte, error) {
 			}
 			out = append(out, '\n')
 		}
-		line, err := k.templateLine(set, within(k.path, off))
+		line, err := k.forDriver(set["instrument.driver"]).templateLine(set, within(k.path, off))
 		if err != nil {
 			return nil, err
 		}

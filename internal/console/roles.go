@@ -12,6 +12,7 @@ var operatorRoutes = []string{
 	"GET /api/status",
 	"GET /api/bench",
 	"GET /api/live",
+	"GET /api/tray",
 	"POST /api/orders",
 	"POST /api/button",
 

@@ -22,9 +22,7 @@ func (h *Hookup) bench(in config.Instrument) (*simulators.Bench, error) {
 	if table.Quantity == "" {
 		return nil, errors.New(`the source does not say what its values are: set simulate.quantity, as in quantity = "reflectance%"`)
 	}
-	bench, err := simulators.NewBench(table, simulators.Options{
-		Speed: simulate.Speed, Loops: simulate.Loops, Seed: simulate.Seed, Faults: simulate.Faults,
-	})
+	bench, err := simulators.NewBench(table, benchOptions(simulate))
 	if err != nil {
 		return nil, fmt.Errorf("simulate: %w", err)
 	}
@@ -33,12 +31,20 @@ func (h *Hookup) bench(in config.Instrument) (*simulators.Bench, error) {
 		return nil, fmt.Errorf("the source holds %s, but the instrument measures %s: set its quantity = %q",
 			table.Quantity, in.Quantity, bench.Fraction())
 	}
+	h.attend(bench, simulate)
+	return bench, nil
+}
+
+func benchOptions(simulate *config.Simulate) simulators.Options {
+	return simulators.Options{Speed: simulate.Speed, Loops: simulate.Loops, Seed: simulate.Seed, Faults: simulate.Faults}
+}
+
+func (h *Hookup) attend(bench *simulators.Bench, simulate *config.Simulate) {
 	if simulate.Operator {
 		h.Operator = operatorAt(bench)
 	} else {
 		h.Stage = bench
 	}
-	return bench, nil
 }
 
 // operatorAt picks up the sample that a scan names, or else the next one.

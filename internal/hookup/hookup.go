@@ -41,6 +41,8 @@ func New(in config.Instrument, ledger folder.Ledger) (*Hookup, error) {
 		err = h.ocean(in)
 	case "ftir":
 		err = h.ftir(in)
+	case "imager":
+		err = h.imager(in)
 	default:
 		err = fmt.Errorf("there is no driver %q", in.Driver)
 	}
@@ -65,7 +67,7 @@ func Settings(in config.Instrument) acquire.Settings {
 		Scans: in.Scans, Spots: in.Spots, SpotTimeout: in.SpotTimeout.Duration,
 		Exposure: in.Exposure.Fixed, MaxExposure: in.MaxExposure.Duration,
 		Automatic: in.Trigger.Automatic, Interval: in.Trigger.Interval,
-		Quantity: in.Quantity, MaxMotion: in.MaxMotion,
+		Quantity: in.Quantity, MaxMotion: in.MaxMotion, Imager: imaging(in),
 		Reference: acquire.Limits{
 			MaxAge: in.Reference.MaxAge.Duration, MaxSamples: in.Reference.MaxSamples,
 			MinWhite: in.Reference.MinWhite, MaxDark: in.Reference.MaxDark,

@@ -25,6 +25,7 @@ func LoadModel(in config.Instrument) (*pipeline.Model, error) {
 // Fit says why a model may not judge what a device measures.
 func Fit(model *pipeline.Model, device record.Device, in config.Instrument) error {
 	setup := pipeline.Setup{Instrument: in.Setup.Instrument, Accessory: in.Setup.Accessory, Resolution: in.Setup.Resolution, Spots: in.Spots}
+	setup.PixelScale = in.Imager.MMPerPixel
 	quantity := in.Quantity
 	if device.Axis.Len() == 0 {
 		// The instrument is not known yet, or each of its files says what it holds.

@@ -92,6 +92,7 @@ func (r *Rig) connect(ctx context.Context) (*record.Link, error) {
 	r.open = instrument
 	link := &record.Link{Device: instrument.Device(), Stage: r.Hookup.Stage != nil}
 	_, link.Feed = instrument.(drivers.Feed)
+	_, link.Remote = instrument.(drivers.Remote)
 	_, link.Shutter = instrument.(drivers.Shutter)
 	return link, r.Admit(link.Device)
 }
@@ -101,7 +102,10 @@ func (r *Rig) ask(ctx context.Context, request record.Request, event *record.Eve
 	scanner, isScanner := r.open.(drivers.Scanner)
 	shutter, isShutter := r.open.(drivers.Shutter)
 	feed, isFeed := r.open.(drivers.Feed)
+	remote, isRemote := r.open.(drivers.Remote)
 	switch {
+	case request.Op == record.OpCapture && isRemote:
+		err = remote.Capture(ctx, request.Sample)
 	case request.Op == record.OpExpose && isScanner:
 		event.Exposure = new(record.Exposure)
 		*event.Exposure, err = scanner.SetExposure(ctx, request.Exposure)

@@ -16,6 +16,7 @@ const (
 	OpAdvance  Op = "advance"  // have the stage fetch the next sample; answered with Sample
 	OpSpot     Op = "spot"     // have the stage present Request.Spot
 	OpMark     Op = "mark"     // have a feed note which files are there already
+	OpCapture  Op = "capture"  // have a feed's remote control measure Request.Sample
 	OpWait     Op = "wait"     // answered with a Command, a finished file's Frame, or nothing
 )
 
@@ -29,6 +30,7 @@ type Request struct {
 	Exposure Exposure
 	Target   Target
 	Spot     int
+	Sample   string
 	Patience time.Duration
 }
 
@@ -52,6 +54,7 @@ type Event struct {
 type Link struct {
 	Device  Device `json:"device"`
 	Feed    bool   `json:"feed,omitempty"`
+	Remote  bool   `json:"remote,omitempty"`
 	Shutter bool   `json:"shutter,omitempty"`
 	Stage   bool   `json:"stage,omitempty"`
 }

@@ -75,6 +75,8 @@ type Frame struct {
 	// Again holds some of a camera's bands once more, taken after all the
 	// others. Those in Cube were taken before all the others.
 	Again *spectrum.Cube `json:"-"`
+	// Unlit holds a camera's dimmest band once more, with the lights off. A dark has neither this nor Again.
+	Unlit *spectrum.Cube `json:"-"`
 	// Exposure is the one that the frame was really taken at, as far as the
 	// driver can tell.
 	Exposure Exposure `json:"exposure,omitzero"`

@@ -18,6 +18,8 @@ type Measurement struct {
 	// Spots lists every place measured, the faulty ones too, if the sample
 	// was to be measured at more than one.
 	Spots []Spot
+	// Image is set for an imager, whose measurement has no spectrum.
+	Image *Image
 	// Fault says why the scan cannot be judged, and what to do about it.
 	Fault string
 }
@@ -65,6 +67,9 @@ type Answer struct {
 	// Nearest are the model's names closest to a declared name that it lacks.
 	Nearest []string     `json:"nearest,omitempty"`
 	Spots   []SpotAnswer `json:"spots,omitempty"`
+	// Counts and Kernels are set for an imager's good scan, even of an empty tray.
+	Counts  *Counts  `json:"counts,omitempty"`
+	Kernels []Kernel `json:"kernels,omitzero"`
 }
 
 // Candidate is a class with its probability.
@@ -136,6 +141,8 @@ type Acquisition struct {
 	// BackgroundUnchecked is set if the instrument's own software applied the
 	// reference, so that the station could not judge it.
 	BackgroundUnchecked bool `json:"background_unchecked,omitempty"`
+	// Unchanged is set if an imager saw the same scene as in its previous good scan.
+	Unchanged bool `json:"unchanged,omitempty"`
 	Filing
 }
 

@@ -96,7 +96,7 @@ func (c *cutter) write() {
 	if !c.joined {
 		var err error
 		c.header.Checkpoint, err = json.Marshal(c.state)
-		c.err = errors.Join(c.err, err)
+		c.header.Images, c.err = c.state.Images(), errors.Join(c.err, err)
 		if c.writer == nil {
 			c.writer = session.NewWriter(c.out, c.header)
 		} else {

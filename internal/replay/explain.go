@@ -48,6 +48,8 @@ type Explanation struct {
 	Y        Values            `json:"y"`
 	Steps    []Step            `json:"steps,omitempty"`
 	Checks   []pipeline.Check  `json:"checks,omitempty"`
+	// Kernels are an imager's, which has no Raw, Y, Steps or Checks.
+	Kernels []Kernel `json:"kernels,omitempty"`
 }
 
 // Raw is one spot in counts, on the axis X.
@@ -120,6 +122,11 @@ func (r *Replayed) Explain() Explanation {
 	}
 	for _, difference := range r.Differences() {
 		x.Differences = append(x.Differences, difference.String())
+	}
+	if measured.Image != nil {
+		x.Checks = nil
+		r.explainTray(&x)
+		return x
 	}
 	for _, raw := range measured.Raw {
 		x.Raw = append(x.Raw, Raw{

@@ -140,7 +140,7 @@ func (p *player) Do(ctx context.Context, request record.Request) (record.Event, 
 // it leaves are then delivered without a measurement.
 func (p *player) playSegment(ctx context.Context, header session.Header) error {
 	var state acquire.State
-	if err := json.Unmarshal(header.Checkpoint, &state); err != nil {
+	if err := errors.Join(json.Unmarshal(header.Checkpoint, &state), state.SetImages(header.Images)); err != nil {
 		return fmt.Errorf("a checkpoint: %w", err)
 	}
 	p.header, p.lastSeq = header, header.After

@@ -38,7 +38,7 @@ func (r *recorder) roll(state acquire.State, model []byte, lastSeq uint64) {
 		return
 	}
 	header := r.header
-	header.Started, header.After = time.Now().UTC(), lastSeq
+	header.Started, header.After, header.Images = time.Now().UTC(), lastSeq, state.Images()
 	var err error
 	if header.Checkpoint, err = json.Marshal(state); err == nil {
 		r.file, err = r.folder.Create(header, model)

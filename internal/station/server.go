@@ -27,6 +27,7 @@ func (s *Station) Handler() http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /api/status", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Status(), nil) })
 	mux.HandleFunc("GET /api/results", s.serveResults)
+	mux.HandleFunc("GET /api/tray", s.serveTray)
 	mux.Handle("POST /api/orders", endpoint(s.Order))
 	s.routeConsole(mux)
 	s.routeLabels(mux)

@@ -19,7 +19,7 @@ const storeRetry = time.Second
 // settle stores what an outcome leaves to be stored, and makes the reply to its command.
 func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acquire.State) reply {
 	change := store.Change{Instrument: u.config.Name, Files: outcome.Keys, Notes: map[string][]byte{}}
-	if outcome.Reference != nil || (outcome.Measured != nil && state.Memory.Background != nil) {
+	if outcome.Reference != nil || (outcome.Measured != nil && (state.Memory.Background != nil || state.Memory.Scene != nil)) {
 		memory, err := json.Marshal(state.Memory)
 		if err != nil {
 			return reply{err: err}
@@ -27,7 +27,7 @@ func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acqui
 		change.Notes[u.memoryNote()] = memory
 	}
 	if measured := outcome.Measured; measured != nil {
-		answer := u.model.Judge(measured.Measurement)
+		answer, _ := u.judge(u.model, measured)
 		change.Result = func(seq uint64) ([]byte, error) {
 			return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 		}

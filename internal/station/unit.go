@@ -43,6 +43,7 @@ type unit struct {
 	progress     atomic.Pointer[acquire.Progress]
 	claim        atomic.Pointer[claim]
 	expected     atomic.Pointer[specimen]
+	tray         atomic.Pointer[trayPicture]
 	storeTrouble trouble
 	// busyUntil is when, on the events' clock, the unit counts as stuck if it has not moved on.
 	busyUntil atomic.Int64

@@ -34,6 +34,7 @@ type Lab struct {
 	view     *simulators.View
 	source   *Source
 	dir      string
+	tidy     bool
 	terminal simulators.Terminal
 	ctx      context.Context
 	stop     context.CancelFunc
@@ -42,10 +43,12 @@ type Lab struct {
 	mu       sync.Mutex
 	captures int
 	failure  string
+	lastFile string
 }
 
-// OpenLab starts a lab that saves to a folder.
-func OpenLab(dir string, bench *simulators.Bench, source *Source) (*Lab, error) {
+// OpenLab starts a lab that saves to a folder. With tidy it deletes each file when it
+// takes the next, so that a long run fills no disk.
+func OpenLab(dir string, bench *simulators.Bench, source *Source, tidy bool) (*Lab, error) {
 	view, err := bench.Mount(source.Axis, badImage, noFile, evenParity)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,7 @@ func OpenLab(dir string, bench *simulators.Bench, source *Source) (*Lab, error) 
 	if err != nil {
 		return nil, err
 	}
-	l := &Lab{bench: bench, view: view, source: source, dir: dir, terminal: terminal, served: make(chan struct{})}
+	l := &Lab{bench: bench, view: view, source: source, dir: dir, tidy: tidy, terminal: terminal, served: make(chan struct{})}
 	l.ctx, l.stop = context.WithCancel(context.Background())
 	go l.serve()
 	return l, nil
@@ -156,7 +159,11 @@ func (l *Lab) capture(name string) error {
 		return nil
 	}
 	stamp := fmt.Sprintf("%s_%d", time.Now().Format("20060102_150405"), l.captures)
-	return l.save(filepath.Join(l.dir, name+"_"+stamp+".hips"), tray, stamp, shot.Has(simulators.Truncate))
+	if l.tidy && l.lastFile != "" {
+		_ = os.Remove(l.lastFile) // the folder goes in the end
+	}
+	l.lastFile = filepath.Join(l.dir, name+"_"+stamp+".hips")
+	return l.save(l.lastFile, tray, stamp, shot.Has(simulators.Truncate))
 }
 
 // save writes in place, as the real software does, so that the file can be seen half-written.

@@ -97,8 +97,8 @@ type File struct {
 	*Writer
 	file   *os.File
 	folder *Folder
-	// opening is the size of the header and the model.
-	opening int64
+	// full is the size at which it is time for a new file.
+	full int64
 }
 
 // Create begins a file with its header and model.
@@ -128,12 +128,16 @@ func (f *Folder) Create(header Header, model []byte) (*File, error) {
 		return nil, errors.Join(err, file.Close(), os.Remove(path))
 	}
 	f.open[path] = true
-	return &File{Writer: w, file: file, folder: f, opening: w.Size()}, nil
+	// A large model, or an imager's references, are not repeated so often that they crowd out the frames.
+	full := max(f.FileSize, 2*w.Size())
+	if len(header.Images) > 0 {
+		full = max(full, min(8*w.Size(), 4*f.FileSize))
+	}
+	return &File{Writer: w, file: file, folder: f, full: full}, nil
 }
 
-// Full reports whether it is time for a new file. A large model is not repeated
-// so often that it crowds out the frames.
-func (f *File) Full() bool { return f.Size() >= max(f.folder.FileSize, 2*f.opening) }
+// Full reports whether it is time for a new file.
+func (f *File) Full() bool { return f.Size() >= f.full }
 
 // Sync puts all that was written on the disk.
 func (f *File) Sync() error {

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
 )
 
 // Version is the format of the files that this build writes, and the newest that it reads.
@@ -56,6 +57,9 @@ type Header struct {
 	After uint64 `json:"after"`
 	// Checkpoint is the scheduler's state, with its settings and references.
 	Checkpoint json.RawMessage `json:"checkpoint"`
+	// Images are the checkpoint's pictures. HasImages is set as they are written.
+	Images    []*spectrum.Cube `json:"-"`
+	HasImages bool             `json:"has_images,omitempty"`
 }
 
 // Item is a record after the first header. Exactly one field is set.

@@ -45,6 +45,9 @@ func NewReader(in io.Reader) (*Reader, error) {
 	if r.Header.Version != Version {
 		return nil, fmt.Errorf("it has format version %d, and this spectrad reads version %d: upgrade spectrad", r.Header.Version, Version)
 	}
+	if err := r.withImages(&r.Header); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 
@@ -58,7 +61,12 @@ func (r *Reader) Next() (Item, error) {
 	switch kind {
 	case kindHeader:
 		header := new(Header)
-		return Item{Header: header}, json.Unmarshal(payload, header)
+		if err := json.Unmarshal(payload, header); err != nil {
+			return Item{}, err
+		}
+		return Item{Header: header}, r.withImages(header)
+	case kindCubes:
+		return r.eventWithCubes(payload)
 	case kindModel:
 		return Item{Model: append([]byte{}, payload...)}, nil
 	case kindResult:

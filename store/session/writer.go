@@ -30,10 +30,12 @@ func (w *Writer) Write(item Item) {
 	switch {
 	case item.Header != nil:
 		header := *item.Header
-		header.Version = Version
+		header.Version, header.HasImages = Version, len(header.Images) > 0
 		text, err := json.Marshal(header)
 		w.record(kindHeader, text, err)
+		w.cubes(header.Images)
 	case item.Event != nil:
+		w.frameCubes(item.Event.Frame)
 		var err error
 		w.scratch, err = appendEvent(w.scratch[:0], *item.Event)
 		w.record(kindEvent, w.scratch, err)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -55,6 +56,8 @@ func wanted(name string) bool {
 }
 
 func (l *Lab) decode(saved folder.File) (*spectrum.Cube, error) {
+	// A cube may be near a gigabyte, so the last must be gone before the next is read.
+	runtime.GC()
 	cube, err := formats.ReadCube(saved.Path, formats.Options{})
 	if err != nil {
 		return nil, err
@@ -96,7 +99,7 @@ func (l *Lab) Next(ctx context.Context) (record.Frame, error) {
 	name := strings.ToValidUTF8(arrival.Name, "\uFFFD")
 	frame := record.Frame{
 		Cube: arrival.Value,
-		File: &record.File{Name: name, Key: arrival.Key, Modified: arrival.Modified, Earlier: arrival.Earlier, Sample: formats.Stem(name)},
+		File: &record.File{Name: name, Key: arrival.Key, Modified: arrival.Modified, Earlier: arrival.Earlier, Stem: formats.Stem(name)},
 	}
 	if arrival.Fault != nil {
 		_, frame.Alarm, _ = strings.Cut(arrival.Fault.Error(), arrival.Name+": ")

@@ -1,0 +1,283 @@
+package acquire
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// A camera goes through the same gate as a spectrometer. Each band is a detector
+// whose channels are the zones of the picture (grid.go), and the pixels ride
+// along as a Picture.
+
+const (
+	// referencePictures halve the noise of a reference. More would cost minutes and gigabytes.
+	referencePictures = 4
+
+	// Motion is a change in movedBlocks or more, each of over motionSigmas times the noise.
+	movedBlocks, motionSigmas = 3, 6
+	// A white is refused for blotchBlocks or more that stand out by blotchShare.
+	blotchBlocks, blotchShare = 8, 0.15
+	// A band has no light below unlitLevel of the white, or below unlitShare of the bands beside it.
+	unlitLevel, unlitShare = 0.002, 0.05
+)
+
+// Picture is the mean of an accumulation's cubes, in counts.
+type Picture struct {
+	Cube *spectrum.Cube `json:"-"`
+	// Noise is how far a block differs between two takes of one band: the root mean square.
+	Noise float64 `json:"noise"`
+}
+
+func isCamera(device record.Device) bool { return device.Sensor != record.Sensor{} }
+
+func zoneDetectors(device record.Device) []record.Detector {
+	const zones = zonesPerSide * zonesPerSide
+	detectors := slices.Clone(device.Detectors)
+	for b := range detectors {
+		detectors[b].From, detectors[b].To = b*zones, (b+1)*zones
+	}
+	return detectors
+}
+
+func (st *State) pictures() (pictures []*Picture) {
+	if st.Dark != nil {
+		pictures = append(pictures, st.Dark.Picture)
+	}
+	if st.White != nil {
+		pictures = append(pictures, st.White.Picture)
+	}
+	if st.Pending != nil {
+		pictures = append(pictures, st.Pending.Picture)
+	}
+	return slices.DeleteFunc(pictures, func(p *Picture) bool { return p == nil })
+}
+
+// Images returns the references' cubes, which the state's JSON leaves out.
+func (st *State) Images() (cubes []*spectrum.Cube) {
+	for _, picture := range st.pictures() {
+		cubes = append(cubes, picture.Cube)
+	}
+	return cubes
+}
+
+// SetImages completes a state that was read from JSON with what Images gave.
+func (st *State) SetImages(cubes []*spectrum.Cube) error {
+	pictures := st.pictures()
+	if len(cubes) != len(pictures) || slices.Contains(cubes, nil) {
+		return errors.New("its references lack their pictures")
+	}
+	for i, picture := range pictures {
+		picture.Cube = cubes[i]
+	}
+	return nil
+}
+
+// accumulatePictures averages cubes as they come, and holds only the first.
+func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target, n int) (*accumulation, error) {
+	if target != record.Sample && n > 1 {
+		n = max(s.Settings.Scans, referencePictures)
+	}
+	a, device := new(accumulation), s.Link.Device
+	stack := stack{limit: uint16(device.FullScale)}
+	var noise float64
+	for len(a.frames) < n && a.fault == "" {
+		event, err := s.do(ctx, record.Request{Op: record.OpRead})
+		if err != nil {
+			return nil, err
+		}
+		frame, zones, taken := *event.Frame, *event.Frame, len(a.frames)
+		zones.Values, zones.Cube, zones.Again, zones.Unlit = zonesOf(frame.Cube), nil, nil, nil
+		// The driver has dealt with repeats, and two darks may well be alike.
+		a.last = nil
+		if a.add(zones, &s.State, n); len(a.frames) == taken {
+			continue
+		}
+		stack.add(frame.Cube)
+		switch {
+		case target == record.White:
+			noise = max(noise, retakeNoise(frame))
+		case target == record.Sample && a.fault == "":
+			a.fault = cmp.Or(s.strayLight(frame.Unlit), s.moved(stack.first, frame.Again))
+		}
+		if s.Watch != nil {
+			means := spectrum.Spectrum{Axis: device.Axis, Quantity: spectrum.Counts, Y: frame.Values}
+			s.Watch(Progress{Target: target, Scan: len(a.frames), Scans: n, Live: func() spectrum.Spectrum { return means }})
+		}
+	}
+	a.average(device)
+	a.Picture = &Picture{Cube: stack.mean(), Noise: noise}
+	return a, nil
+}
+
+// stack sums cubes of counts.
+type stack struct {
+	first *spectrum.Cube
+	count uint32
+	limit uint16
+	// sums is nil while there is only the first cube.
+	sums [][]uint32
+}
+
+// wasSaturated marks a sum, so that averaging hides no saturated pixel.
+const wasSaturated = 1 << 31
+
+func (s *stack) add(cube *spectrum.Cube) {
+	if s.count++; s.count == 1 {
+		s.first = cube
+		return
+	}
+	if s.sums == nil {
+		for range cube.Bands {
+			s.sums = append(s.sums, make([]uint32, cube.Rows*cube.Cols))
+		}
+		s.sum(s.first)
+	}
+	s.sum(cube)
+}
+
+func (s *stack) sum(cube *spectrum.Cube) {
+	for b, sums := range s.sums {
+		for i, v := range cube.Bands[b].U16 {
+			if sums[i] += uint32(v); v >= s.limit {
+				sums[i] |= wasSaturated
+			}
+		}
+	}
+}
+
+func (s *stack) mean() *spectrum.Cube {
+	if s.sums == nil {
+		return s.first
+	}
+	cube := *s.first
+	cube.Bands = nil
+	for _, sums := range s.sums {
+		counts := make([]uint16, len(sums))
+		for i, sum := range sums {
+			// Halves go up and down in turn, so that rounding adds no bias.
+			counts[i] = uint16(min((sum+(s.count-uint32(i&1))/2)/s.count, uint32(s.limit)))
+		}
+		cube.Bands = append(cube.Bands, spectrum.Band{U16: counts, Gain: 1})
+	}
+	return &cube
+}
+
+func retakeNoise(frame record.Frame) (noise float64) {
+	for b, nm := range frame.Again.Axis.X {
+		// A change of the whole band is the light's, and the zones show it.
+		differences := gridOf(frame.Again, b).minus(gridAt(frame.Cube, nm)).means
+		centre := mean(differences)
+		for i := range differences {
+			differences[i] -= centre
+		}
+		noise = max(noise, rootMeanSquare(differences))
+	}
+	return noise
+}
+
+// whiteGrid is the white above the dark.
+func (st *State) whiteGrid(nm float64) grid {
+	return gridAt(st.White.Picture.Cube, nm).minus(gridAt(st.Dark.Picture.Cube, nm))
+}
+
+// moved says if the bands that were taken again differ from their first take.
+func (st *State) moved(first, again *spectrum.Cube) string {
+	for b, nm := range again.Axis.X {
+		white, blocks := st.whiteGrid(nm), 0
+		for i, change := range gridOf(again, b).minus(gridAt(first, nm)).means {
+			if math.Abs(change) > max(st.Settings.MaxMotion*white.means[i], motionSigmas*st.White.Picture.Noise, 1) {
+				blocks++
+			}
+		}
+		if blocks >= movedBlocks {
+			return fmt.Sprintf("moving: %.2g%% of the picture changed by more than %.3g%% of the white while the bands were taken: "+
+				"stop the belt, and let the kernels come to rest", 100*float64(blocks)/float64(len(white.means)), 100*st.Settings.MaxMotion)
+		}
+	}
+	return ""
+}
+
+// strayLight says if the picture with the lights off is no longer the dark reference.
+func (st *State) strayLight(unlit *spectrum.Cube) string {
+	rises := gridOf(unlit, 0).minus(gridAt(st.Dark.Picture.Cube, unlit.Axis.X[0])).means
+	slices.Sort(rises)
+	// A few blocks may hold a hot pixel, or the track of a cosmic ray.
+	share, limit := rises[max(len(rises)-movedBlocks, 0)]/st.Link.Device.FullScale, st.Settings.Reference.MaxDark
+	if share > limit {
+		return fmt.Sprintf("stray light: with the lights off the picture is %.1f%% of full scale above the dark, and the limit is %.3g%%: "+
+			"close the enclosure, and check that no LED stays on", 100*share, 100*limit)
+	}
+	return ""
+}
+
+// unlitBand says if a band of a sample has had no light.
+func (st *State) unlitBand(a Average) string {
+	detectors := detectorsOf(st.Link.Device)
+	levels := peaks(ratio(signal(a, st.Dark.Average, st.Link.Device), st.White.Signal), st.Link.Device)
+	for b, level := range levels {
+		beside := slices.Concat(levels[max(b-1, 0):b], levels[b+1:min(b+2, len(levels))])
+		if level < unlitLevel || (len(beside) > 0 && level < unlitShare*slices.Min(beside)) {
+			return fmt.Sprintf("flat, with no light in the %s: check its LED and the lens", detectorName(detectors[b]))
+		}
+	}
+	return ""
+}
+
+// blotched says if something lies on a white tile, which would then show in every
+// picture. A spectrometer's nil picture has nothing to say.
+func (p *Picture) blotched() string {
+	if p == nil {
+		return ""
+	}
+	for _, b := range tellingBands(p.Cube) {
+		if gridOf(p.Cube, b).blotches(blotchShare) >= blotchBlocks {
+			return "the picture is not even: take the kernels away, and clean the tile and the lens"
+		}
+	}
+	return ""
+}
+
+// noise is that of a pixel of a white, as a share of its signal.
+func (p *Picture) noise(level float64, frames int) float64 {
+	g := gridOf(p.Cube, 0)
+	pixelsInBlock := float64(p.Cube.Rows / g.rows * (p.Cube.Cols / g.cols))
+	return p.Noise * math.Sqrt(pixelsInBlock/2/float64(frames)) / level
+}
+
+// pictureSpot judges a camera's accumulation of a sample.
+func (st *State) pictureSpot(a *accumulation) spot {
+	result := spot{fault: a.fault, scans: a.Frames, image: &record.Image{
+		Cube: a.Picture.Cube, Dark: st.Dark.Picture.Cube, White: st.White.Picture.Cube,
+		FullScale: st.Link.Device.FullScale, Imaging: *st.Settings.Imager,
+	}}
+	if result.fault == "" {
+		result.fault = st.unlitBand(a.Average)
+	}
+	if result.fault == "" {
+		result.unchanged = st.recognise(st.cameraScene(a.Picture.Cube))
+	}
+	return result
+}
+
+// How messages speak of each kind of instrument.
+
+func darkening(device record.Device) string {
+	if isCamera(device) {
+		return "close the enclosure"
+	}
+	return "cover the probe"
+}
+
+func lightPath(device record.Device) string {
+	if isCamera(device) {
+		return "the lights, the lens and the tile"
+	}
+	return "the lamp, the fibre and the tile"
+}

@@ -1,0 +1,67 @@
+package acquire
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"spectrad/internal/record"
+)
+
+// awaitPicture lets a command, or the instrument's own trigger, wait for the
+// next picture that an imager's software saves. A remote control starts it.
+func (s *Scheduler) awaitPicture(ctx context.Context) error {
+	if s.command.Action == record.TakeDark || s.command.Action == record.TakeWhite {
+		return refuse("this instrument's own software calibrates its pictures: there is no reference to take")
+	}
+	if !s.Link.Remote || s.waiting != nil {
+		return s.awaitFile(ctx)
+	}
+	if err := s.fetch(ctx); err != nil {
+		return err
+	}
+	if s.command.Sample == "" && s.InPlace != nil {
+		s.command.Sample = *s.InPlace
+	}
+	if err := s.awaitFile(ctx); err != nil {
+		return err
+	}
+	if _, err := s.do(ctx, record.Request{Op: record.OpCapture, Sample: s.command.Sample}); err != nil {
+		s.waiting = nil
+		return err
+	}
+	s.captured = s.Now
+	return nil
+}
+
+// fileDue is when the file of a capture is given up for lost.
+func (s *Scheduler) fileDue() time.Duration {
+	if s.waiting == nil || !s.Link.Remote {
+		return record.Forever
+	}
+	return s.captured + s.Settings.SpotTimeout
+}
+
+func (s *Scheduler) giveUpFile() {
+	command := s.waiting.ID
+	failure := refuse("the picture was taken, but no file of it came within %s: check that the instrument saves to the watched folder",
+		s.Settings.SpotTimeout)
+	s.waiting, s.Problem = nil, failure.Text
+	s.emit(Outcome{Command: command, Failure: failure})
+}
+
+// takePicture makes a finished picture a sample, under the waiting scan's name or else its own.
+func (s *Scheduler) takePicture(frame record.Frame) {
+	file, inPlace := frame.File, s.InPlace
+	command := s.claim(file, false)
+	command.Sample = cmp.Or(command.Sample, file.Stem)
+	s.openFor(command)
+	s.piece.files, s.piece.quantity = []*record.File{file}, frame.Cube.Quantity
+	s.addSpot(spot{
+		scans: 1, image: &record.Image{Cube: frame.Cube, Imaging: *s.Settings.Imager}, unchanged: s.recognise(fileScene(frame.Cube)),
+	}, command.ID)
+	if s.waiting != nil {
+		// That was an earlier file, and the tray in place still awaits its own.
+		s.InPlace = inPlace
+	}
+}

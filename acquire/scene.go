@@ -1,0 +1,114 @@
+package acquire
+
+import (
+	"math"
+	"slices"
+
+	"spectrad/internal/spectrum"
+)
+
+const (
+	// sceneWhite is the code of a block as bright as the white.
+	sceneWhite = 200
+	// dimWhite is the share of the white's peak below which a block is too noisy to compare.
+	dimWhite = 0.1
+
+	// A block is the same if it differs by no more than the sum of: sameLevel of
+	// the white, sameShare of itself, for a new white or a drifting light, and
+	// sameEdge of the contrast around it, for a tray that was nudged.
+	sameLevel, sameShare, sameEdge = 0.025, 0.04, 0.4
+	// Thin kernels are all edge, so a band's content must also be the same within this share.
+	sameContent = 0.1
+)
+
+// Scene is a coarse picture of a tray, by which it is known again.
+type Scene struct {
+	Rows int `json:"rows"`
+	Cols int `json:"cols"`
+	// Levels holds the blocks of one band after those of the other.
+	Levels []uint8 `json:"levels"`
+}
+
+// tellingBands are two that lie far apart, so that few kernels look like their background in both.
+func tellingBands(cube *spectrum.Cube) []int { return []int{len(cube.Bands) / 4, 3 * len(cube.Bands) / 4} }
+
+// add appends a band, whose blocks are shares of the white.
+func (s *Scene) add(g grid) {
+	s.Rows, s.Cols = g.rows, g.cols
+	for _, v := range g.means {
+		s.Levels = append(s.Levels, uint8(min(max(math.Round(sceneWhite*v), 0), math.MaxUint8)))
+	}
+}
+
+func (st *State) cameraScene(cube *spectrum.Cube) *Scene {
+	scene := new(Scene)
+	for _, b := range tellingBands(cube) {
+		g, white := gridOf(cube, b).minus(gridOf(st.Dark.Picture.Cube, b)), st.whiteGrid(cube.Axis.X[b])
+		least := max(dimWhite*slices.Max(white.means), 1)
+		for i, w := range white.means {
+			g.means[i] /= max(w, least)
+		}
+		scene.add(g)
+	}
+	return scene
+}
+
+// fileScene takes the brightest block for the white, unless the file holds percent.
+func fileScene(cube *spectrum.Cube) *Scene {
+	scene := new(Scene)
+	for _, b := range tellingBands(cube) {
+		g, white := gridOf(cube, b), 100.0
+		if cube.Quantity != spectrum.ReflectancePercent {
+			white = max(slices.Max(g.means), math.SmallestNonzeroFloat32)
+		}
+		for i := range g.means {
+			g.means[i] /= white
+		}
+		scene.add(g)
+	}
+	return scene
+}
+
+// recognise remembers a scene, and reports whether it is the previous one again.
+func (st *State) recognise(scene *Scene) bool {
+	previous := st.Memory.Scene
+	st.Memory.Scene = scene
+	if previous == nil || previous.Rows != scene.Rows || previous.Cols != scene.Cols || len(previous.Levels) != len(scene.Levels) {
+		return false
+	}
+	for band := range len(scene.Levels) / (scene.Rows * scene.Cols) {
+		if now, then := scene.content(band), previous.content(band); math.Abs(now-then) > sameContent*then+sceneWhite/2 {
+			return false
+		}
+	}
+	for i, level := range scene.Levels {
+		now, then := float64(level), float64(previous.Levels[i])
+		if excess := math.Abs(now-then) - sameLevel*sceneWhite - sameShare*then; excess > 0 &&
+			excess > sameEdge*max(previous.contrastAround(i), scene.contrastAround(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+// content sums how far a band's blocks stand out from its background. A nudge leaves it as it is.
+func (s *Scene) content(band int) (sum float64) {
+	levels := s.Levels[band*s.Rows*s.Cols:][:s.Rows*s.Cols]
+	background := float64(slices.Sorted(slices.Values(levels))[len(levels)/2])
+	for _, level := range levels {
+		sum += max(math.Abs(float64(level)-background)-sameLevel*sceneWhite, 0)
+	}
+	return sum
+}
+
+// contrastAround is the range of a block and its eight neighbours.
+func (s *Scene) contrastAround(i int) float64 {
+	blocks := s.Rows * s.Cols
+	band, y, x := s.Levels[i/blocks*blocks:], i%blocks/s.Cols, i%s.Cols
+	low, high := s.Levels[i], s.Levels[i]
+	for row := max(y-1, 0); row < min(y+2, s.Rows); row++ {
+		near := band[row*s.Cols:][max(x-1, 0):min(x+2, s.Cols)]
+		low, high = min(low, slices.Min(near)), max(high, slices.Max(near))
+	}
+	return float64(high - low)
+}

@@ -1,0 +1,40 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"spectrad/internal/formats/table"
+	"spectrad/internal/kerneltable"
+	"spectrad/internal/replay"
+)
+
+// Kernels writes the kernels of each selected tray, in a table that `train`
+// reads. It returns the seqs that it holds. A tray whose scene was unchanged is
+// held by the one before it: twice, its kernels would fall on both sides of a split.
+func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) (held []uint64, err error) {
+	var rows kerneltable.Builder
+	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
+		if err != nil {
+			return nil, err
+		}
+		r := replayed.Result
+		if r.Counts == nil {
+			continue
+		}
+		if !r.Unchanged || held == nil {
+			_, tray := replayed.Model.JudgeImage(replayed.Measured.Measurement)
+			image := kerneltable.Recorded(strings.TrimSpace(fmt.Sprint(r.Seq, " ", r.Sample)), r.Declared)
+			if err := rows.Add(image, tray.Tray, tray.Entries); err != nil {
+				return nil, err
+			}
+		}
+		held = append(held, r.Seq)
+	}
+	if held == nil {
+		return nil, nil
+	}
+	return held, table.WriteSamples(w, format, &rows.Table)
+}

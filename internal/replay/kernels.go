@@ -1,0 +1,38 @@
+package replay
+
+import (
+	"maps"
+	"math"
+
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+)
+
+// Kernel is a tray's kernel with all that its result has no room for.
+type Kernel struct {
+	record.Kernel
+	Features map[string]float64 `json:"features"`
+	// BandMean is on the explanation's axis X.
+	BandMean Values `json:"band_mean"`
+	// Pixels are runs: a row, the first column, and the column after the last.
+	Pixels [][3]int32       `json:"pixels"`
+	Checks []pipeline.Check `json:"checks,omitempty"`
+}
+
+// explainTray finds the kernels again, and shows the limits that decided each.
+func (r *Replayed) explainTray(x *Explanation) {
+	_, tray := r.Model.JudgeImage(r.Measured.Measurement)
+	if tray == nil {
+		return
+	}
+	x.Unit, x.Quantity, x.X = tray.Axis.Unit, tray.Quantity, tray.Axis.X
+	for i, found := range tray.Kernels {
+		k := Kernel{Kernel: tray.Entries[i], Features: maps.Clone(found.Features), BandMean: found.Means}
+		maps.DeleteFunc(k.Features, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
+		for _, run := range found.Pixels {
+			k.Pixels = append(k.Pixels, [3]int32{run.Y, run.From, run.To})
+		}
+		k.Checks = r.Model.Explain(tray.Measurement(i)).Checks
+		x.Kernels = append(x.Kernels, k)
+	}
+}

@@ -1,0 +1,66 @@
+package pipeline
+
+import (
+	"image"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline/imaging"
+)
+
+// JudgedTray is all that was found in a station's picture.
+type JudgedTray struct {
+	*imaging.Tray
+	// Entries has one for each kernel, however many there are.
+	Entries []record.Kernel
+
+	cube     *spectrum.Cube
+	settings imaging.Settings
+}
+
+// Picture draws the tray with each kernel's outline, number and name.
+func (t *JudgedTray) Picture() (image.Image, error) { return t.Overlay(t.cube, t.settings, t.Entries) }
+
+// JudgeImage is Judge for a measurement that has an Image. The answer is ok if
+// the picture could be searched for kernels, and has no label of its own. The
+// tray is nil for a bad scan.
+func (m *Model) JudgeImage(sample record.Measurement) (record.Answer, *JudgedTray) {
+	a, _ := m.answerTo(sample)
+	if sample.Fault != "" {
+		a.Status, a.Reason = record.BadScan, sample.Fault
+		return a, nil
+	}
+	tray, err := m.judgeImage(sample.Image)
+	if err != nil {
+		a.Status, a.Reason = record.BadScan, err.Error()
+		return a, nil
+	}
+	a.Counts, a.Kernels = tray.counts(), record.FitKernels(tray.Entries)
+	return a, tray
+}
+
+func (m *Model) judgeImage(im *record.Image) (t *JudgedTray, err error) {
+	t = &JudgedTray{cube: im.Cube, settings: imaging.Settings{MMPerPixel: im.MMPerPixel, MinLength: im.MinLength, WithoutBands: im.WithoutBands}}
+	if im.White != nil {
+		if t.settings.Calibration, err = imaging.NewCalibration(im.Dark, im.White, im.FullScale); err != nil {
+			return nil, err
+		}
+	}
+	t.Tray, t.Entries, err = m.JudgeTray(im.Cube, t.settings, im.AcceptScale)
+	return t, err
+}
+
+func (t *JudgedTray) counts() *record.Counts {
+	counts := &record.Counts{Kernels: len(t.Entries), Debris: t.Debris, Labels: map[string]int{}, Unnamed: map[record.Status]int{}}
+	for _, k := range t.Entries {
+		switch {
+		case k.Border:
+			counts.Border++
+		case k.Status != record.OK:
+			counts.Unnamed[k.Status]++
+		case k.Label != "":
+			counts.Labels[k.Label]++
+		}
+	}
+	return counts
+}

@@ -1,0 +1,260 @@
+package session
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// A group of cubes is one record of JSON that describes them, and then their
+// samples, band by band, in records of at most pieceSamples. So neither writing
+// nor reading needs a second copy of a cube. A frame's group comes before its
+// event, and a checkpoint's after its header.
+const (
+	kindCubes   = 'C'
+	kindSamples = 'S'
+
+	pieceSamples = 1 << 18
+	maxGroup     = 8
+)
+
+var errMalformedCube = errors.New("a picture is malformed")
+
+// Both are safe for concurrent use, and their options are valid.
+var (
+	packer = sync.OnceValue(func() *zstd.Encoder {
+		encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithAllLitEntropyCompression(true),
+			zstd.WithEncoderCRC(false), zstd.WithWindowSize(1<<17))
+		return encoder
+	})
+	unpacker = sync.OnceValue(func() *zstd.Decoder {
+		decoder, _ := zstd.NewReader(nil, zstd.WithDecoderMaxMemory(4*pieceSamples))
+		return decoder
+	})
+)
+
+// cubeHead is a cube without its samples.
+type cubeHead struct {
+	Rows       int               `json:"rows"`
+	Cols       int               `json:"cols"`
+	Axis       spectrum.Axis     `json:"axis"`
+	Quantity   spectrum.Quantity `json:"quantity"`
+	MMPerPixel float64           `json:"mm_per_pixel,omitempty"`
+	SRGB       bool              `json:"srgb,omitempty"`
+	Blob       []spectrum.Run    `json:"blob,omitempty"`
+	Saturated  []spectrum.Run    `json:"saturated,omitempty"`
+	Bands      []bandHead        `json:"bands"`
+}
+
+type bandHead struct {
+	// Width is the bytes in a sample: 1 or 2 for a whole number, and 4 for a float.
+	Width  int     `json:"width"`
+	Gain   float32 `json:"gain"`
+	Offset float32 `json:"offset,omitempty"`
+}
+
+func headOf(cube *spectrum.Cube) *cubeHead {
+	if cube == nil {
+		return nil
+	}
+	head := &cubeHead{cube.Rows, cube.Cols, cube.Axis, cube.Quantity, cube.MMPerPixel, cube.SRGB, cube.Blob, cube.Saturated, nil}
+	for _, band := range cube.Bands {
+		width := (len(band.U8) + 2*len(band.U16) + 4*len(band.F32)) / (cube.Rows * cube.Cols)
+		head.Bands = append(head.Bands, bandHead{width, band.Gain, band.Offset})
+	}
+	return head
+}
+
+func (w *Writer) frameCubes(frame *record.Frame) {
+	if frame == nil || frame.Cube == nil {
+		return
+	}
+	var cubes []*spectrum.Cube
+	for _, place := range frame.Cubes() {
+		cubes = append(cubes, *place)
+	}
+	w.cubes(cubes)
+}
+
+func (w *Writer) cubes(cubes []*spectrum.Cube) {
+	if len(cubes) == 0 {
+		return
+	}
+	heads := make([]*cubeHead, len(cubes))
+	for i, cube := range cubes {
+		heads[i] = headOf(cube)
+	}
+	text, err := json.Marshal(heads)
+	w.record(kindCubes, text, err)
+	var planes []byte
+	put := func() {
+		w.scratch = packer().EncodeAll(planes, w.scratch[:0])
+		w.record(kindSamples, w.scratch, nil)
+	}
+	bits := make([]uint32, 0, pieceSamples)
+	for _, cube := range slices.DeleteFunc(slices.Clone(cubes), func(c *spectrum.Cube) bool { return c == nil }) {
+		for _, band := range cube.Bands {
+			for piece := range slices.Chunk(band.U8, pieceSamples) {
+				planes = split(planes, piece, 1)
+				put()
+			}
+			for piece := range slices.Chunk(band.U16, pieceSamples) {
+				planes = split(planes, piece, 2)
+				put()
+			}
+			for piece := range slices.Chunk(band.F32, pieceSamples) {
+				for i, v := range piece {
+					bits[:len(piece)][i] = math.Float32bits(v)
+				}
+				planes = split(planes, bits[:len(piece)], 4)
+				put()
+			}
+		}
+	}
+}
+
+// split turns samples into their steps from one to the next, folded so that
+// small ones have small codes, and lays out the codes' bytes plane by plane.
+// Then only the lowest plane holds the noise.
+func split[T uint8 | uint16 | uint32](planes []byte, samples []T, width int) []byte {
+	n := len(samples)
+	planes = slices.Grow(planes[:0], width*n)[:width*n]
+	for p := range width {
+		var previous T
+		plane, sign, shift := planes[p*n:][:n], uint(8*width-1)&31, uint(8*p)&31
+		for i, v := range samples {
+			step := v - previous
+			plane[i], previous = byte((step<<1^-(step>>sign))>>shift), v
+		}
+	}
+	return planes
+}
+
+// join appends the samples that split laid out.
+func join[T uint8 | uint16 | uint32](samples []T, planes []byte, width int) []T {
+	var previous T
+	n := len(planes) / width
+	for i := range n {
+		var code T
+		for p := range width {
+			code |= T(planes[p*n+i]) << (8 * p)
+		}
+		previous += code>>1 ^ -(code & 1)
+		samples = append(samples, previous)
+	}
+	return samples
+}
+
+// following returns the payload of a record that must come next.
+func (r *Reader) following(want byte) ([]byte, error) {
+	kind, payload, err := r.record()
+	switch {
+	case errors.Is(err, io.EOF):
+		return nil, ErrCutOff
+	case err == nil && kind != want:
+		return nil, errMalformedCube
+	}
+	return payload, err
+}
+
+// withImages completes a header that has just been read.
+func (r *Reader) withImages(header *Header) error {
+	if !header.HasImages {
+		return nil
+	}
+	payload, err := r.following(kindCubes)
+	if err == nil {
+		header.Images, err = r.cubes(payload)
+	}
+	return err
+}
+
+// eventWithCubes reads a group, and the event that it belongs to.
+func (r *Reader) eventWithCubes(description []byte) (Item, error) {
+	cubes, err := r.cubes(description)
+	if err != nil {
+		return Item{}, err
+	}
+	payload, err := r.following(kindEvent)
+	if err != nil {
+		return Item{}, err
+	}
+	event, err := decodeEvent(payload)
+	if err != nil || event.Frame == nil || len(cubes) != len(event.Frame.Cubes()) {
+		return Item{}, errors.Join(err, errMalformedCube)
+	}
+	for i, place := range event.Frame.Cubes() {
+		*place = cubes[i]
+	}
+	return Item{Event: event}, nil
+}
+
+func (r *Reader) cubes(description []byte) ([]*spectrum.Cube, error) {
+	var heads []*cubeHead
+	if err := json.Unmarshal(description, &heads); err != nil || len(heads) > maxGroup {
+		return nil, errMalformedCube
+	}
+	cubes := make([]*spectrum.Cube, len(heads))
+	for i, h := range heads {
+		if h == nil {
+			continue
+		}
+		if !h.sound() {
+			return nil, errMalformedCube
+		}
+		cubes[i] = &spectrum.Cube{
+			Rows: h.Rows, Cols: h.Cols, Axis: h.Axis, Quantity: h.Quantity, MMPerPixel: h.MMPerPixel, SRGB: h.SRGB, Blob: h.Blob, Saturated: h.Saturated,
+		}
+		for _, head := range h.Bands {
+			band, err := r.band(head, h.Rows*h.Cols)
+			if err != nil {
+				return nil, err
+			}
+			cubes[i].Bands = append(cubes[i].Bands, band)
+		}
+	}
+	return cubes, nil
+}
+
+func (h *cubeHead) sound() bool {
+	outside := func(r spectrum.Run) bool { return r.Y < 0 || int(r.Y) >= h.Rows || r.From < 0 || r.From >= r.To || int(r.To) > h.Cols }
+	return len(h.Bands) == h.Axis.Len() && !slices.ContainsFunc(h.Blob, outside) && !slices.ContainsFunc(h.Saturated, outside) &&
+		!slices.ContainsFunc(h.Bands, func(b bandHead) bool {
+			return (b.Width != 1 && b.Width != 2 && b.Width != 4) || spectrum.CheckCubeSize(h.Rows, h.Cols, len(h.Bands), b.Width) != nil
+		}) && h.Axis.Validate() == nil
+}
+
+func (r *Reader) band(head bandHead, pixels int) (spectrum.Band, error) {
+	band := spectrum.Band{Gain: head.Gain, Offset: head.Offset}
+	var planes []byte
+	var bits []uint32
+	for done := 0; done < pixels; done += pieceSamples {
+		payload, err := r.following(kindSamples)
+		if err != nil {
+			return band, err
+		}
+		if planes, err = unpacker().DecodeAll(payload, planes[:0]); err != nil || len(planes) != head.Width*min(pieceSamples, pixels-done) {
+			return band, errMalformedCube
+		}
+		switch head.Width {
+		case 1:
+			band.U8 = join(slices.Grow(band.U8, pixels-done), planes, 1)
+		case 2:
+			band.U16 = join(slices.Grow(band.U16, pixels-done), planes, 2)
+		default:
+			band.F32, bits = slices.Grow(band.F32, pixels-done), join(bits[:0], planes, 4)
+			for _, v := range bits {
+				band.F32 = append(band.F32, math.Float32frombits(v))
+			}
+		}
+	}
+	return band, nil
+}
