@@ -12,6 +12,7 @@ import (
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
+	"spectrad/models/linear"
 	"spectrad/pipeline"
 )
 
@@ -101,7 +102,9 @@ func (e *Evaluation) caveat(format string, args ...any) {
 }
 
 // weigh returns the rows that have both a truth and an answer.
-func (e *Evaluation) weigh(ctx context.Context, m *pipeline.Model, table *spectrum.Table, truth, specimens spectrum.Column) ([]trial, error) {
+func (e *Evaluation) weigh(
+	ctx context.Context, m *pipeline.Model, table *spectrum.Table, truth, specimens spectrum.Column,
+) ([]trial, error) {
 	sampleAt, err := m.Samples(table)
 	if err != nil {
 		return nil, err
@@ -235,7 +238,7 @@ func heldOutOf(trials []trial) []heldOut {
 	return held
 }
 
-func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) (err error) {
+func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) error {
 	d, rows := dataOf(m, trials), judgeAll(heldOutOf(trials), &m.Rules, len(m.Classes))
 	e.Figures, e.Evaluated.Specimens, e.Band = figuresOf(rows, d.classes), d.specimens(), bandOf(d)
 	members := make([][]int, d.classes)
@@ -248,8 +251,29 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, trials []trial) (err error) {
 			e.Bands[class] = bandOf(d.subset(rows))
 		}
 	}
-	e.HeldOut, err = (&trainer{data: d}).listed(rows)
-	return err
+	// Unlike a model's file, an evaluation lists every row, so that no outlier is missed.
+	for _, row := range rows {
+		e.HeldOut = append(e.HeldOut, row.record())
+	}
+	if !slices.ContainsFunc(trials, func(t trial) bool { return !slices.Equal(t.values, trials[0].values) }) {
+		return nil // one spectrum has no principal components
+	}
+	return e.score(d)
+}
+
+func (e *Evaluation) score(d *data) error {
+	_, smooth, err := view{rawBase, wideWindow(d), 0}.finish(d)
+	if err != nil {
+		return err
+	}
+	space, err := linear.Decompose(smooth.x)
+	if err != nil {
+		return err
+	}
+	for i := range e.HeldOut {
+		copy(e.HeldOut[i].Scores[:], space.Scores.RawRowView(i))
+	}
+	return nil
 }
 
 func (e *Evaluation) judgeForeign(m *pipeline.Model, known, trials []trial) {

@@ -17,7 +17,7 @@ func TestNEONKernelsUnderEmulation(t *testing.T) {
 		t.Skip("cross-compiles")
 	}
 	qemu, binary := testenv.Program(t, "qemu-aarch64-static"), filepath.Join(t.TempDir(), "vec.test")
-	build := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "test", "-c", "-vet=asmdecl", "-o", binary)
+	build := exec.CommandContext(t.Context(), testenv.Program(t, "go"), "test", "-c", "-trimpath", "-vet=asmdecl", "-o", binary)
 	build.Env = append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building for arm64: %v\n%s", err, out)

@@ -106,11 +106,8 @@ func newScale(e extent, from, to, count float64) scale {
 	first := math.Ceil(e.low / step)
 	for i := 0.0; i <= 2*count && (first+i)*step <= e.high; i++ {
 		v := (first + i) * step
-		// Twelve digits hide the rounding of the product, and the sum turns -0 into 0.
-		text := strconv.FormatFloat(v+0, 'g', 12, 64)
-		if len(text) > 7 && math.Abs(v) >= 1e6 {
-			text = strconv.FormatFloat(v, 'g', 4, 64)
-		}
+		// Twelve digits hide the rounding of the product.
+		text := strconv.FormatFloat(v, 'g', 12, 64)
 		s.Ticks = append(s.Ticks, tick{s.at(v), strings.Replace(text, "-", "−", 1)})
 	}
 	return s

@@ -56,7 +56,10 @@ func likely(share float64, specimens int) string {
 	if share == 0 {
 		return fmt.Sprintf(" (could be up to %s)", percent(middle+reach))
 	}
-	return fmt.Sprintf(" (could be %s to %s)", percent(middle-reach), percent(middle+reach+1e-12))
+	if low, high := percent(middle-reach), percent(middle+reach+1e-12); low != high {
+		return fmt.Sprintf(" (could be %s to %s)", low, high)
+	}
+	return ""
 }
 
 // Heading says in a line what the model does.
@@ -167,9 +170,11 @@ func (r *Report) verdicts() Section {
 	}
 	s.add("False mismatch", percent(c.FalseMismatch), "true declarations rejected"+likely(c.FalseMismatch, r.specimens()))
 	if len(r.Classes) > 1 {
-		s.add("False match", percent(c.FalseMatch),
-			"false declarations of another known class confirmed ("+percent(c.NamedWrong)+" if each names the closest look-alike)")
-		s.add("Caught", percent(c.TrueMismatch), "those false declarations rejected")
+		s.add("False match", percent(c.FalseMatch), "false declarations, of another known class, confirmed")
+		if len(r.Classes) > 2 {
+			s.add("At worst", percent(c.NamedWrong), "the same, if each declares its sample's closest look-alike")
+		}
+		s.add("Caught", percent(c.TrueMismatch), "false declarations rejected")
 	}
 	return s
 }

@@ -9,7 +9,7 @@ import (
 //go:embed page.html page.css
 var files embed.FS
 
-var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{"shorten": shorten}).ParseFS(files, "*"))
+var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{"shorten": shorten, "count": count}).ParseFS(files, "*"))
 
 // page is what the template reads.
 type page struct {

@@ -229,7 +229,7 @@ func (r *Report) novelty() *chart {
 
 // agreement draws predicted against measured, and the errors against measured.
 func (r *Report) agreement() []*chart {
-	v := r.Figures.Value
+	v := r.Value
 	if v == nil || len(r.rows) == 0 {
 		return nil
 	}

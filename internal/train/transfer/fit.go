@@ -151,21 +151,31 @@ func (w window) fit(target, source *mat.Dense) *pipeline.Standardise {
 	return step
 }
 
-// equations has each channel's share of the fit. Both sides are differenced
-// along the axis, since presenting a sample twice moves its baseline, and that is not the instrument's doing.
+// detail returns the differences between channels a fiftieth of the axis apart.
+// That drops the baseline, which moves whenever a sample is presented anew, and
+// keeps the bands well above the noise.
+func detail(y []float64) []float64 {
+	reach := len(y) / 50
+	if reach == 0 {
+		return y
+	}
+	return floats.SubTo(make([]float64, len(y)-reach), y[reach:], y[:len(y)-reach])
+}
+
+// equations has each channel's share of the fit, which is made on the rows' detail.
 func (w window) equations(target, source *mat.Dense) []equations {
 	n, channels := source.Dims()
 	each := make([]equations, channels)
 	for i := range n {
-		x, y := source.RawRowView(i), target.RawRowView(i)
-		for j := 2 * w.lag; j+w.lag < channels; j++ {
-			before, here, after := x[j-w.lag]-x[j-2*w.lag], x[j]-x[j-w.lag], x[j+w.lag]-x[j]
-			t, wanted := [terms]float64{here, after - before, after + before - 2*here}, y[j]-y[j-w.lag]-here
+		x, y := detail(source.RawRowView(i)), detail(target.RawRowView(i))
+		for j := w.lag; j+w.lag < len(x); j++ {
+			before, here, after := x[j-w.lag], x[j], x[j+w.lag]
+			t, e := [terms]float64{here, after - before, after + before - 2*here}, &each[j+(channels-len(x))/2]
 			for a := range terms {
 				for b := range terms {
-					each[j][a*terms+b] += t[a] * t[b]
+					e[a*terms+b] += t[a] * t[b]
 				}
-				each[j][terms*terms+a] += t[a] * wanted
+				e[terms*terms+a] += t[a] * (y[j] - here)
 			}
 		}
 	}

@@ -87,7 +87,7 @@ func Match(m *pipeline.Model, first, second *spectrum.Table, column string) (pai
 	}
 	notes = []string{fmt.Sprintf("paired %d spectra of %d samples by %s", len(pairs), samples(pairs), column)}
 	if lone != nil {
-		notes = append(notes, fmt.Sprintf("left out %d of the second instrument's rows for having no partner, the first at %s", len(lone), lone[0]))
+		notes = append(notes, fmt.Sprintf("left out %d of the second table's rows for having no partner, the first at %s", len(lone), lone[0]))
 	}
 	return pairs, notes, nil
 }
@@ -100,7 +100,7 @@ func names(first, second *spectrum.Table, column string) (firstNames, secondName
 		for name := range index(secondNames) {
 			shared += min(len(known[name]), 1)
 		}
-		if byID || shared >= fewestSamples && !(numbered(firstNames) && numbered(secondNames)) {
+		if byID || shared >= fewestSamples && (!numbered(firstNames) || !numbered(secondNames)) {
 			return firstNames, secondNames, "id", nil
 		}
 	}

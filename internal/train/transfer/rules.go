@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"spectrad/internal/record"
+	"spectrad/internal/vec"
 	"spectrad/pipeline"
 )
 
@@ -18,12 +19,14 @@ type calibration struct {
 	rules        pipeline.Rules
 	first, after []pipeline.Evidence
 	// doubt is how far a 95% interval reaches, in root mean squares, when that is estimated from so few samples.
-	doubt   float64
-	changes []string
+	doubt float64
+	// contrast is the share of the differences between samples' spectra that survives the transfer.
+	contrast float64
+	changes  []string
 }
 
-func adjust(spec *pipeline.Spec, first, after []pipeline.Evidence, samples int) (pipeline.Rules, []string) {
-	c := calibration{rules: spec.Rules, first: first, after: after}
+func adjust(spec *pipeline.Spec, first, after []pipeline.Evidence, samples int, contrast float64) (pipeline.Rules, []string) {
+	c := calibration{rules: spec.Rules, first: first, after: after, contrast: contrast}
 	c.doubt = distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(0.975)
 	c.novelty(spec.Validation.HeldOut)
 	switch len(spec.Classes) {
@@ -68,21 +71,21 @@ func (c *calibration) growth(figure func(e pipeline.Evidence, class int) float64
 	}))
 }
 
-// novelty is a distance in many dimensions, so the second instrument's noise
-// adds about the same to its square for every sample, ordinary or strange. The
-// limit gains just that much, and so keeps out what it kept out before.
+// novelty is a distance in many dimensions. A transfer scales it by the
+// contrast, and the second instrument's noise then adds about the same to its
+// square for every sample, ordinary or strange. The limit is treated likewise,
+// and so keeps out what it kept out before.
 func (c *calibration) novelty(heldOut []pipeline.HeldOut) {
 	// Pairs that were trained on are closer than new samples will be, which is no doing of the instrument.
 	var usual []float64
 	for _, row := range heldOut {
 		usual = append(usual, row.Novelty)
 	}
-	floor := median(usual)
-	added := math.Sqrt(max(0, median(c.each(func(first, after pipeline.Evidence) float64 {
-		return after.Novelty*after.Novelty - math.Pow(max(first.Novelty, floor), 2)
-	}))))
 	novelty := func(e pipeline.Evidence, _ int) float64 { return e.Novelty }
-	r, shrinkage := &c.rules, c.shrinkage(novelty)
+	r, floor, shrinkage := &c.rules, median(usual), min(c.contrast, c.shrinkage(novelty))
+	added := math.Sqrt(max(0, median(c.each(func(first, after pipeline.Evidence) float64 {
+		return after.Novelty*after.Novelty - math.Pow(shrinkage*max(first.Novelty, floor), 2)
+	}))))
 	c.set("the limit on novelty", &r.Novelty, math.Hypot(shrinkage*r.Novelty, added))
 	if r.Typical > 0 {
 		r.Typical = math.Hypot(shrinkage*r.Typical, added)
@@ -114,6 +117,18 @@ func (c *calibration) classes() {
 	c.set("the limit on strangeness", &r.Strangeness, r.Strangeness*c.shrinkage(pipeline.Evidence.Strangeness))
 	c.set("the limit on distance", &r.Distance, r.Distance*c.shrinkage(distance))
 	c.set("the distance that rejects a declaration", &r.RejectDistance, r.RejectDistance+c.growth(distance))
+}
+
+// survival is the slope of after against first, both centred, and at most one.
+// Regression on noisy spectra draws every sample towards the mean of the pairs.
+func survival(first, after [][]float64) float64 {
+	a, _ := centre(first)
+	b, _ := centre(after)
+	x, y := a.RawMatrix().Data, b.RawMatrix().Data
+	if slope := vec.Dot(x, y) / vec.Dot(x, x); slope < 1 {
+		return max(slope, 0)
+	}
+	return 1
 }
 
 func agreement(rules pipeline.Rules, first, second []pipeline.Evidence) (a pipeline.Agreement) {

@@ -68,11 +68,11 @@ func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.
 		PixelScale: cmp.Or(setup.PixelScale, m.Setup.PixelScale), Note: cmp.Or(setup.Note, m.Setup.Note),
 	}
 	spec.Transferred = &pipeline.Transferred{From: m.ID(), Setup: m.Setup, Samples: samples(pairs), Seen: remember(pairs)}
-	spec.Rules, spec.Transferred.Changes = adjust(&m.Spec, first, after, samples(pairs))
+	spec.Rules, spec.Transferred.Changes = adjust(&m.Spec, first, after, samples(pairs), a.contrast(pairs, corrected))
 	spec.Transferred.Before, spec.Transferred.After = agreement(m.Rules, first, before), agreement(spec.Rules, first, after)
 	spec.Validation.Caveats = slices.Concat([]string{
 		"The cross-validation was made on the first instrument. Expect less of the second, and evaluate the model on labelled samples from it.",
-	}, misfit(pairs, first, after), m.Validation.Caveats)
+	}, shortfall(m.Validation.OK, spec.Transferred.After.OK), misfit(pairs, first, after), m.Validation.Caveats)
 	shiftBands(&spec, pairs)
 	return pipeline.Seal(spec)
 }
@@ -197,6 +197,24 @@ func (a adapter) checkSkill(pairs []Pair, corrected [][]float64, first, after []
 	}
 	return errors.New("even after a transfer, the second instrument's answers do not follow the first's; check that rows of one name " +
 		"are the same sample and that the samples cover the model's range, or train a model on the second instrument")
+}
+
+// contrast is how much of the detail that tells the pairs apart is left in their corrected spectra.
+func (a adapter) contrast(pairs []Pair, corrected [][]float64) float64 {
+	var first, after [][]float64
+	for i, p := range pairs {
+		first, after = append(first, detail(p.first[:a.Axis.Len()])), append(after, detail(corrected[i][:a.Axis.Len()]))
+	}
+	return survival(first, after)
+}
+
+// shortfall says so if the second instrument is answered far less often than the first was in validation.
+func shortfall(first, second float64) []string {
+	if second >= first*2/3 {
+		return nil
+	}
+	return []string{fmt.Sprintf("Only %.0f%% of the second instrument's spectra were ok, against %.0f%% on the first. "+
+		"Average more scans, pair more samples, or train a model on the second instrument.", 100*second, 100*first)}
 }
 
 // misfit names the pair that agrees least, if it stands far out.
