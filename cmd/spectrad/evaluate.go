@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
 	"spectrad/internal/formats"
+	"spectrad/internal/spectrum"
 	"spectrad/internal/train"
 	"spectrad/internal/train/report"
 	"spectrad/pipeline"
@@ -21,6 +23,9 @@ type evaluateCommand struct {
 	Group string      `placeholder:"COLUMN" help:"The column that names each row's specimen (default: as in training)."`
 	Terms termFlags   `embed:""`
 	Forms reportFlags `embed:""`
+
+	PixelScale float64    `placeholder:"MM" group:"From image to kernels:" help:"Millimetres per pixel, in place of what the file says."`
+	Images     imageFlags `embed:"" group:"From image to kernels:"`
 }
 
 func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
@@ -34,20 +39,18 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	if numeric := len(model.Classes) == 0; numeric && c.Label != "" || !numeric && c.Value != "" {
 		return usageError{errors.New("--label goes with a model of classes, and --value with a model of a number")}
 	}
-	table, err := loadTable(c.Table, c.Terms)
+	table, err := loader{c.Terms, c.Images, c.PixelScale, std.log}.load(ctx, c.Table)
 	if err != nil {
 		return err
 	}
 	if err := checkTableScale(model, table); err != nil {
 		return fmt.Errorf("%s: %w", c.Table, err)
 	}
-	sayAssumedTerms(std.log, c.Table, table, model)
-	column := c.Label + c.Value
-	// A folder that is labelled by its subfolders has no other column to offer.
-	if column == "" && len(model.Classes) > 0 && len(table.Columns) == 1 && table.Columns[0].Name == formats.FolderLabel {
-		column = formats.FolderLabel
+	if err := checkTableScale(model, table); err != nil {
+		return fmt.Errorf("%s: %w", c.Table, err)
 	}
-	evaluation, err := train.Evaluate(ctx, model, table, column, c.Group)
+	sayAssumedTerms(std.log, c.Table, table, model)
+	evaluation, err := train.Evaluate(ctx, model, table, c.column(model, table), c.Group)
 	if errors.As(err, new(train.UsageError)) {
 		return usageError{fmt.Errorf("%w; see --label, --value and --group", err)}
 	}
@@ -57,4 +60,13 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	evaluation.Evaluated.Table = filepath.Base(c.Table)
 	r := report.OfEvaluation(model, evaluation)
 	return c.Forms.show(std, r, slices.Concat(r.Findings(listedFindings), r.Results()))
+}
+
+// column lets a folder's subfolders stand in for the column of classes that the model was trained on.
+func (c *evaluateCommand) column(model *pipeline.Model, table *spectrum.Table) string {
+	_, hasTarget := table.Column(model.Target)
+	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && !hasTarget && c.Label == "" && len(model.Classes) > 0 {
+		return formats.FolderLabel
+	}
+	return c.Label + c.Value
 }

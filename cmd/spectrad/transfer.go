@@ -43,7 +43,7 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 	}
 	var tables [2]*spectrum.Table
 	for i, path := range []string{c.First, c.Second} {
-		if tables[i], err = loadTable(path, c.Terms); err != nil {
+		if tables[i], err = (loader{terms: c.Terms, log: std.log}).load(ctx, path); err != nil {
 			return err
 		}
 		sayAssumedTerms(std.log, path, tables[i], model)

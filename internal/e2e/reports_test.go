@@ -12,6 +12,7 @@ import (
 
 	"spectrad/internal/record"
 	"spectrad/internal/train/report"
+	"spectrad/simulators/tray"
 )
 
 func reportOf(t *testing.T, args ...string) report.Report {
@@ -124,4 +125,22 @@ func TestEvaluateCountsClassesThatTheModelLacksApart(t *testing.T) {
 	}
 	only := writeFile(t, dir, "only.csv", peakTable(species[3:], 6, 1))
 	wantPhrases(t, spectrad(t, "evaluate", model, only, "--report", page), "No row is of a class that the model knows")
+}
+
+func TestEvaluateReadsAFolderOfImages(t *testing.T) {
+	dir, rig, rice := t.TempDir(), tray.NewRig(300, 300), tray.Rice()
+	rig.Axis.X = []float64{430, 540, 660, 850}
+	references := []string{"--dark", writeCube(t, dir, "dark", rig.Dark()), "--white", writeCube(t, dir, "white", rig.White())}
+	for i := range 8 {
+		folder := filepath.Join(dir, []string{"train", "test"}[i/6], rice[i%2].Name)
+		writeCube(t, folder, fmt.Sprint(i), rig.Compose(tray.Load{Seed: uint64(i), Kernels: slices.Repeat(rice[i%2:][:1], 10)}).Counts)
+	}
+	model := filepath.Join(dir, "model")
+	spectrad(t, append([]string{"train", filepath.Join(dir, "train"), "--output", model}, references...)...)
+	evaluate := append([]string{"evaluate", model, filepath.Join(dir, "test")}, references...)
+	r := reportOf(t, evaluate...)
+	if r.Rows != 20 || r.Evaluated.Specimens != 2 || !r.Evaluated.Independent || r.Figures.Classes.Accuracy < 0.7 {
+		t.Errorf("%d rows, %+v, %+v", r.Rows, r.Evaluated, r.Figures.Classes)
+	}
+	try(t, append(evaluate, "--pixel-scale", "3")...).wantFailure(t, 1, "pixel scale")
 }

@@ -254,9 +254,6 @@ func (r *Report) About() []Section {
 	for _, choice := range t.Choices {
 		s.add("Chose", choice, "")
 	}
-	if len(t.Channels) > 0 {
-		s.add("Kept", fmt.Sprintf("%d of %s", len(t.Channels), count(r.Channels, "channel")), "")
-	}
 	for _, note := range t.Notes {
 		s.add("Note", note, "")
 	}

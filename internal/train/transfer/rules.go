@@ -63,7 +63,7 @@ func (c *calibration) shrinkage(figure func(e pipeline.Evidence, class int) floa
 	})))
 }
 
-// growth bounds how much the transfer adds to a figure, for about 39 samples in 40.
+// growth bounds how much the transfer changes a figure, for about 19 samples in 20.
 func (c *calibration) growth(figure func(e pipeline.Evidence, class int) float64) float64 {
 	return c.doubt * rootMeanSquare(c.each(func(first, after pipeline.Evidence) float64 {
 		class := floats.MaxIdx(first.Scores)
@@ -107,12 +107,14 @@ func (c *calibration) interval() {
 // classes moves each limit only towards caution: fewer names, and fewer accusations.
 func (c *calibration) classes() {
 	r := &c.rules
-	// Noise of variance v on a log-odds flattens it by √(1 + πv/8) (MacKay, 1992).
-	// A log-odds is a difference of two scores.
-	noise := r.Sharpness * math.Sqrt2 * c.doubt / 1.96 * rootMeanSquare(c.each(func(first, after pipeline.Evidence) float64 {
-		return math.Sqrt(squaredDifference(first, after))
-	}))
-	c.set("the sharpness of probabilities", &r.Sharpness, r.Sharpness/math.Sqrt(1+math.Pi*noise*noise/8))
+	// An answer turns on the first candidate's lead over its nearest rival. If leads are normal, with
+	// mean m and variance v, the log-odds is 2m/v times the lead; and the transfer's error adds to v.
+	lead := func(e pipeline.Evidence, class int) float64 {
+		return e.Scores[class] - slices.Max(slices.Concat(e.Scores[:class], e.Scores[class+1:]))
+	}
+	usual := median(c.each(func(first, after pipeline.Evidence) float64 { return lead(after, floats.MaxIdx(first.Scores)) }))
+	noise := c.growth(lead) / 1.96
+	c.set("the sharpness of probabilities", &r.Sharpness, r.Sharpness/(1+r.Sharpness*noise*noise/max(2*usual, 1e-9)))
 	distance := func(e pipeline.Evidence, class int) float64 { return e.Distances[class] }
 	c.set("the limit on strangeness", &r.Strangeness, r.Strangeness*c.shrinkage(pipeline.Evidence.Strangeness))
 	c.set("the limit on distance", &r.Distance, r.Distance*c.shrinkage(distance))
