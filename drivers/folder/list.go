@@ -114,9 +114,10 @@ func (w *Watcher[T]) update(trusted []string, stamps map[string]stamp) error {
 	w.entries, w.queue, w.chores = present, w.queue[:0], w.chores[:0]
 	for _, e := range present {
 		e.earlier = e.earlier || w.marking
-		if e.state == pending {
+		switch e.state {
+		case pending:
 			w.queue = append(w.queue, e)
-		} else if e.state == old || e.state == handed {
+		case old, handed:
 			w.chores = append(w.chores, e)
 		}
 	}

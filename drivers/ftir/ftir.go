@@ -118,7 +118,8 @@ func (f *Feed) decode(saved folder.File) (record.Frame, error) {
 		return record.Frame{}, err
 	}
 	// Software that exports each scan as well must not give two results.
-	if stem := formats.Stem(saved.Name); !strings.EqualFold(saved.Name, stem+".sp") && (saved.SavedWith(stem+".sp") || saved.SavedWith(stem+".SP")) {
+	stem := formats.Stem(saved.Name)
+	if !strings.EqualFold(saved.Name, stem+".sp") && (saved.SavedWith(stem+".sp") || saved.SavedWith(stem+".SP")) {
 		return record.Frame{}, folder.ErrPassOver
 	}
 	switch {

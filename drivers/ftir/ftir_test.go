@@ -151,7 +151,8 @@ func (l lab) simulate(fault string) <-chan error {
 
 func (l lab) wantLine(frame record.Frame, i int, named bool) {
 	file := frame.File
-	if frame.Alarm != "" || file.Quantity != spectrum.ReflectancePercent || file.Scans != 120 || file.Axis.String() != "650–3640 cm-1 (300 channels)" {
+	if frame.Alarm != "" || file.Quantity != spectrum.ReflectancePercent || file.Scans != 120 ||
+		file.Axis.String() != "650–3640 cm-1 (300 channels)" {
 		l.Fatalf("got %q: %s of %d scans on %s", frame.Alarm, file.Quantity, file.Scans, file.Axis)
 	}
 	if named && file.Sample != fmt.Sprint("leaf_", i) {

@@ -31,7 +31,8 @@ func instrumentFile(t *testing.T, name string) string {
 func TestConvertGivesReflectanceOfAnASDFile(t *testing.T) {
 	got := convertToJSON(t, instrumentFile(t, "asd/soil.asd"))[0]
 	// The value is asdreader's.
-	if got.Sample != "soil" || got.Unit != "nm" || got.Quantity != "reflectance" || got.X[537] != 887 || math.Abs(got.Y[537]-0.4570977326) > 1e-9 {
+	if got.Sample != "soil" || got.Unit != "nm" || got.Quantity != "reflectance" ||
+		got.X[537] != 887 || math.Abs(got.Y[537]-0.4570977326) > 1e-9 {
 		t.Errorf("got %s in %s over %s: %v at %v", got.Sample, got.Quantity, got.Unit, got.Y[537], got.X[537])
 	}
 }

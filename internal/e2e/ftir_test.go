@@ -27,7 +27,8 @@ func TestLeavesGoThroughTheFTIRAndOutOfMosquitto(t *testing.T) {
 func TestTheFTIRsSoftwareSavesInEveryAwkwardWay(t *testing.T) {
 	t.Parallel()
 	faults := `faults = ["single-beam", "rename", "leftover", "stall@2", "split@3+2", "preallocate@5+2", "disconnect@7", "freeze/2"]`
-	s := newSite(t, simulated("bench", "ftir", rippleTable(t, 4), "reflectance", "trigger = \"continuous\"\nspots = 2", "unit = \"cm-1\"\n"+faults))
+	s := newSite(t, simulated("bench", "ftir", rippleTable(t, 4), "reflectance", "trigger = \"continuous\"\nspots = 2",
+		"unit = \"cm-1\"\n"+faults))
 	s.do("run", "--until-done")
 	results := s.results()
 	for i, r := range results {
@@ -38,9 +39,7 @@ func TestTheFTIRsSoftwareSavesInEveryAwkwardWay(t *testing.T) {
 	if len(results) != 4 {
 		t.Errorf("%d results of 4", len(results))
 	}
-	if replayed := spectrad(t, "replay", filepath.Join(s.dir, "data"), "--json"); strings.Count(replayed, "\n") != 4 {
-		t.Errorf("the replay gives\n%s", replayed)
-	}
+	s.wantReplay()
 }
 
 func TestScansOfASimulatedFTIR(t *testing.T) {
@@ -126,7 +125,7 @@ func TestAWatchedFolder(t *testing.T) {
 	station.kill()
 	copyIn("renamed.sp", "pe-sp/spectra.sp")
 	copyIn("Sample 007.sp", "pe-sp/single_PE_spectrum.sp")
-	s.start()
+	station = s.start()
 	s.untilSamples("B-2", "B-1", "Sample 007")
 
 	if err := os.Rename(dir, dir+".away"); err != nil {
@@ -140,6 +139,8 @@ func TestAWatchedFolder(t *testing.T) {
 	}
 	copyIn("B-3_ash.0", "opus/file.0")
 	s.untilSamples("B-2", "B-1", "Sample 007", "B-3")
+	station.stop()
+	s.wantReplay()
 	if entries, _ := os.ReadDir(dir); len(entries) != 6 {
 		t.Errorf("the folder now holds %v", entries)
 	}

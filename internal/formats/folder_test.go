@@ -60,7 +60,10 @@ func TestFolders(t *testing.T) {
 		},
 		"no labels": {map[string]string{"a.csv": a}, axis + "a 40"},
 		"a list as Windows users type it": {
-			map[string]string{"x/a.csv": a, "x/b.csv": b, "other.bin": "\x00", "Labels.CSV": "Wood\r\n\r\nFile;kind;wet\r\nX\\B.CSV;ash;1,5\r\nx/a;oak;2\r\n"},
+			map[string]string{
+				"x/a.csv": a, "x/b.csv": b, "other.bin": "\x00",
+				"Labels.CSV": "Wood\r\n\r\nFile;kind;wet\r\nX\\B.CSV;ash;1,5\r\nx/a;oak;2\r\n",
+			},
 			axis + "b File=X\\B.CSV kind=ash wet=1,5 80; a File=a kind=oak wet=2 40",
 		},
 		"a list with ids": {map[string]string{"a.csv": a, "labels.csv": "id,file\nS1,a.csv\n"}, axis + "S1 file=a.csv 40"},

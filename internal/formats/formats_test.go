@@ -197,7 +197,7 @@ func TestOPUSWithoutAResult(t *testing.T) {
 		background bool
 		sum        float64
 	}{{0x4000300f, false, 244.663426742889}, {0x40000407, true, 1454.2736623785459}} {
-		clear(data[bytes.Index(data, binary.LittleEndian.AppendUint32(nil, c.erase)):][:4])
+		data = bytes.Replace(data, binary.LittleEndian.AppendUint32(nil, c.erase), make([]byte, 4), 1)
 		file, err := Parse("f", data, Options{})
 		if err != nil {
 			t.Fatal(err)

@@ -2,7 +2,6 @@ package formats
 
 import (
 	"os"
-	"path/filepath"
 	"testing"
 
 	"spectrad/internal/formats/asd"
@@ -64,7 +63,7 @@ func FuzzParse(f *testing.F) {
 	} {
 		f.Add([]byte(text))
 	}
-	workbook, err := os.ReadFile(testenv.Shared(f, filepath.Join("instruments/fiber-imager/files/videometer-xlsx", "20230119_blobs_export20.xlsx")))
+	workbook, err := os.ReadFile(testenv.Shared(f, "instruments/fiber-imager/files/videometer-xlsx/20230119_blobs_export20.xlsx"))
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -112,7 +112,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 }
 
 func TestANameCannotStartARecord(t *testing.T) {
-	table := &spectrum.Table{Axis: spectrum.Even(spectrum.Nanometre, 400, 1, 2), Rows: []spectrum.Row{{Name: "a$$$\r##END=", Y: []float64{1, 2}}}}
+	row := spectrum.Row{Name: "a$$$\r##END=", Y: []float64{1, 2}}
+	table := &spectrum.Table{Axis: spectrum.Even(spectrum.Nanometre, 400, 1, 2), Rows: []spectrum.Row{row}}
 	var text bytes.Buffer
 	if err := Write(&text, []*spectrum.Table{table}); err != nil {
 		t.Fatal(err)

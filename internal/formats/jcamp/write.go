@@ -50,7 +50,7 @@ func Write(w io.Writer, tables []*spectrum.Table) error {
 		}
 	}
 	if count > 1 {
-		out.WriteString("##END=\n")
+		fmt.Fprint(out, "##END=\n")
 	}
 	return out.Flush()
 }
@@ -87,15 +87,15 @@ func writeSpectrum(out *bufio.Writer, t *spectrum.Table, y []float64) {
 				text, room = "\n"+plain(x[i])+text, lineLength+1
 			}
 			room -= len(text)
-			out.WriteString(text)
+			fmt.Fprint(out, text)
 		}
 	} else {
-		out.WriteString("##XYPOINTS=(XY..XY)")
+		fmt.Fprint(out, "##XYPOINTS=(XY..XY)")
 		for i, v := range y {
-			out.WriteString("\n" + plain(x[i]) + ", " + plain(v))
+			fmt.Fprint(out, "\n"+plain(x[i])+", "+plain(v))
 		}
 	}
-	out.WriteString("\n##END=\n")
+	fmt.Fprint(out, "\n##END=\n")
 }
 
 func evenStep(x []float64) (float64, bool) {

@@ -35,7 +35,8 @@ func (g *grid) findHeader() int {
 			continue
 		}
 		couldHead := r.count(isNumber) == 0 || g.likelyAxis(channelsIn(r)) != nil
-		if couldHead && (r.fields > rows[header].fields || g.surelyHeads(i)) {
+		followsItsLike := i > header+1 && r.count(isNumber) > 0 && rows[i-1].count(isNumber) == r.count(isNumber)
+		if couldHead && !followsItsLike && (r.fields > rows[header].fields || g.surelyHeads(i)) {
 			header = i
 		} else if !couldHead && r.len() >= data.len() {
 			break
@@ -47,7 +48,9 @@ func (g *grid) findHeader() int {
 // surelyHeads reports whether row i can be nothing but a header.
 func (g *grid) surelyHeads(i int) bool {
 	const manyChannels = 5
-	return g.rows[i].find(isID) >= 0 || len(g.likelyAxis(channelsIn(g.rows[i]))) >= manyChannels
+	ordered := func(i int) bool { return i < len(g.rows) && len(g.likelyAxis(channelsIn(g.rows[i]))) >= manyChannels }
+	// Features that always rise from one column to the next are no axis.
+	return g.rows[i].find(isID) >= 0 || (ordered(i) && !ordered(i+1))
 }
 
 // typicalRow returns the row with the middle one of all the numbers, which lies among the data.
@@ -149,7 +152,8 @@ func (g *grid) checkGaps(header, first row, channels []int) error {
 	// The first column may be an index without a heading.
 	for column := max(from-1, first.find(isFilled)+1); column <= to+1; column++ {
 		_, isChannel := slices.BinarySearch(channels, column)
-		if cell := header.cell(column); !isChannel && isNumber(first.cell(column)) && (lostPosition.MatchString(cell) || (column > from && column < to)) {
+		cell, between := header.cell(column), column > from && column < to
+		if !isChannel && isNumber(first.cell(column)) && (between || lostPosition.MatchString(cell)) {
 			return g.errorAt(header, column, "this column of numbers stands among the channels, but its heading %q is no position", cell)
 		}
 	}
@@ -242,7 +246,8 @@ func checkFeatures(t *spectrum.Table) error {
 	for _, c := range t.Columns {
 		numeric = numeric || slices.ContainsFunc(c.Numbers, func(v float64) bool { return !math.IsNaN(v) })
 		// The title may also stand a row lower, below a line that was taken for the header.
-		if title := slices.IndexFunc([]string{c.Name, c.Text[0]}, namesAxis); (title == 1 && !math.IsNaN(c.Numbers[len(c.Numbers)-1])) || (title == 0 && len(t.Columns) <= 4) {
+		lower := namesAxis(c.Text[0]) && !math.IsNaN(c.Numbers[len(c.Numbers)-1])
+		if lower || (namesAxis(c.Name) && len(t.Columns) <= 4) {
 			return errors.New("the axis is in a column among others; put it first, and give each sample one column after it")
 		}
 	}

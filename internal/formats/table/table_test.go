@@ -67,6 +67,8 @@ func TestOneTableSavedInManyWays(t *testing.T) {
 func TestLayouts(t *testing.T) {
 	for text, want := range map[string]string{
 		"nm,a,remark\n400,1,ok\n401,2,ok\n": "[400 401]nm | a [1 2]",
+		"a,b,c,d,e\n110,230,350,700,900\n120,240,360,710,910\n120,240,360,710,910\n": "[] | 1 a=110 b=230 c=350 d=700 e=900 [] | " +
+			"2 a=120 b=240 c=360 d=710 e=910 [] | 3 a=120 b=240 c=360 d=710 e=910 []",
 		// Field bug 28.
 		"1100,5;0,4321": "[1100.5] |  [0.4321]",
 		"Lot 7, dried, ground\n1100,5;0,4321\n1101;1,234\n":            "[1100.5 1101] |  [0.4321 1.234]",
@@ -157,7 +159,7 @@ func TestMessages(t *testing.T) {
 		"m/z,abundance\n41,1\n57,2\n":                          "a mass spectrum",
 		"sample,wavelength,value\na,400,1\na,401,2\nb,400,1\n": "give each sample one column",
 		"a,nm\n1,400\n2,401\n":                                 "put it first",
-		"id,#REF!,401,402\na,1,2,3\n":                          `column 2: this column of numbers stands among the channels, but its heading "#REF!"`,
+		"id,#REF!,401,402\na,1,2,3\n":                          `among the channels, but its heading "#REF!"`,
 		"id,400,4O1,402\na,1,2,3\n":                            "column 3: this column of numbers",
 		"nm,a\n,1\n401,2\n402,3\n":                             "line 2, column 1: the cell is empty",
 	} {

@@ -98,8 +98,9 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 	word := rapid.StringMatching(`['=+@-]{0,2}[a-z紫"][a-z,;" |0-9]{0,6}[a-z]`)
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 12).Draw(t, "channels")
+		unit := rapid.SampledFrom([]spectrum.Unit{"", "nm"}).Draw(t, "unit")
 		want := &spectrum.Table{
-			Axis:     spectrum.Even(rapid.SampledFrom([]spectrum.Unit{"", "nm"}).Draw(t, "unit"), 900, rapid.SampledFrom([]float64{-2, 0.125}).Draw(t, "step"), n),
+			Axis:     spectrum.Even(unit, 900, rapid.SampledFrom([]float64{-2, 0.125}).Draw(t, "step"), n),
 			Quantity: rapid.SampledFrom([]spectrum.Quantity{"", spectrum.Reflectance}).Draw(t, "quantity"),
 			Columns:  []spectrum.Column{{Name: "kind"}},
 		}
