@@ -115,7 +115,9 @@ func (s *studio) order(scene view, command record.Command) Outcome {
 	return outcomes[0]
 }
 
-func (s *studio) white(scene view) Outcome { return s.order(scene, record.Command{Action: record.TakeWhite}) }
+func (s *studio) white(scene view) Outcome {
+	return s.order(scene, record.Command{Action: record.TakeWhite})
+}
 
 func (s *studio) scan(scene view) Outcome { return s.order(scene, record.Command{Action: record.Scan}) }
 
@@ -239,7 +241,8 @@ func TestAveragingPicturesHidesNoGlint(t *testing.T) {
 		off := float64(count) - 100 - 0.5*(3000-8*float64(i%pictureSide))
 		bias, squares = bias+off/float64(len(counts)), squares+off*off/float64(len(counts))
 	}
-	if glint := m.Image.Cube.Bands[0].U16[0]; m.Scans != 9 || math.Abs(bias) > 0.1 || math.Abs(math.Sqrt(squares)-10.0/3) > 0.2 || glint < 4054 {
+	glint := m.Image.Cube.Bands[0].U16[0]
+	if m.Scans != 9 || math.Abs(bias) > 0.1 || math.Abs(math.Sqrt(squares)-10.0/3) > 0.2 || glint < 4054 {
 		t.Errorf("%d scans, bias %g, noise %g, glint %d", m.Scans, bias, math.Sqrt(squares), glint)
 	}
 }

@@ -30,7 +30,9 @@ type Scene struct {
 }
 
 // tellingBands are two that lie far apart, so that few kernels look like their background in both.
-func tellingBands(cube *spectrum.Cube) []int { return []int{len(cube.Bands) / 4, 3 * len(cube.Bands) / 4} }
+func tellingBands(cube *spectrum.Cube) []int {
+	return []int{len(cube.Bands) / 4, 3 * len(cube.Bands) / 4}
+}
 
 // add appends a band, whose blocks are shares of the white.
 func (s *Scene) add(g grid) {

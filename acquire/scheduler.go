@@ -172,7 +172,8 @@ func (s *Scheduler) patience() time.Duration {
 
 // triggerAt is when the next automatic measurement is due, if one can be made.
 func (s *Scheduler) triggerAt() time.Duration {
-	if !s.Settings.Automatic || !s.Connected || (s.Link.Feed && !s.Link.Remote) || s.waiting != nil || s.Exhausted || s.Need(s.Now).Target != "" {
+	startable := (!s.Link.Feed || s.Link.Remote) && s.waiting == nil
+	if !s.Settings.Automatic || !s.Connected || !startable || s.Exhausted || s.Need(s.Now).Target != "" {
 		return record.Forever
 	}
 	return max(s.NextDue, s.RetryAt)

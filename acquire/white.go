@@ -278,7 +278,9 @@ func (s *Scheduler) acceptWhite(white *RawWhite, dark *Dark) error {
 	}
 
 	s.Memory, s.Dark, s.Samples = memory, dark, 0
-	s.White = &White{Signal: light, Variance: white.Variance, Frames: white.Frames, Exposure: white.Exposure, At: white.At, Picture: white.Picture}
+	s.White = &White{
+		Signal: light, Variance: white.Variance, Frames: white.Frames, Exposure: white.Exposure, At: white.At, Picture: white.Picture,
+	}
 	s.succeed()
 	s.referenced(report)
 	return nil

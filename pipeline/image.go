@@ -40,7 +40,8 @@ func (m *Model) JudgeImage(sample record.Measurement) (record.Answer, *JudgedTra
 }
 
 func (m *Model) judgeImage(im *record.Image) (t *JudgedTray, err error) {
-	t = &JudgedTray{cube: im.Cube, settings: imaging.Settings{MMPerPixel: im.MMPerPixel, MinLength: im.MinLength, WithoutBands: im.WithoutBands}}
+	t = &JudgedTray{cube: im.Cube}
+	t.settings = imaging.Settings{MMPerPixel: im.MMPerPixel, MinLength: im.MinLength, WithoutBands: im.WithoutBands}
 	if im.White != nil {
 		if t.settings.Calibration, err = imaging.NewCalibration(im.Dark, im.White, im.FullScale); err != nil {
 			return nil, err

@@ -44,7 +44,8 @@ func (c *simulateImagerCommand) Run(ctx context.Context, std streams) error {
 		text += fmt.Sprintf("mm_per_pixel = %g\n", source.MMPerPixel)
 	}
 	for _, lights := range server.Controllers {
-		text += fmt.Sprintf("[[instrument.imager.lights]]\nport = %q\nbands = %s\n", lights.Port, strings.ReplaceAll(fmt.Sprint(lights.Bands), " ", ", "))
+		bands := strings.ReplaceAll(fmt.Sprint(lights.Bands), " ", ", ")
+		text += fmt.Sprintf("[[instrument.imager.lights]]\nport = %q\nbands = %s\n", lights.Port, bands)
 	}
 	return operator{bench: bench}.attend(ctx, std, text)
 }

@@ -83,11 +83,13 @@ func TestAravis(t *testing.T) {
 	if err := syscall.Flock(int(turn.Fd()), syscall.LOCK_EX); err != nil {
 		t.Fatal(err)
 	}
-	t.Run("Mono16 in its own size", func(t *testing.T) {
+	t.Run("Mono16 in its own size, after a pause", func(t *testing.T) {
 		s := startAravis(t, "0")
 		if sensor := s.Device().Sensor; sensor != (record.Sensor{Rows: 512, Cols: 512}) {
 			t.Errorf("the sensor is %+v", sensor)
 		}
+		// Without a heartbeat the camera would have freed itself by then.
+		time.Sleep(6 * time.Second)
 		s.wantRamps(1, 256, 65535)
 	})
 	// The numbers wrap after 135 frames.
@@ -105,7 +107,8 @@ func TestAravis(t *testing.T) {
 	})
 	t.Run("too much loss", func(t *testing.T) {
 		s := startAravis(t, "100")
-		if frame, err := s.Read(t.Context()); err == nil || !strings.Contains(err.Error(), "lacked packets") || frame.Cube != nil || s.server.Lit() > 0 {
+		frame, err := s.Read(t.Context())
+		if err == nil || !strings.Contains(err.Error(), "lacked packets") || frame.Cube != nil || s.server.Lit() > 0 {
 			t.Errorf("got %v, with %d lights on", err, s.server.Lit())
 		}
 	})

@@ -99,7 +99,9 @@ func (im *Imager) search(ctx context.Context, b int, black float64) (time.Durati
 			factor = min((aim-black)/max(fill-black, 0), 16)
 		}
 		switch {
-		case math.Abs(fill-aim) <= tolerance, d == longest && fill < aim && fill-black >= dimmest, d == im.camera.shortest && fill > aim && fill < 1:
+		case math.Abs(fill-aim) <= tolerance,
+			d == longest && fill < aim && fill-black >= dimmest,
+			d == im.camera.shortest && fill > aim && fill < 1:
 			return d, nil
 		case d == longest && fill < aim:
 			return 0, refusal("is too dim even in %v: check its LED, on channel %d of %s, the lens and the tile",

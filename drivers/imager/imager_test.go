@@ -135,6 +135,7 @@ func TestEveryPixelOfEveryBandIsItsOwn(t *testing.T) {
 func TestFeaturesRegistersAndGatedLights(t *testing.T) {
 	s := newStand(t)
 	s.options.Gated, s.options.Features = true, []string{"PixelFormat = mono8"}
+	s.options.Transport.PacketDelay = time.Microsecond
 	s.options.Registers = []string{"TriggerSoftware=0xA014", "Width = 0xA000"}
 	if s.connect().wantTruth(); s.Device().FullScale != 252 {
 		t.Errorf("full scale is %g", s.Device().FullScale)

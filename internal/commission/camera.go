@@ -47,7 +47,8 @@ func (p *probe) checkCamera(ctx context.Context, model *pipeline.Model, budget i
 	for i, count := range white.Cube.Bands[middle].U16 {
 		squares += math.Pow(float64(count)-float64(whites[0].Frame.Cube.Bands[middle].U16[i]), 2)
 	}
-	p.found("noise", "%.3g counts in a pixel of the white at %g nm", math.Sqrt(squares/float64(2*sensor.Rows*sensor.Cols)), p.device.Axis.X[middle])
+	noise := math.Sqrt(squares / float64(2*sensor.Rows*sensor.Cols))
+	p.found("noise", "%.3g counts in a pixel of the white at %g nm", noise, p.device.Axis.X[middle])
 
 	// The tile is an empty tray, which shows whether the model gets the features and the scale that it needs.
 	answer := model.Judge(record.Measurement{Image: &record.Image{
@@ -74,7 +75,8 @@ func (p *probe) describeBands(white, dark *record.Frame) {
 	case len(white.Saturated) > 0:
 		p.failed("signal", fmt.Errorf("%s, and %s saturated: shorten the exposure, or set it to auto", text, strings.Join(white.Saturated, ", ")))
 	case slices.Min(levels) < p.config.Reference.MinWhite:
-		p.failed("signal", fmt.Errorf("%s: check the LED for %g nm, and the white tile", text, p.device.Axis.X[slices.Index(levels, slices.Min(levels))]))
+		dimmest := p.device.Axis.X[slices.Index(levels, slices.Min(levels))]
+		p.failed("signal", fmt.Errorf("%s: check the LED for %g nm, and the white tile", text, dimmest))
 	default:
 		p.found("signal", "%s", text)
 	}
@@ -85,5 +87,6 @@ func (p *probe) describeTrays(events []record.Event, budget int64) {
 	recording.Write(session.Item{Event: &events[0]})
 	bytes, perTray := recording.Size()*int64(p.config.Scans), (events[1].At-events[0].At)*time.Duration(p.config.Scans)
 	p.found("pace", "a tray must lie still for %s", perTray.Round(time.Millisecond))
-	p.found("recording", "about %s a tray, so the disk budget holds about %s trays", humanize.Bytes(uint64(bytes)), humanize.Comma(budget/bytes))
+	p.found("recording", "about %s a tray, so the disk budget holds about %s trays",
+		humanize.Bytes(uint64(bytes)), humanize.Comma(budget/bytes))
 }

@@ -123,9 +123,10 @@ func TestAnOperatorAtACamera(t *testing.T) {
 
 func (s *site) wantTrayPicture() {
 	s.t.Helper()
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(s.data(), "control.sock"))
-	}}}
+	}
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: dial}}
 	reply, err := client.Get("http://station/api/tray")
 	if err != nil {
 		s.t.Fatal(err)
@@ -187,11 +188,11 @@ func TestImagerMistakesAreNamed(t *testing.T) {
 	t.Parallel()
 	const imager = "[[instrument]]\nname = \"line\"\ndriver = \"imager\"\n"
 	for section, says := range map[string]string{
-		imager + `address = "captures/today"`:                 `imager.kind = "videometer"`,
-		imager + `address = "127.0.0.1:9"`:                    "[[instrument.imager.lights]]",
-		imager + "address = \"127.0.0.1:9\"\nspots = 3":       "remove spots",
-		line(trays(t, "mix = {wheat = 1}"), "", ""):           "long white, short white",
-		line(trays(t, "kernals = 3"), "", ""):                 `unknown key "kernals"`,
+		imager + `address = "captures/today"`:                `imager.kind = "videometer"`,
+		imager + `address = "127.0.0.1:9"`:                   "[[instrument.imager.lights]]",
+		imager + "address = \"127.0.0.1:9\"\nspots = 3":      "remove spots",
+		line(trays(t, "mix = {wheat = 1}"), "", ""):          "long white, short white",
+		line(trays(t, "kernals = 3"), "", ""):                `unknown key "kernals"`,
 		line(trays(t, ""), "", `faults = ["no-such-thing"]`): "dead-led",
 	} {
 		newSite(t, section).try("run").wantFailure(t, 2, says)

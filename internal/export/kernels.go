@@ -14,7 +14,8 @@ import (
 // Kernels writes the kernels of each selected tray, in a table that `train`
 // reads. It returns the seqs that it holds. A tray whose scene was unchanged is
 // held by the one before it: twice, its kernels would fall on both sides of a split.
-func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) (held []uint64, err error) {
+func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) ([]uint64, error) {
+	var held []uint64
 	var rows kerneltable.Builder
 	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
 		if err != nil {

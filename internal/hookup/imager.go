@@ -29,7 +29,9 @@ func imaging(in config.Instrument) *record.Imaging {
 		return nil
 	}
 	c := in.Imager
-	return &record.Imaging{MMPerPixel: c.MMPerPixel, MinLength: c.MinLength, WithoutBands: c.WithoutBands, AcceptScale: in.Setup.AcceptDifference}
+	return &record.Imaging{
+		MMPerPixel: c.MMPerPixel, MinLength: c.MinLength, WithoutBands: c.WithoutBands, AcceptScale: in.Setup.AcceptDifference,
+	}
 }
 
 func (h *Hookup) imager(in config.Instrument) error {

@@ -67,7 +67,8 @@ func (c *camera) expose(ctx context.Context, abort context.CancelFunc) *frame {
 	c.mu.Unlock()
 
 	var err error
-	if f.pixels, f.shot, err = c.sensor.expose(exposure, f.format == mono12); err != nil || !wanted || c.bench.Wait(ctx, exposure+readout) != nil {
+	f.pixels, f.shot, err = c.sensor.expose(exposure, f.format == mono12)
+	if err != nil || !wanted || c.bench.Wait(ctx, exposure+readout) != nil {
 		return nil
 	}
 	return f

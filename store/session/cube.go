@@ -211,7 +211,8 @@ func (r *Reader) cubes(description []byte) ([]*spectrum.Cube, error) {
 			return nil, errMalformedCube
 		}
 		cubes[i] = &spectrum.Cube{
-			Rows: h.Rows, Cols: h.Cols, Axis: h.Axis, Quantity: h.Quantity, MMPerPixel: h.MMPerPixel, SRGB: h.SRGB, Blob: h.Blob, Saturated: h.Saturated,
+			Rows: h.Rows, Cols: h.Cols, Axis: h.Axis, Quantity: h.Quantity, MMPerPixel: h.MMPerPixel, SRGB: h.SRGB,
+			Blob: h.Blob, Saturated: h.Saturated,
 		}
 		for _, head := range h.Bands {
 			band, err := r.band(head, h.Rows*h.Cols)
@@ -225,7 +226,9 @@ func (r *Reader) cubes(description []byte) ([]*spectrum.Cube, error) {
 }
 
 func (h *cubeHead) sound() bool {
-	outside := func(r spectrum.Run) bool { return r.Y < 0 || int(r.Y) >= h.Rows || r.From < 0 || r.From >= r.To || int(r.To) > h.Cols }
+	outside := func(r spectrum.Run) bool {
+		return r.Y < 0 || int(r.Y) >= h.Rows || r.From < 0 || r.From >= r.To || int(r.To) > h.Cols
+	}
 	return len(h.Bands) == h.Axis.Len() && !slices.ContainsFunc(h.Blob, outside) && !slices.ContainsFunc(h.Saturated, outside) &&
 		!slices.ContainsFunc(h.Bands, func(b bandHead) bool {
 			return (b.Width != 1 && b.Width != 2 && b.Width != 4) || spectrum.CheckCubeSize(h.Rows, h.Cols, len(h.Bands), b.Width) != nil

@@ -25,7 +25,8 @@ func (m memory) Write(ctx context.Context, address uint32, data []byte) error {
 }
 
 const description = "<?xml version='1.0' encoding='ISO-8859-1'?><R><Group>" + `
-<Integer Name="Width"><ToolTip>` + "\xb5" + `</ToolTip><pValue>W</pValue><pValueCopy>Copy</pValueCopy><Min>8</Min><pMax>Most</pMax><Inc>4</Inc></Integer>
+<Integer Name="Width"><ToolTip>` + "\xb5" + `</ToolTip><pValue>W</pValue><pValueCopy>Copy</pValueCopy>
+  <Min>8</Min><pMax>Most</pMax><Inc>4</Inc></Integer>
 <IntSwissKnife Name="Most"><Constant Name="S">2048</Constant><Expression Name="H">S/2</Expression><Formula>H+7/2</Formula></IntSwissKnife>
 <IntReg Name="W"><Address>0</Address><Length>4</Length><Endianess>BigEndian</Endianess></IntReg>
 <IntReg Name="Copy"><Address>4</Address><Length>4</Length></IntReg></Group>
@@ -121,8 +122,9 @@ func TestFormulas(t *testing.T) {
 		return 6, nil
 	}
 	for formula, want := range map[string]float64{
-		"1+2*3": 7, "(1+2)*3": 9, "7/2": 3.5, "8-3-2": 3, "2**3*2": 16, "-X.Y%4": -2, "010+0x1F": 41, "1.5e2": 150, "1<<4|3&1": 17, "~0&0xF^1": 14,
-		"X.Y=6 ? 1 : BROKEN": 1, "X.Y<>6 ? BROKEN : X.Y>=7 ? 2 : 3": 3, "1<2 && 0 || 2<=2": 1, "10**(LG(ABS(-100)))": 100, "TRUNC(PI)+SGN(-3)": 2,
+		"1+2*3": 7, "(1+2)*3": 9, "7/2": 3.5, "8-3-2": 3, "2**3*2": 16, "-X.Y%4": -2, "010+0x1F": 41, "1.5e2": 150,
+		"1<<4|3&1": 17, "~0&0xF^1": 14, "10**(LG(ABS(-100)))": 100, "TRUNC(PI)+SGN(-3)": 2,
+		"X.Y=6 ? 1 : BROKEN": 1, "X.Y<>6 ? BROKEN : X.Y>=7 ? 2 : 3": 3, "1<2 && 0 || 2<=2": 1,
 	} {
 		if got, err := evaluate(formula, false, variable); err != nil || math.Abs(got-want) > 1e-9 {
 			t.Errorf("%s gave %g, %v", formula, got, err)

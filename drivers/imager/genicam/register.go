@@ -25,7 +25,8 @@ func (w *walk) locate(e *element) (register, error) {
 		return register{}, err
 	}
 	if address < 0 || address > math.MaxUint32 || (length != 4 && length != 8) {
-		return register{}, fmt.Errorf("the node %s has %g bytes at address %g, and only registers of 4 or 8 are supported", e.Name, length, address)
+		return register{}, fmt.Errorf("the node %s has %g bytes at address %g, and only registers of 4 or 8 are supported",
+			e.Name, length, address)
 	}
 	r := register{
 		address: uint32(address), length: int(length), width: 8 * int(length),

@@ -193,7 +193,7 @@ func (c *Camera) clock(ctx context.Context) (uint64, error) {
 		low, err = c.get(ctx, regClockLow)
 	}
 	if refusal := status(0); errors.As(err, &refusal) && refusal != accessDenied {
-		return 0, nil
+		high, low, err = 0, 0, nil
 	}
 	return uint64(high)<<32 | uint64(low), err
 }

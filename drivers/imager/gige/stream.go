@@ -36,7 +36,7 @@ const (
 var (
 	errSilent     = errors.New("no frame came")
 	errIncomplete = errors.New("packets were lost")
-	errUnasked    = errors.New("the camera sends frames that were not triggered: check that its TriggerMode is On and its TriggerSource Software")
+	errUnasked    = errors.New("the camera sends frames unasked: check that its TriggerMode is On and its TriggerSource Software")
 )
 
 // Transport says how a camera sends its frames.
@@ -96,7 +96,11 @@ func (s *Stream) direct(ctx context.Context, transport Transport) (err error) {
 	}
 	local := s.conn.LocalAddr().(*net.UDPAddr)
 	set(regPacketSize, get(regPacketSize)&^0xFFFF|uint32(transport.PacketSize))
-	set(regPacketDelay, uint32(transport.PacketDelay.Seconds()*float64(get(regTicksPerSec))))
+	var ticks float64
+	if transport.PacketDelay > 0 {
+		ticks = transport.PacketDelay.Seconds() * float64(get(regTicksPerSec))
+	}
+	set(regPacketDelay, uint32(ticks))
 	set(regStreamHost, be.Uint32(local.IP.To4()))
 	set(regStreamPort, uint32(local.Port))
 	// A camera rounds the size to what it can do.
@@ -135,7 +139,7 @@ func (s *Stream) Grab(ctx context.Context, exposure time.Duration, trigger func(
 			patience = min(4*patience, s.camera.patience)
 		case err != nil:
 			return nil, err
-		case since == 0 || silences > 0 || s.begun > begun+1:
+		case since == 0 || s.frame.stamp == 0 || silences > 0 || s.begun > begun+1:
 			return s.frame.pixels(), s.awaitQuiet(ctx, time.Since(started)+gapWait/2)
 		default:
 			return s.frame.pixels(), nil
@@ -177,7 +181,7 @@ func (s *Stream) gather(ctx context.Context, since uint64, deadline time.Time) e
 			return errSilent
 		}
 		if err == nil && isNew {
-			if err = s.complete(ctx, p); err == nil && s.frame.stamp >= since {
+			if err = s.complete(ctx, p); err == nil && (s.frame.stamp >= since || s.frame.stamp == 0) {
 				return nil
 			}
 			// The frame that was asked for may have come meanwhile, and been passed over.
