@@ -105,12 +105,12 @@ func (s *Scheduler) readDark(ctx context.Context) (*Dark, error) {
 		if share := (slices.Max(steps) - floor) / device.FullScale; share > limit {
 			// Light that reaches a camera with its lights off reaches its white too, so no cover can stand in.
 			s.ShutterFailed = s.Link.Shutter && !isCamera(device)
-			return nil, refuse("the dark was refused: light reaches the %s (%.1f%% of full scale, and the limit is %.3g%%): "+
+			return nil, refuseReference("the dark was refused: light reaches the %s (%.1f%% of full scale, and the limit is %.3g%%): "+
 				"%s and run `spectrad reference dark`", detectorName(detector), 100*share, 100*limit, darkening(device))
 		}
 	}
 	if a.fault != "" {
-		return nil, refuse("the dark was refused: %s", a.fault)
+		return nil, refuseReference("the dark was refused: %s", a.fault)
 	}
 	return &Dark{Average: a.Average, Exposure: s.Exposure, At: s.Now}, nil
 }

@@ -67,6 +67,8 @@ func (s *Scheduler) takeFile(frame record.Frame) {
 		failure := refuse("%s cannot be used: %s", file.Name, frame.Alarm)
 		s.emit(Outcome{Command: s.claim(file, awaitsWhite).ID, Keys: []string{file.Key}, Failure: failure})
 		s.Problem = failure.Text
+	case s.waiting != nil && isControl(s.waiting.Action) && !file.Earlier && !file.Background:
+		s.takeControlFile(frame)
 	case frame.Cube != nil:
 		s.takePicture(frame)
 	case file.Background, awaitsWhite && !file.Earlier && file.Quantity == spectrum.Counts && file.Sample == "":
@@ -91,7 +93,7 @@ func (s *Scheduler) takeBackground(frame record.Frame) {
 		err = refuse("it holds no light")
 	}
 	if err != nil {
-		failure := refuse("the background %s was refused: %s", file.Name, err)
+		failure := refuseReference("the background %s was refused: %s", file.Name, err)
 		s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Failure: failure})
 		s.Problem = failure.Text
 		return
@@ -123,7 +125,7 @@ func (s *Scheduler) takeReplicate(frame record.Frame) {
 	s.openFor(command)
 	p := s.piece
 	p.files = append(p.files, file)
-	s.addSpot(s.replicate(frame), command.ID)
+	s.addSpot(s.replicate(frame, s.piece), command.ID)
 	// The scan waits on for the other replicates. They may be saved at any moment, so it cannot be given anew for each.
 	if s.piece == p && command.ID != 0 {
 		s.waiting, p.scan = &command, command.ID
@@ -137,9 +139,9 @@ func conflict(what, named, wanted string) string {
 	return fmt.Sprintf("the %s %q, not %q", what, named, wanted)
 }
 
-// replicate calibrates and judges a file of the open sample.
-func (s *Scheduler) replicate(frame record.Frame) spot {
-	file, p := frame.File, s.piece
+// replicate calibrates and judges a file of a sample.
+func (s *Scheduler) replicate(frame record.Frame, p *piece) spot {
+	file := frame.File
 	result := spot{y: frame.Values, scans: file.Scans}
 	quantity, reference := file.Quantity, (*record.ReferenceUse)(nil)
 	if quantity == spectrum.Counts {

@@ -28,6 +28,11 @@ type Memory struct {
 	// Exposure and Peaks are the latest one's, the peaks in raw counts.
 	Exposure record.Exposure `json:"exposure,omitzero"`
 	Peaks    []float64       `json:"peaks,omitempty"`
+	// FirstNoise and Noise are those of First and Last, as shares of their signal.
+	FirstNoise float64 `json:"first_noise,omitempty"`
+	Noise      float64 `json:"noise,omitempty"`
+	// Control is the registered control sample, if there is one.
+	Control *Control `json:"control,omitempty"`
 	// Background is the latest, from an instrument that delivers files.
 	Background *Background `json:"background,omitempty"`
 	// Scene is that of an imager's latest good scan.
@@ -73,14 +78,14 @@ func unitName(device record.Device) string {
 // after returns the memory with one more white, or refuses a white that is
 // unlike the earlier ones and comes with no reason.
 func (m Memory) after(white Profile, unit, reason string, limits Limits) (Memory, error) {
-	next := Memory{Whites: m.Whites + 1, Unit: unit, First: m.First, Last: white, Scene: m.Scene}
+	next := Memory{Whites: m.Whites + 1, Unit: unit, First: m.First, Last: white, FirstNoise: m.FirstNoise, Control: m.Control, Scene: m.Scene}
 	difference := m.difference(white, unit, limits)
 	if difference != "" && reason == "" {
 		return m, refuse("%s: check that the tile is clean and in place; for a new lamp, tile or instrument, "+
 			"run `spectrad reference white --accept-change REASON`", difference)
 	}
 	if m.First == nil || reason != "" {
-		next.First, next.AcceptedChange = white, reason
+		next.First, next.FirstNoise, next.AcceptedChange = white, 0, reason
 	}
 	return next, nil
 }

@@ -109,7 +109,7 @@ func (s *Scheduler) closePiece(fault string, command uint64) {
 	if command == 0 && p.scan != 0 && s.waiting != nil && s.waiting.ID == p.scan {
 		command, s.waiting = p.scan, nil
 	}
-	outcome := Outcome{Command: command, Measured: p.measured(fault, s.Settings.Spots)}
+	outcome := Outcome{Command: command, Measured: p.measured(cmp.Or(fault, s.Memory.controlFault()), s.Settings.Spots)}
 	for _, file := range p.files {
 		outcome.Measured.Sample = cmp.Or(outcome.Measured.Sample, file.Stem)
 		outcome.Keys = append(outcome.Keys, file.Key)

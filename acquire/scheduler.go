@@ -37,7 +37,9 @@ type Outcome struct {
 	Measured  *Measured
 	Open      *OpenSample
 	Reference *Referenced
-	Failure   *record.Failure
+	// Control is without a name if the control sample was removed.
+	Control *record.ControlReading
+	Failure *record.Failure
 }
 
 // Measured is a finished sample.
@@ -135,6 +137,8 @@ func (s *Scheduler) turn(ctx context.Context) error {
 		s.takeFile(*event.Frame)
 	case s.Now >= s.fileDue():
 		s.giveUpFile()
+	case s.Now >= s.controlAt():
+		return s.measureControl(ctx)
 	case s.Now >= s.triggerAt():
 		return s.onTrigger(ctx)
 	}
@@ -157,7 +161,7 @@ func (s *Scheduler) onTrigger(ctx context.Context) error {
 
 // patience is the time until the scheduler has something to do by itself.
 func (s *Scheduler) patience() time.Duration {
-	next := s.triggerAt()
+	next := min(s.triggerAt(), s.controlAt())
 	if !s.Connected {
 		next = s.RetryAt
 	}
@@ -186,6 +190,8 @@ func (s *Scheduler) obey(ctx context.Context) error {
 		return nil
 	case record.Abandon:
 		return s.abandon()
+	case record.RemoveControl:
+		return s.removeControl()
 	}
 	if !s.Connected {
 		if err := s.connect(ctx); err != nil {
@@ -193,6 +199,8 @@ func (s *Scheduler) obey(ctx context.Context) error {
 		}
 	}
 	switch {
+	case isControl(s.command.Action):
+		return s.measureControl(ctx)
 	case s.Link.Feed && s.Settings.Imager != nil:
 		return s.awaitPicture(ctx)
 	case s.Link.Feed:
@@ -219,13 +227,24 @@ func (s *Scheduler) do(ctx context.Context, request record.Request) (record.Even
 }
 
 func (s *Scheduler) emit(outcome Outcome) {
-	outcome.Time = s.wall
+	if outcome.Time = s.wall; outcome.Reference != nil {
+		s.RefusedReference = ""
+	} else if outcome.Failure != nil && outcome.Failure.Reference {
+		s.RefusedReference = outcome.Failure.Text
+	}
 	s.outcomes = append(s.outcomes, outcome)
 }
 
 // refuse makes the error for something that cannot be done as things stand.
 func refuse(format string, args ...any) *record.Failure {
 	return &record.Failure{Kind: record.Refused, Text: fmt.Sprintf(format, args...)}
+}
+
+// refuseReference is refuse for a reference that was measured and found wanting.
+func refuseReference(format string, args ...any) *record.Failure {
+	failure := refuse(format, args...)
+	failure.Reference = true
+	return failure
 }
 
 // failed reports whether err is a failure of that kind.

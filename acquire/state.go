@@ -38,6 +38,11 @@ type State struct {
 	Exhausted bool          `json:"exhausted,omitempty"`
 	NextDue   time.Duration `json:"next_due"`
 
+	// ControlDue is when the control sample is next to be measured. That is at once after a start.
+	ControlDue time.Duration `json:"control_due,omitempty"`
+	// RefusedReference says why the latest reference was refused, until one is accepted.
+	RefusedReference string `json:"refused_reference,omitempty"`
+
 	// Problem is the latest failure, until something succeeds.
 	Problem  string        `json:"problem,omitempty"`
 	Failures int           `json:"failures,omitempty"`

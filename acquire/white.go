@@ -166,7 +166,7 @@ func (s *Scheduler) readWhite(ctx context.Context) (*RawWhite, error) {
 // whiteRefused says of a refusal that it was the white's.
 func whiteRefused(err error) error {
 	if failed(err, record.Refused) {
-		return refuse("the white was refused: %s", err)
+		return refuseReference("the white was refused: %s", err)
 	}
 	return err
 }
@@ -277,6 +277,7 @@ func (s *Scheduler) acceptWhite(white *RawWhite, dark *Dark) error {
 		report.Noise, report.WeakChannels = white.Picture.noise(median(light), white.Frames), 0
 	}
 
+	memory.Noise, memory.FirstNoise = report.Noise, cmp.Or(memory.FirstNoise, report.Noise)
 	s.Memory, s.Dark, s.Samples = memory, dark, 0
 	s.White = &White{
 		Signal: light, Variance: white.Variance, Frames: white.Frames, Exposure: white.Exposure, At: white.At, Picture: white.Picture,

@@ -21,6 +21,7 @@ var (
 	blackout = Fault{"blackout", true}
 	dirty    = Fault{"dirty", true}
 	moving   = Fault{"move", true}
+	shift    = Fault{"shift", true}
 	spike    = Fault{"spike", false}
 	saturate = Fault{"saturate", false}
 )
@@ -40,7 +41,7 @@ var (
 )
 
 var commonFaults = []Fault{
-	fade, blackout, dirty, moving, spike, saturate,
+	fade, blackout, dirty, moving, shift, spike, saturate,
 	Stall, Truncate, Disconnect, Wide, Freeze, Split, Stale, Leftover, NoShutter, Swap,
 }
 

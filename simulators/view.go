@@ -126,10 +126,13 @@ func (v *View) look(frame int) Shot {
 	if b.target == record.Dark || shot.Has(blackout) {
 		level = 0
 	}
-	if b.target == record.Sample {
+	switch b.target {
+	case record.Sample:
 		v.resampler.Apply(v.light, b.current().spots[b.spot])
 		level *= 1 - 0.3*math.Abs(math.Sin(float64(shot.faults[moving])/5))
-	} else {
+	case record.ControlSample:
+		standard(v.light, shot.Has(shift))
+	default:
 		for i := range v.light {
 			v.light[i] = 1
 			if shot.Has(dirty) {
@@ -141,6 +144,17 @@ func (v *View) look(frame int) Shot {
 		v.light[i] *= level
 	}
 	return shot
+}
+
+// standard is a wavelength standard, with a band every 40 channels.
+func standard(light []float64, shifted bool) {
+	for i := range light {
+		at := float64(i)
+		if shifted {
+			at--
+		}
+		light[i] = 0.8 - 0.4*math.Pow(math.Sin(math.Pi*at/40), 8)
+	}
 }
 
 // Noise draws the read and shot noise of one scan of a signal, both in counts.

@@ -20,6 +20,8 @@ type stationCommands struct {
 	Status    statusCommand    `cmd:"" help:"Show how the running station stands."`
 	Reference referenceCommand `cmd:"" help:"Take the dark or white reference that is in place now."`
 	Scan      scanCommand      `cmd:"" help:"Measure a sample."`
+	Control   controlCommand   `cmd:"" help:"Register and measure a control sample."`
+	Model     modelCommand     `cmd:"" help:"Change the running station's model."`
 	Results   resultsCommand   `cmd:"" help:"Print the stored results."`
 }
 

@@ -78,7 +78,7 @@ func (o operator) obey(ctx context.Context, line string) (outcome string, err er
 	verb, argument, _ := strings.Cut(line, " ")
 	argument = strings.TrimSpace(argument)
 	switch {
-	case line == "white", line == "dark":
+	case line == "white", line == "dark", line == "control":
 		return line, o.bench.Present(ctx, record.Target(line))
 	case line == "next":
 		name, err := o.bench.Advance(ctx)

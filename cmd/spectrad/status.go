@@ -8,6 +8,8 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"spectrad/internal/api"
 )
 
@@ -41,6 +43,12 @@ func (c *statusCommand) Run(ctx context.Context, std streams) error {
 	fmt.Fprintf(out, "broker\t%s\n", describePublishing(status.MQTT))
 	if console.Address != "" {
 		fmt.Fprintf(out, "console\t%s\n", console.Address)
+	}
+	fmt.Fprintf(out, "disk\t%s of a budget of %s, with %s free\n",
+		humanize.Bytes(uint64(status.Disk.Used)), humanize.Bytes(uint64(status.Disk.Budget)), humanize.Bytes(uint64(status.Disk.Free)))
+	for _, alarm := range status.Alarms {
+		fmt.Fprintf(out, "ALARM\t%s, since %s: %s\n",
+			strings.TrimSpace(alarm.Name+" "+alarm.Instrument), alarm.Since.Local().Format(time.DateTime), printable(alarm.Message))
 	}
 	for _, instrument := range status.Instruments {
 		printInstrument(out, instrument)
@@ -83,6 +91,12 @@ func printInstrument(out io.Writer, in api.Instrument) {
 	}
 	if in.Model != "" {
 		line("model", "%.12s", in.Model)
+	}
+	if trial := in.Trial; trial != nil {
+		line("on trial", "%.12s disagrees on %d of %d samples %v", trial.Model, trial.Disagreements, trial.Samples, trial.Latest)
+	}
+	if in.Control != nil {
+		line("control", "%s", describeControl(in.Control.Latest))
 	}
 	if in.Open != nil {
 		line("open", "%s has %d of %d spots", in.Open.Sample, in.Open.Taken, in.Open.Spots)

@@ -18,6 +18,8 @@ type Order struct {
 	Sample       string        `json:"sample,omitempty"`
 	Declared     string        `json:"declared,omitempty"`
 	AcceptChange string        `json:"accept_change,omitempty"`
+	// Control goes with register_control.
+	Control *record.ControlPlan `json:"control,omitempty"`
 	// Spectrum asks for the calibrated spectrum beside a result.
 	Spectrum bool `json:"spectrum,omitempty"`
 	// Values are attached to the sample once it is measured, as by a Labelling.
@@ -28,10 +30,11 @@ type Order struct {
 // Reply is what came of an order: a result, a sample that awaits more spots, or a reference.
 type Reply struct {
 	// Result is exactly as it was stored.
-	Result    json.RawMessage `json:"result,omitempty"`
-	Spectrum  *Spectrum       `json:"spectrum,omitempty"`
-	Open      *OpenSample     `json:"open,omitempty"`
-	Reference *Reference      `json:"reference,omitempty"`
+	Result    json.RawMessage        `json:"result,omitempty"`
+	Spectrum  *Spectrum              `json:"spectrum,omitempty"`
+	Open      *OpenSample            `json:"open,omitempty"`
+	Reference *Reference             `json:"reference,omitempty"`
+	Control   *record.ControlReading `json:"control,omitempty"`
 }
 
 // Spectrum leaves out the channels that have no usable value.
@@ -91,6 +94,8 @@ type Status struct {
 	// Seq is the number of the latest result.
 	Seq         uint64       `json:"seq"`
 	MQTT        *Publishing  `json:"mqtt,omitempty"`
+	Disk        Disk         `json:"disk"`
+	Alarms      []Alarm      `json:"alarms"`
 	Instruments []Instrument `json:"instruments"`
 }
 
@@ -134,6 +139,16 @@ type Instrument struct {
 	Axis       string  `json:"axis,omitempty"`
 	ExposureMS float64 `json:"exposure_ms,omitempty"`
 	Model      string  `json:"model,omitempty"`
+	// Previous is the model that a rollback goes back to.
+	Previous string `json:"previous_model,omitempty"`
+	Trial    *Trial `json:"trial,omitempty"`
+	// Results counts those of each status since the station started.
+	Results map[record.Status]uint64 `json:"results,omitempty"`
+
+	// Lamp and NoiseRise are the latest white's level and noise over the first one's.
+	Lamp      float64  `json:"lamp,omitempty"`
+	NoiseRise float64  `json:"noise_rise,omitempty"`
+	Control   *Control `json:"control,omitempty"`
 
 	Reference *record.ReferenceUse `json:"reference,omitempty"`
 	Open      *OpenSample          `json:"open,omitempty"`

@@ -26,6 +26,8 @@ type Config struct {
 	Station     Station      `toml:"station"`
 	MQTT        *MQTT        `toml:"mqtt" doc:"Without this section results are only stored."`
 	Console     *Console     `toml:"console" doc:"Without this section there is no operator's page."`
+	Alarms      Alarms       `toml:"alarms" doc:"When the station says that it is unwell."`
+	Metrics     *Metrics     `toml:"metrics" doc:"Without this section there is no endpoint for Prometheus."`
 	Instruments []Instrument `toml:"instrument" doc:"One section for each instrument, at most 64."`
 }
 
@@ -62,6 +64,9 @@ func (c *Config) settle() error {
 		if err := c.Console.settle(); err != nil {
 			return err
 		}
+	}
+	if err := c.Metrics.settle(); err != nil {
+		return err
 	}
 	if len(c.Instruments) == 0 {
 		return errors.New("there is no [[instrument]] section: add one for each instrument")

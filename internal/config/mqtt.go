@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +24,8 @@ type MQTT struct {
 	KeyFile      Path   `toml:"key_file" example:"'station.key'" doc:"Its private key."`
 
 	AllowClearPassword bool `toml:"allow_clear_password" default:"false" doc:"Send the password over tcp:// although the broker is not on loopback."`
+
+	Commands []string `toml:"commands" example:"['scan', 'status']" doc:"The remote commands to take: scan, reference, lot, resend, status. None by default."`
 
 	// URLs have the scheme tcp or tls, and a port. There are none for the embedded broker.
 	URLs []*url.URL `toml:"-"`
@@ -57,6 +60,24 @@ func (m *MQTT) settle() error {
 	case m.Embedded() && m.CAFile+m.CertFile != "":
 		return errors.New("the embedded broker has no TLS: remove mqtt.ca_file, cert_file and key_file")
 	}
+	return errors.Join(m.checkCommands(), m.checkEncryption())
+}
+
+func (m *MQTT) checkCommands() error {
+	known := []string{"scan", "reference", "lot", "resend", "status"}
+	for i, name := range m.Commands {
+		if m.Commands[i] = word([]byte(name)); !slices.Contains(known, m.Commands[i]) {
+			return fmt.Errorf("mqtt.commands has %q, which is not one of %s", name, strings.Join(known, ", "))
+		}
+	}
+	if len(m.Commands) > 0 && m.Embedded() && m.PasswordFile == "" {
+		return errors.New("mqtt.commands on the embedded broker needs mqtt.username and mqtt.password_file, " +
+			"or any program on this machine could give them")
+	}
+	return nil
+}
+
+func (m *MQTT) checkEncryption() error {
 	for _, broker := range m.URLs {
 		if broker.Scheme == "tls" {
 			continue

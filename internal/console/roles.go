@@ -10,6 +10,7 @@ import (
 // back on it. Whatever is not listed, a route that is added later too, needs an administrator.
 var operatorRoutes = []string{
 	"GET /api/status",
+	"GET /api/trends",
 	"GET /api/bench",
 	"GET /api/live",
 	"GET /api/tray",

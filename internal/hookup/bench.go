@@ -55,6 +55,8 @@ func operatorAt(bench *simulators.Bench) func(context.Context, record.Command, i
 			return bench.Present(ctx, record.Dark)
 		case command.Action == record.TakeWhite:
 			return bench.Present(ctx, record.White)
+		case command.Action == record.RegisterControl, command.Action == record.MeasureControl:
+			return bench.Present(ctx, record.ControlSample)
 		case command.Action != record.Scan && command.Action != record.Press:
 			return nil
 		case spot > 0:

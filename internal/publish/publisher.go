@@ -34,6 +34,8 @@ type Options struct {
 	Username, Password string
 	// TLS serves the brokers whose scheme asks for it. Nil means the system's authorities.
 	TLS *tls.Config
+	// Commands, if set, gets each message on the station's command topic. It must not block.
+	Commands func(payload []byte, retained bool)
 }
 
 // State is how publishing stands.
@@ -61,8 +63,9 @@ type Publisher struct {
 	// rewinds counts the times that the cursor was set back.
 	rewinds int
 	status  []byte
-	// statusChanged and rewound each hold at most one token.
-	statusChanged, rewound chan struct{}
+	notices []notice
+	// Each of these holds at most one token.
+	statusChanged, rewound, noticed chan struct{}
 
 	saving sync.Mutex
 	// saved is the cursor as the store has it.
@@ -76,7 +79,7 @@ type Publisher struct {
 func New(results *store.Store, options Options, log *slog.Logger) (*Publisher, error) {
 	p := &Publisher{
 		options: options, outbox: results.Outbox(options.Destination), log: log,
-		statusChanged: make(chan struct{}, 1), rewound: make(chan struct{}, 1),
+		statusChanged: make(chan struct{}, 1), rewound: make(chan struct{}, 1), noticed: make(chan struct{}, 1),
 	}
 	var cursorErr, heldErr error
 	p.cursor, cursorErr = p.outbox.Cursor()

@@ -27,7 +27,7 @@ const (
 
 // flight is a message that awaits its acknowledgement.
 type flight struct {
-	// position is zero for a status.
+	// position is zero for a status or a notice.
 	position uint64
 	// retry is set for a result that was held.
 	retry bool
@@ -67,6 +67,7 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	// Closing the socket frees a Publish that is stuck writing.
 	defer context.AfterFunc(lingering, c.drop)()
 
+	p.takeCommands(ctx, c)
 	s := &sender{Publisher: p, client: c}
 	s.read, s.rewinds = p.position()
 	s.sendStatus()
@@ -90,6 +91,7 @@ func (s *sender) send(ctx context.Context) error {
 	stopping := ctx.Done()
 	for {
 		grown := s.outbox.Grown()
+		s.sendNotices()
 		if err := s.fill(); err != nil {
 			return err
 		}
@@ -105,6 +107,7 @@ func (s *sender) send(ctx context.Context) error {
 				return err
 			}
 		case <-grown:
+		case <-s.noticed:
 		case <-s.statusChanged:
 			s.sendStatus()
 		case <-s.rewound:

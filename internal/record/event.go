@@ -64,6 +64,8 @@ type Failure struct {
 	Kind FailureKind `json:"kind"`
 	// Text says what went wrong and what to do about it.
 	Text string `json:"text"`
+	// Reference is set if what failed is a dark, a white or a background.
+	Reference bool `json:"reference,omitempty"`
 }
 
 func (f *Failure) Error() string { return f.Text }
@@ -88,6 +90,8 @@ type Command struct {
 	Declared string `json:"declared,omitempty"`
 	// AcceptChange is the reason for letting through a white unlike the earlier ones.
 	AcceptChange string `json:"accept_change,omitempty"`
+	// Control goes with RegisterControl.
+	Control *ControlPlan `json:"control,omitempty"`
 	Filing
 }
 

@@ -15,7 +15,7 @@ import (
 // openConsole also readies what the page and the command line share.
 func (s *Station) openConsole() error {
 	s.consignments = consignment.NewLedger(s.store)
-	s.trainer = &teach.Trainer{Shelf: teach.Shelf{Store: s.store, DataDir: string(s.config.Station.DataDir)}}
+	s.trainer = &teach.Trainer{Shelf: s.shelf()}
 	s.closers = append(s.closers, s.trainer.Close)
 	if s.config.Console == nil {
 		return nil
@@ -87,7 +87,7 @@ func document(write func(*bytes.Buffer, url.Values) error) http.HandlerFunc {
 func (u *unit) bench() api.Bench {
 	state := u.state.Load()
 	bench := api.Bench{Spots: u.config.Spots, FromFiles: state.Link.Feed, Automatic: state.Settings.Automatic, Classes: []api.Class{}}
-	if model := u.model; model != nil {
+	if model := u.model(); model != nil {
 		bench.Note = model.Setup.Note
 		for _, class := range model.Classes {
 			bench.Classes = append(bench.Classes, api.Class{Label: class.Label, Synonyms: class.Synonyms})

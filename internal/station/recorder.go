@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"spectrad/acquire"
+	"spectrad/pipeline"
 	"spectrad/store/session"
 )
 
@@ -24,13 +25,15 @@ type recorder struct {
 	header session.Header
 	log    *slog.Logger
 
-	file             *session.File
+	file *session.File
+	// model is the one that the file says is in use.
+	model            *pipeline.Model
 	syncedAt, failed time.Time
 	trouble          trouble
 }
 
 // roll begins a file from the scheduler's state, if there is none or the last is full.
-func (r *recorder) roll(state acquire.State, model []byte, lastSeq uint64) {
+func (r *recorder) roll(state acquire.State, model *pipeline.Model, lastSeq uint64) {
 	if r.file != nil && r.file.Full() {
 		r.close()
 	}
@@ -41,10 +44,19 @@ func (r *recorder) roll(state acquire.State, model []byte, lastSeq uint64) {
 	header.Started, header.After, header.Images = time.Now().UTC(), lastSeq, state.Images()
 	var err error
 	if header.Checkpoint, err = json.Marshal(state); err == nil {
-		r.file, err = r.folder.Create(header, model)
+		r.file, err = r.folder.Create(header, model.Bytes())
+		r.model = model
 	}
 	if r.check(err) {
 		r.trouble.set("")
+	}
+}
+
+// judgedBy notes a change of model, before the first result that it bears on.
+func (r *recorder) judgedBy(model *pipeline.Model) {
+	if model != r.model {
+		r.model = model
+		r.write(session.Item{Model: model.Bytes()})
 	}
 }
 

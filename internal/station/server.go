@@ -8,19 +8,12 @@ import (
 	"iter"
 	"log/slog"
 	"net/http"
-	"slices"
 	"strconv"
-	"strings"
 
 	"spectrad/internal/api"
-	"spectrad/internal/record"
 )
 
-const (
-	maxRequest = 4 << 20
-	// maxText is the most bytes in a sample's name, a declared name or a reason.
-	maxText = 256
-)
+const maxRequest = 4 << 20
 
 // Handler serves the control API. It checks nobody's identity.
 func (s *Station) Handler() http.Handler {
@@ -32,14 +25,20 @@ func (s *Station) Handler() http.Handler {
 	s.routeConsole(mux)
 	s.routeLabels(mux)
 	s.routeUpkeep(mux)
+	mux.Handle("GET /api/trends", lookUp(s.trends))
+	mux.Handle("POST /api/model", endpointUpTo(maxModelChange, s.ChangeModel))
 	return mux
 }
 
 // endpoint serves a function whose request and reply are JSON.
 func endpoint[Request, Reply any](do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
+	return endpointUpTo(maxRequest, do)
+}
+
+func endpointUpTo[Request, Reply any](limit int64, do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		var request Request
-		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest))
+		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&request); err != nil {
 			respond(w, nil, badRequest("the request is not understood: %v", err))
@@ -92,48 +91,4 @@ func serveLines[T any](w http.ResponseWriter, log *slog.Logger, values iter.Seq2
 			return
 		}
 	}
-}
-
-// Order gives an instrument a command, and waits for the outcome.
-func (s *Station) Order(ctx context.Context, order api.Order) (api.Reply, error) {
-	u, err := s.unit(order.Instrument)
-	if err != nil {
-		return api.Reply{}, err
-	}
-	command := record.Command{
-		Action: order.Action, Sample: strings.TrimSpace(order.Sample), Declared: strings.TrimSpace(order.Declared),
-		AcceptChange: strings.TrimSpace(order.AcceptChange),
-	}
-	if !slices.Contains([]record.Action{record.TakeDark, record.TakeWhite, record.Scan, record.Abandon}, order.Action) {
-		return api.Reply{}, badRequest("the action must be dark, white, scan or abandon")
-	}
-	if max(len(command.Sample), len(command.Declared), len(command.AcceptChange)) > maxText {
-		return api.Reply{}, badRequest("a name or a reason may have at most %d bytes", maxText)
-	}
-	if command.AcceptChange != "" && order.Action != record.TakeWhite {
-		return api.Reply{}, badRequest("only a white can accept a change")
-	}
-	if err := s.authorise(ctx, u, order, &command); err != nil {
-		return api.Reply{}, err
-	}
-	outcome := u.calls.call(ctx, command)
-	if order.Spectrum {
-		outcome.Spectrum = api.SpectrumOf(outcome.spectrum)
-	}
-	return outcome.Reply, outcome.err
-}
-
-// unit finds an instrument by name. A station's only one needs none.
-func (s *Station) unit(name string) (*unit, error) {
-	var names []string
-	for _, u := range s.units {
-		if strings.EqualFold(u.config.Name, name) || (name == "" && len(s.units) == 1) {
-			return u, nil
-		}
-		names = append(names, u.config.Name)
-	}
-	if name == "" {
-		return nil, badRequest("the station has several instruments: choose one of %s with --instrument", strings.Join(names, ", "))
-	}
-	return nil, badRequest("there is no instrument %q: the station has %s", name, strings.Join(names, ", "))
 }

@@ -19,39 +19,62 @@ const storeRetry = time.Second
 // settle stores what an outcome leaves to be stored, and makes the reply to its command.
 func (u *unit) settle(ctx context.Context, outcome acquire.Outcome, state *acquire.State) reply {
 	change := store.Change{Instrument: u.config.Name, Files: outcome.Keys, Notes: map[string][]byte{}}
-	if outcome.Reference != nil || (outcome.Measured != nil && (state.Memory.Background != nil || state.Memory.Scene != nil)) {
+	remembers := state.Memory.Background != nil || state.Memory.Scene != nil
+	if outcome.Reference != nil || outcome.Control != nil || (outcome.Measured != nil && remembers) {
 		memory, err := json.Marshal(state.Memory)
 		if err != nil {
 			return reply{err: err}
 		}
 		change.Notes[u.memoryNote()] = memory
 	}
-	if measured := outcome.Measured; measured != nil {
-		answer, _ := u.judge(u.model, measured)
-		change.Result = func(seq uint64) ([]byte, error) {
-			return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
-		}
-		change.Lines = u.filing(measured, u.model, state.Link.Device)
-		if id := measured.Consignment; id != "" {
-			change.Notes[evidence.OwedNote(id)] = []byte(id)
-		}
+	if outcome.Measured != nil {
+		return u.settleSample(ctx, outcome, change, state)
 	}
-	entry, err := u.commit(ctx, change)
-	switch {
+	switch _, err := u.commit(ctx, change); {
 	case err != nil:
 		return reply{err: err}
 	case outcome.Failure != nil:
 		u.logFailure(outcome)
 		return reply{err: outcome.Failure}
 	case outcome.Reference != nil:
-		return reply{Reply: api.Reply{Reference: u.referenced(outcome.Reference, state)}}
-	case outcome.Measured != nil:
-		u.lastFailure = ""
-		u.recorder.write(session.Item{Result: entry.JSON})
-		u.recorder.flush()
-		return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: outcome.Measured.Spectrum, err: u.label(ctx, entry.Seq, outcome.Measured)}
+		return reply{Reply: api.Reply{Reference: u.referenced(outcome, state)}}
+	case outcome.Control != nil && outcome.Control.Name != "":
+		u.trendLine("controls", outcome.Control)
 	}
-	return reply{Reply: api.Reply{Open: (*api.OpenSample)(outcome.Open)}}
+	return reply{Reply: api.Reply{Open: (*api.OpenSample)(outcome.Open), Control: outcome.Control}}
+}
+
+// settleSample judges a measurement, and commits its result together with the change.
+func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change store.Change, state *acquire.State) reply {
+	measured := outcome.Measured
+	model, trial := u.lineup.InUse()
+	u.recorder.judgedBy(model)
+	answer, _ := u.judge(model, measured)
+	change.Result = func(seq uint64) ([]byte, error) {
+		return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
+	}
+	change.Lines = u.filing(measured, model, state.Link.Device)
+	if id := measured.Consignment; id != "" {
+		change.Notes[evidence.OwedNote(id)] = []byte(id)
+	}
+	entry, err := u.commit(ctx, change)
+	if err != nil {
+		return reply{err: err}
+	}
+	u.recorder.write(session.Item{Result: entry.JSON})
+	u.recorder.flush()
+
+	u.lastFailure = ""
+	u.tally.Add(answer)
+	if state.Link.Feed && measured.Y != nil {
+		u.latestFile.Store(new(measured.Spectrum))
+	}
+	if trial != nil {
+		if err := u.lineup.Count(trial, entry.Seq, answer, trial.Judge(measured.Measurement)); err != nil {
+			u.log.Warn("the trial's count could not be stored", "problem", err)
+		}
+	}
+	return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: measured.Spectrum, err: u.label(ctx, entry.Seq, measured)}
 }
 
 // commit keeps trying, since a station that cannot store must not go on measuring.
@@ -98,16 +121,19 @@ func (u *unit) logFailure(outcome acquire.Outcome) {
 	}
 }
 
-func (u *unit) referenced(taken *acquire.Referenced, state *acquire.State) *api.Reference {
+func (u *unit) referenced(outcome acquire.Outcome, state *acquire.State) *api.Reference {
+	taken := outcome.Reference
+	reference := api.Reference{
+		Target: taken.Target, White: taken.Number, Peak: taken.Peak, Noise: taken.Noise, Lamp: taken.Lamp,
+		WeakChannels: taken.WeakChannels, AcceptedChange: taken.AcceptedChange, Next: state.Need(state.Now).Why,
+	}
 	if taken.Number > 0 {
 		facts := []any{"white", taken.Number, "exposure", state.Exposure.Time}
 		if taken.AcceptedChange != "" {
 			facts = append(facts, "accepted_change", taken.AcceptedChange)
 		}
 		u.log.Info("a white was accepted", facts...)
+		u.trendLine("whites", api.TakenWhite{Time: outcome.Time, Reference: reference})
 	}
-	return &api.Reference{
-		Target: taken.Target, White: taken.Number, Peak: taken.Peak, Noise: taken.Noise, Lamp: taken.Lamp,
-		WeakChannels: taken.WeakChannels, AcceptedChange: taken.AcceptedChange, Next: state.Need(state.Now).Why,
-	}
+	return &reference
 }

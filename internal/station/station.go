@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"spectrad/internal/alarm"
 	"spectrad/internal/api"
 	"spectrad/internal/budget"
 	"spectrad/internal/config"
@@ -22,6 +23,7 @@ import (
 	"spectrad/internal/evidence"
 	"spectrad/internal/hookup"
 	"spectrad/internal/publish"
+	"spectrad/internal/remote"
 	"spectrad/internal/teach"
 	"spectrad/store"
 	"spectrad/store/session"
@@ -50,6 +52,8 @@ type Station struct {
 	mqtt      publish.Options
 	publisher *publish.Publisher
 	control   net.Listener
+	alarms    alarm.Board
+	desk      *remote.Desk
 
 	console      *console.Console
 	consignments *consignment.Ledger
@@ -99,7 +103,7 @@ func (s *Station) open() (err error) {
 		_ = s.control.Close() // the server has done so, if the station ran
 		return nil
 	})
-	return s.openConsole()
+	return errors.Join(s.openMetrics(), s.openConsole())
 }
 
 func (s *Station) openPublisher(brokerDir string) (err error) {
@@ -115,6 +119,10 @@ func (s *Station) openPublisher(brokerDir string) (err error) {
 		}
 		s.closers = append(s.closers, func() error { s.broker.Stop(); return nil })
 		s.mqtt.Brokers, s.mqtt.Destination = append(s.mqtt.Brokers, s.broker.URL), store.Embedded
+	}
+	if len(s.config.MQTT.Commands) > 0 {
+		s.desk = s.newDesk()
+		s.mqtt.Commands = s.desk.Receive
 	}
 	s.publisher, err = publish.New(s.store, s.mqtt, s.log)
 	return err
@@ -141,6 +149,9 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	services.Go(func() { s.budget.Run(measuring) })
 	for _, u := range s.units {
 		units.Go(func() { u.run(measuring) })
+	}
+	if s.desk != nil {
+		units.Go(func() { s.desk.Run(measuring) })
 	}
 	if s.publisher != nil {
 		services.Go(func() { s.publisher.Run(publishing) })

@@ -30,7 +30,8 @@ func (s *Station) supervise(ctx context.Context, untilDone bool) {
 	var announcedAt, fedAt time.Time
 	for s.store.Damage() == nil && (!untilDone || !s.done()) {
 		status := s.Status()
-		if s.logChanges(announced, status) || time.Since(announcedAt) > statusEvery {
+		alarmed := s.soundAlarms(status)
+		if status.Alarms = s.alarms.Active(); s.logChanges(announced, status) || alarmed || time.Since(announcedAt) > statusEvery {
 			announced, announcedAt = status, time.Now()
 			s.retain(status)
 		}

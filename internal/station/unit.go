@@ -10,10 +10,13 @@ import (
 	"time"
 
 	"spectrad/acquire"
+	"spectrad/internal/alarm"
 	"spectrad/internal/budget"
 	"spectrad/internal/config"
 	"spectrad/internal/hookup"
+	"spectrad/internal/lineup"
 	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
 	"spectrad/store"
 	"spectrad/store/session"
@@ -29,7 +32,7 @@ type unit struct {
 	log    *slog.Logger
 	store  *store.Store
 	budget *budget.Keeper
-	model  *pipeline.Model
+	lineup *lineup.Lineup
 
 	rig       *hookup.Rig
 	scheduler *acquire.Scheduler
@@ -45,6 +48,10 @@ type unit struct {
 	expected     atomic.Pointer[specimen]
 	tray         atomic.Pointer[trayPicture]
 	storeTrouble trouble
+	tally        alarm.Tally
+	// device is the latest that answered, and latestFile the latest spectrum that came as a file.
+	device     atomic.Pointer[record.Device]
+	latestFile atomic.Pointer[spectrum.Spectrum]
 	// busyUntil is when, on the events' clock, the unit counts as stuck if it has not moved on.
 	busyUntil atomic.Int64
 }
@@ -72,14 +79,22 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading its earlier whites from the store: %w", err)
 	}
-	if u.model, err = hookup.LoadModel(in); err != nil {
+	configured, err := hookup.LoadModel(in)
+	if err != nil {
 		return nil, ConfigError{err}
+	}
+	u.lineup, err = lineup.Open(s.shelf(), in.Name, configured, func(m *pipeline.Model) error { return hookup.Fit(m, record.Device{}, in) })
+	if err != nil {
+		return nil, err
+	}
+	if id := u.model().ID(); id != configured.ID() {
+		u.log.Info("the model that was switched to stays in use, since the configured one has not changed", "model", id)
 	}
 	hook, err := hookup.New(in, ledger{s.store, in.Name})
 	if err != nil {
 		return nil, ConfigError{err}
 	}
-	u.rig = &hookup.Rig{Hookup: hook, Commands: u.calls.queue, Admit: func(d record.Device) error { return hookup.Fit(u.model, d, in) }}
+	u.rig = &hookup.Rig{Hookup: hook, Commands: u.calls.queue, Admit: u.admit}
 	u.scheduler = acquire.New(u, state)
 	u.scheduler.Watch = func(p acquire.Progress) { u.progress.Store(&p) }
 	u.state.Store(&state)
@@ -100,7 +115,7 @@ func (u *unit) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		if u.scheduler.AtRest() {
 			u.awaitRoom(ctx)
-			u.recorder.roll(u.scheduler.Snapshot(), u.model.Bytes(), u.store.Last())
+			u.recorder.roll(u.scheduler.Snapshot(), u.model(), u.store.Last())
 		}
 		// The rig's only error is the context's.
 		outcomes, _ := u.scheduler.Step(ctx)

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"spectrad/internal/api"
+	"spectrad/internal/lineup"
 	"spectrad/internal/spectrum"
 	"spectrad/internal/train"
 	"spectrad/pipeline"
@@ -44,7 +45,7 @@ type news struct {
 // low priority, since Go has no way to put goroutines behind an instrument's,
 // and so that a training which runs out of memory does not take the station along.
 type Trainer struct {
-	Shelf Shelf
+	Shelf lineup.Shelf
 
 	mu      sync.Mutex
 	state   api.Training

@@ -1,7 +1,9 @@
-package teach
+package lineup
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -39,6 +41,19 @@ func (s Shelf) Add(file []byte) (api.Shelved, error) {
 	if err != nil {
 		return api.Shelved{}, err
 	}
+	return s.put(model)
+}
+
+// ensure keeps a model that is not nil, unless the shelf has it.
+func (s Shelf) ensure(model *pipeline.Model) error {
+	if there, _ := os.ReadFile(s.path(model.ID())); model == nil || bytes.Equal(there, model.Bytes()) {
+		return nil
+	}
+	_, err := s.put(model)
+	return err
+}
+
+func (s Shelf) put(model *pipeline.Model) (api.Shelved, error) {
 	shelved := api.Shelved{
 		ID: model.ID(), Time: time.Now().UTC().Truncate(time.Second), Path: s.path(model.ID()),
 		Target: model.Target, Rates: consignment.RatesOf(model),
@@ -50,7 +65,8 @@ func (s Shelf) Add(file []byte) (api.Shelved, error) {
 	if err := os.MkdirAll(filepath.Dir(shelved.Path), 0o700); err != nil {
 		return shelved, err
 	}
-	if err := renameio.WriteFile(shelved.Path, model.Bytes(), 0o600); err != nil {
+	dir := filepath.Dir(shelved.Path)
+	if err := errors.Join(renameio.WriteFile(shelved.Path, model.Bytes(), 0o600, renameio.WithTempDir(dir)), store.SyncDir(dir)); err != nil {
 		return shelved, err
 	}
 	return shelved, s.Store.Append(store.Line{Journal: shelfJournal, Text: line})
@@ -79,5 +95,9 @@ func (s Shelf) Load(id string) (*pipeline.Model, error) {
 	if !modelID.MatchString(id) {
 		return nil, fmt.Errorf("%q is not a model's id: `spectrad teach models` lists them", id)
 	}
-	return pipeline.LoadFile(s.path(id))
+	model, err := pipeline.LoadFile(s.path(id))
+	if err == nil && model.ID() != id {
+		return nil, fmt.Errorf("the station's copy of model %.12s has been changed", id)
+	}
+	return model, err
 }

@@ -1,0 +1,196 @@
+package acquire
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// controlRetry is the longest that a stage waits to try a failed control sample again.
+const controlRetry = time.Minute
+
+// Control is a stable sample that is measured again and again, to show that the
+// instrument still reads as it did.
+type Control struct {
+	record.ControlPlan
+	Axis     spectrum.Axis     `json:"axis"`
+	Quantity spectrum.Quantity `json:"quantity"`
+	// Y is its spectrum when it was registered, with zero where there was no value.
+	Y []float64 `json:"y"`
+	// Latest is the latest reading. While that has failed, every scan is faulty.
+	Latest record.ControlReading `json:"latest"`
+}
+
+// controlFault says why no scan can be trusted, or nothing.
+func (m Memory) controlFault() string {
+	if m.Control == nil || m.Control.Latest.Problem == "" {
+		return ""
+	}
+	return fmt.Sprintf("the control sample %q is out of its limits (%s): check the lamp, the probe and the white tile, "+
+		"take a new white, and run `spectrad control measure`", m.Control.Name, m.Control.Latest.Problem)
+}
+
+// TakesOwnControl reports whether the control sample is measured without an operator.
+func (st *State) TakesOwnControl() bool { return !st.Link.Feed && st.canPresent(record.ControlSample) }
+
+// controlAt is when the stage is next to present the control sample, if it can.
+func (s *Scheduler) controlAt() time.Duration {
+	if s.Memory.Control == nil || !s.Connected || !s.TakesOwnControl() || s.Exhausted || s.Need(s.Now).Target != "" {
+		return record.Forever
+	}
+	return max(s.ControlDue, s.RetryAt)
+}
+
+func isControl(action record.Action) bool {
+	return action == record.RegisterControl || action == record.MeasureControl
+}
+
+func (s *Scheduler) removeControl() error {
+	if s.Memory.Control == nil {
+		return refuse("no control sample is registered")
+	}
+	s.Memory.Control = nil
+	s.emit(Outcome{Command: s.command.ID, Control: &record.ControlReading{Time: s.wall}})
+	return nil
+}
+
+// measureControl takes the control sample, on a command or because it is due.
+func (s *Scheduler) measureControl(ctx context.Context) error {
+	if s.command.Action != record.RegisterControl && s.Memory.Control == nil {
+		return refuse("no control sample is registered: put one in place and run `spectrad control register NAME`")
+	}
+	if s.Link.Feed {
+		return s.awaitFile(ctx)
+	}
+	if s.command.Action == "" && s.Memory.controlFault() != "" && s.canPresent(record.White) {
+		// A white that no longer holds is the one cause that the station can mend.
+		s.White = nil
+	}
+	if err := s.ensureReferences(ctx); err != nil {
+		return err
+	}
+	if placed, err := s.present(ctx, record.ControlSample); err != nil || (!placed && s.command.Action == "") {
+		return err
+	}
+	a, err := s.accumulate(ctx, record.Sample, max(s.Settings.Scans, minReferenceScans))
+	if err != nil {
+		return err
+	}
+	device := s.Link.Device
+	fault, reading := s.calibrate(a).fault, spectrum.Spectrum{Axis: device.Axis, Quantity: s.Settings.Quantity}
+	if fault == "" {
+		reading.Y = ratio(signal(a.Average, s.Dark.Average, device), s.White.Signal)
+	}
+	return s.judgeControl(reading, fault, nil)
+}
+
+// takeControlFile is measureControl for a finished file.
+func (s *Scheduler) takeControlFile(frame record.Frame) {
+	s.command = s.claim(frame.File, false)
+	var reading spectrum.Spectrum
+	var fault string
+	if cube := frame.Cube; cube != nil {
+		reading = spectrum.Spectrum{Axis: cube.Axis, Quantity: cube.Quantity, Y: cube.BandMeans()}
+	} else {
+		p := new(piece)
+		spot := s.replicate(frame, p)
+		reading, fault = spectrum.Spectrum{Axis: p.axis, Quantity: p.quantity, Y: spot.y}, spot.fault
+	}
+	keys := []string{frame.File.Key}
+	if err := s.judgeControl(reading, fault, keys); err != nil {
+		s.emit(Outcome{Command: s.command.ID, Keys: keys, Failure: refuse("%s", err)})
+	}
+}
+
+func (s *Scheduler) judgeControl(reading spectrum.Spectrum, fault string, keys []string) error {
+	var control Control
+	switch {
+	case s.command.Action == record.RegisterControl && fault != "":
+		return refuse("the control sample was refused: %s", fault)
+	case s.command.Action == record.RegisterControl:
+		control = newControl(*s.command.Control, reading)
+		if _, seen := s.shift(&control, reading); !seen && s.Settings.Imager == nil {
+			return refuse("the control sample was refused: it has no bands sharp enough to show a shift of %.3g %s: "+
+				"use a wavelength standard, or allow more with --max-shift", control.MaxShift, reading.Axis.Unit)
+		}
+	case s.Memory.Control == nil:
+		return refuse("the control sample was removed meanwhile")
+	default:
+		control = *s.Memory.Control
+	}
+	control.Latest = s.compare(&control, reading, fault)
+	s.Memory.Control, s.ControlDue = &control, s.Now+control.Every
+	if control.Latest.Problem != "" {
+		s.ControlDue = s.Now + min(control.Every, controlRetry)
+	}
+	s.succeed()
+	s.emit(Outcome{Command: s.command.ID, Keys: keys, Control: &control.Latest})
+	return nil
+}
+
+func newControl(plan record.ControlPlan, first spectrum.Spectrum) Control {
+	control := Control{ControlPlan: plan, Axis: first.Axis, Quantity: first.Quantity, Y: make([]float64, len(first.Y))}
+	for i, y := range first.Y {
+		if !notFinite(y) {
+			control.Y[i] = y
+		}
+	}
+	if low, high := first.Axis.Range(); plan.MaxShift == 0 {
+		control.MaxShift = (high - low) / float64(first.Axis.Len()) / 2
+	}
+	return control
+}
+
+func (s *Scheduler) compare(control *Control, reading spectrum.Spectrum, fault string) record.ControlReading {
+	result := record.ControlReading{Time: s.wall, Name: control.Name, Problem: fault}
+	if fault != "" {
+		return result
+	}
+	if !reading.Axis.Equal(control.Axis) || reading.Quantity != control.Quantity {
+		result.Problem = fmt.Sprintf("it was registered as %s on %s, and is now %s on %s",
+			control.Quantity.Name(), control.Axis, reading.Quantity.Name(), reading.Axis)
+		return result
+	}
+	var differences, values []float64
+	for i, y := range reading.Y {
+		if !notFinite(y) && control.Y[i] != 0 {
+			differences, values = append(differences, y-control.Y[i]), append(values, control.Y[i])
+		}
+	}
+	if result.Deviation = 1; len(values) > 0 {
+		result.Deviation = rootMeanSquare(differences) / rootMeanSquare(values)
+	}
+	if shift, seen := s.shift(control, reading); seen {
+		result.Shift = &shift
+	}
+	switch {
+	case result.Shift != nil && math.Abs(*result.Shift) > control.MaxShift:
+		result.Problem = fmt.Sprintf("its bands have moved by %.3g %s, and the limit is %.3g", *result.Shift, control.Axis.Unit, control.MaxShift)
+	case result.Deviation > control.MaxDeviation:
+		result.Problem = fmt.Sprintf("it reads %.1f%% differently, and the limit is %.3g%%", 100*result.Deviation, 100*control.MaxDeviation)
+	}
+	return result
+}
+
+// shift is the largest by which the bands on any detector have moved. seen is
+// false if none has bands enough to tell.
+func (s *Scheduler) shift(control *Control, reading spectrum.Spectrum) (largest float64, seen bool) {
+	if s.Settings.Imager != nil {
+		return 0, false
+	}
+	device := s.Link.Device
+	device.Axis = control.Axis
+	for _, d := range detectorsOf(device) {
+		shift, uncertainty := bandShift(control.Axis.X[d.From:d.To], control.Y[d.From:d.To], reading.Y[d.From:d.To])
+		if uncertainty < control.MaxShift/4 {
+			if seen = true; math.Abs(shift) > math.Abs(largest) {
+				largest = shift
+			}
+		}
+	}
+	return largest, seen
+}

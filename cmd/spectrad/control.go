@@ -1,0 +1,87 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+)
+
+type controlCommand struct {
+	Register controlRegisterCommand `cmd:"" help:"Measure the control sample that is in place now, and hold later readings to it."`
+	Measure  controlMeasureCommand  `cmd:"" help:"Measure the control sample that is in place now. Exits 1 if it is out of its limits."`
+	Remove   controlRemoveCommand   `cmd:"" help:"Do without a control sample."`
+}
+
+type controlFlags struct {
+	configFlag     `embed:""`
+	instrumentFlag `embed:""`
+	jsonFlag       `embed:""`
+}
+
+func (f controlFlags) control(ctx context.Context, std streams, action record.Action, plan *record.ControlPlan) error {
+	client, err := f.client()
+	if err != nil {
+		return err
+	}
+	reply, err := order(ctx, client, api.Order{Instrument: f.Instrument, Action: action, Control: plan}, std)
+	switch {
+	case err != nil:
+		return err
+	case action == record.RemoveControl:
+		fmt.Fprintln(std.log, "The control sample was removed.")
+		return nil
+	case f.JSON:
+		err = printJSON(std.out, reply.Control)
+	case plan != nil:
+		_, err = fmt.Fprintf(std.out, "%s is registered, and is due again in %s.\n", printable(plan.Name), plan.Every)
+	default:
+		_, err = fmt.Fprintln(std.out, printable(describeControl(*reply.Control)))
+	}
+	if reply.Control.Problem != "" {
+		return fmt.Errorf("no result is ok until the control sample passes: %s", reply.Control.Problem)
+	}
+	return err
+}
+
+func describeControl(r record.ControlReading) string {
+	text := fmt.Sprintf("%s read %.2f%% differently", r.Name, 100*r.Deviation)
+	if r.Shift != nil {
+		text += fmt.Sprintf(", with its bands moved by %.2f", *r.Shift)
+	}
+	if text += " at " + r.Time.Local().Format(time.DateTime); r.Problem != "" {
+		return text + ": FAILED"
+	}
+	return text + ": passed"
+}
+
+type controlRegisterCommand struct {
+	Name         string        `arg:"" help:"What the control sample is."`
+	Every        time.Duration `default:"8h" help:"How often it is due (${default})."`
+	MaxDeviation float64       `default:"0.03" help:"How differently it may read, as a share of its level (${default})."`
+	MaxShift     float64       `help:"How far its bands may move, in the unit of the axis. By default half a channel."`
+	controlFlags `embed:""`
+}
+
+func (c *controlRegisterCommand) Run(ctx context.Context, std streams) error {
+	plan := &record.ControlPlan{Name: c.Name, Every: c.Every, MaxDeviation: c.MaxDeviation, MaxShift: c.MaxShift}
+	return c.control(ctx, std, record.RegisterControl, plan)
+}
+
+type controlMeasureCommand struct {
+	controlFlags `embed:""`
+}
+
+func (c *controlMeasureCommand) Run(ctx context.Context, std streams) error {
+	return c.control(ctx, std, record.MeasureControl, nil)
+}
+
+type controlRemoveCommand struct {
+	controlFlags `embed:""`
+}
+
+func (c *controlRemoveCommand) Run(ctx context.Context, std streams) error {
+	return c.control(ctx, std, record.RemoveControl, nil)
+}

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"spectrad/internal/api"
+	"spectrad/pipeline"
+)
+
+type modelCommand struct {
+	Use      modelUseCommand      `cmd:"" help:"Switch to a model, or to the one on trial."`
+	Try      modelTryCommand      `cmd:"" help:"Let a model judge beside the one in use, and count where they disagree."`
+	EndTrial modelEndTrialCommand `cmd:"" help:"End the trial."`
+	Rollback modelRollbackCommand `cmd:"" help:"Go back to the model before."`
+}
+
+type modelChangeFlags struct {
+	configFlag     `embed:""`
+	instrumentFlag `embed:""`
+	jsonFlag       `embed:""`
+}
+
+// change sends the file itself, since the station may not be allowed to read the user's.
+func (f modelChangeFlags) change(ctx context.Context, std streams, action api.ModelAction, path string) error {
+	client, err := f.client()
+	if err != nil {
+		return err
+	}
+	change := api.ModelChange{Instrument: f.Instrument, Action: action}
+	if path != "" {
+		model, err := pipeline.LoadFile(path)
+		if err != nil {
+			return fmt.Errorf("%w; the model in use stays", err)
+		}
+		change.File = model.Bytes()
+	}
+	models, err := client.ChangeModel(ctx, change)
+	if err != nil {
+		return fromStation(err)
+	}
+	if f.JSON {
+		return printJSON(std.out, models)
+	}
+	if models.Current != "" {
+		fmt.Fprintf(std.out, "Model %.12s is in use.\n", models.Current)
+	}
+	if models.Trial != nil {
+		fmt.Fprintf(std.out, "Model %.12s is on trial: `spectrad status` counts its disagreements.\n", models.Trial.Model)
+	}
+	return nil
+}
+
+type modelUseCommand struct {
+	Model            string `arg:"" optional:"" help:"The model file. Without it, the model on trial."`
+	modelChangeFlags `embed:""`
+}
+
+func (c *modelUseCommand) Run(ctx context.Context, std streams) error {
+	return c.change(ctx, std, api.Use, c.Model)
+}
+
+type modelTryCommand struct {
+	Model            string `arg:"" help:"The model file."`
+	modelChangeFlags `embed:""`
+}
+
+func (c *modelTryCommand) Run(ctx context.Context, std streams) error {
+	return c.change(ctx, std, api.Try, c.Model)
+}
+
+type modelEndTrialCommand struct {
+	modelChangeFlags `embed:""`
+}
+
+func (c *modelEndTrialCommand) Run(ctx context.Context, std streams) error {
+	return c.change(ctx, std, api.EndTrial, "")
+}
+
+type modelRollbackCommand struct {
+	modelChangeFlags `embed:""`
+}
+
+func (c *modelRollbackCommand) Run(ctx context.Context, std streams) error {
+	return c.change(ctx, std, api.RollBack, "")
+}

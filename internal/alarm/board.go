@@ -1,0 +1,67 @@
+// Package alarm decides when a station is unwell.
+package alarm
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"spectrad/internal/api"
+)
+
+// Condition is something that is wrong at this moment.
+type Condition struct {
+	Name, Instrument, Message string
+	// After is how long it must last to raise an alarm.
+	After time.Duration
+}
+
+// watched is a condition that has been seen at every update since a time.
+type watched struct {
+	api.Alarm
+	seen   time.Duration
+	raised bool
+}
+
+// Board turns conditions into alarms. It is safe for concurrent use.
+type Board struct {
+	mu      sync.Mutex
+	watched []watched
+}
+
+// Update takes all present conditions, with the time on a clock that does not jump and on the wall.
+func (b *Board) Update(conditions []Condition, now time.Duration, wall time.Time) (raised, cleared []api.Alarm) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var next []watched
+	for _, c := range conditions {
+		w := watched{Alarm: api.Alarm{Name: c.Name, Instrument: c.Instrument, Since: wall}, seen: now}
+		if i := slices.IndexFunc(b.watched, func(w watched) bool { return w.Name == c.Name && w.Instrument == c.Instrument }); i >= 0 {
+			w = b.watched[i]
+			b.watched = slices.Delete(b.watched, i, i+1)
+		}
+		if w.Message = c.Message; !w.raised && now-w.seen >= c.After {
+			w.raised, raised = true, append(raised, w.Alarm)
+		}
+		next = append(next, w)
+	}
+	cleared, b.watched = alarmsOf(b.watched), next
+	return raised, cleared
+}
+
+// Active lists the alarms that are raised. It is never nil.
+func (b *Board) Active() []api.Alarm {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return alarmsOf(b.watched)
+}
+
+func alarmsOf(all []watched) []api.Alarm {
+	alarms := []api.Alarm{}
+	for _, w := range all {
+		if w.raised {
+			alarms = append(alarms, w.Alarm)
+		}
+	}
+	return alarms
+}

@@ -1,0 +1,82 @@
+package alarm
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"spectrad/internal/api"
+	"spectrad/internal/config"
+)
+
+// crowded is the share of the disk budget that results take only when they may not be deleted.
+const crowded = 0.85
+
+// Station is what the rules know of a station beyond its status.
+type Station struct {
+	// Full says why measuring waits for room.
+	Full string
+	// Replaced says why the store was replaced, for as long as the old file is there.
+	Replaced string
+	// Instruments are in the order of the status.
+	Instruments []Instrument
+}
+
+// Instrument is what the rules know of an instrument beyond its status.
+type Instrument struct {
+	// Down says why it does not measure, RefusedReference why its latest
+	// reference was refused, and Store and Recording why those cannot be written.
+	Down, RefusedReference, Store, Recording string
+	// Unknown is the recent share of unknown answers, and ExpectedUnknown the model's own on held-out specimens.
+	Unknown, ExpectedUnknown float64
+}
+
+type conditions []Condition
+
+func (c *conditions) add(holds bool, after time.Duration, name, instrument, format string, args ...any) {
+	if holds {
+		*c = append(*c, Condition{name, instrument, fmt.Sprintf(format, args...), after})
+	}
+}
+
+// Conditions lists what is wrong now.
+func Conditions(status api.Status, station Station, limits config.Alarms) []Condition {
+	var c conditions
+	for i, instrument := range status.Instruments {
+		c.instrument(instrument, station.Instruments[i], limits)
+	}
+	if mqtt := status.MQTT; mqtt != nil {
+		c.add(mqtt.Backlog > 0 && (!mqtt.Connected || mqtt.Backlog > uint64(limits.Backlog)), limits.BacklogDelay.Duration, "backlog", "",
+			"%d results wait for the broker. %s", mqtt.Backlog, mqtt.Problem)
+		c.add(mqtt.Held > 0, 0, "result_held", "", "the broker keeps refusing %d of the results: see its log and its limit on size", mqtt.Held)
+	}
+	disk := status.Disk
+	c.add(station.Full != "", 0, "disk_full", "", "%s", station.Full)
+	c.add(station.Full == "" && float64(disk.Results) > crowded*float64(disk.Budget), limits.Delay.Duration, "disk_low", "",
+		"results that may not be deleted take %s of the disk budget of %s: reach the broker, or raise disk_budget",
+		humanize.Bytes(uint64(disk.Results)), humanize.Bytes(uint64(disk.Budget)))
+	c.add(station.Replaced != "", 0, "store_replaced", "", "%s", station.Replaced)
+	return c
+}
+
+func (c *conditions) instrument(status api.Instrument, facts Instrument, limits config.Alarms) {
+	name, delay := status.Name, limits.Delay.Duration
+	c.add(facts.Down != "", delay, "instrument_down", name, "%s", facts.Down)
+	c.add(facts.RefusedReference != "", 0, "reference_refused", name, "%s", facts.RefusedReference)
+	c.add(status.State == api.NeedsReference, delay, "reference_stale", name, "%s", status.Problem)
+	c.add(status.Lamp > 0 && status.Lamp < limits.Lamp, 0, "lamp_fading", name,
+		"the white is at %.0f%% of the first one's level: clean the tile and the optics, or change the lamp", 100*status.Lamp)
+	c.add(status.NoiseRise > limits.Noise, 0, "noise_rising", name,
+		"the white is %.1f times as noisy as the first one: check the lamp, the fibre and the detector's cooling", status.NoiseRise)
+	if control := status.Control; control != nil {
+		c.add(control.Latest.Problem != "", 0, "control_failed", name,
+			"the control sample %q is out of its limits, so no result is ok: %s", control.Name, control.Latest.Problem)
+		c.add(control.Due, delay, "control_due", name, "put the control sample %q in place, and run `spectrad control measure`", control.Name)
+	}
+	c.add(facts.Unknown > facts.ExpectedUnknown+limits.UnknownRise, 0, "unknown_rising", name,
+		"%.0f%% of the latest samples are unknown, against %.0f%% when the model was validated: check the goods, the instrument and the model",
+		100*facts.Unknown, 100*facts.ExpectedUnknown)
+	c.add(facts.Store != "", 0, "store_failing", name, "%s", facts.Store)
+	c.add(facts.Recording != "", 0, "not_recording", name, "%s", facts.Recording)
+}

@@ -1,0 +1,80 @@
+package station
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"spectrad/internal/api"
+	"spectrad/internal/hookup"
+	"spectrad/internal/lineup"
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+)
+
+// maxModelChange has room for the largest model file in base 64.
+const maxModelChange = 192 << 20
+
+func (s *Station) shelf() lineup.Shelf {
+	return lineup.Shelf{Store: s.store, DataDir: string(s.config.Station.DataDir)}
+}
+
+// model is the one that judges now. It may be nil.
+func (u *unit) model() *pipeline.Model {
+	current, _ := u.lineup.InUse()
+	return current
+}
+
+// admit turns away an instrument that the model in use does not fit.
+func (u *unit) admit(device record.Device) error {
+	u.device.Store(&device)
+	return hookup.Fit(u.model(), device, u.config)
+}
+
+// fits holds a model to the instrument, and to what it last delivered if each of its files brings its own axis.
+func (u *unit) fits(model *pipeline.Model) error {
+	device := u.device.Load()
+	if device == nil {
+		return errors.New("the instrument has not connected yet, so it is not known whether the model fits it")
+	}
+	if err := hookup.Fit(model, *device, u.config); err != nil {
+		return err
+	}
+	if latest := u.latestFile.Load(); latest != nil {
+		if err := model.Reads(latest.Axis, latest.Quantity); err != nil {
+			return fmt.Errorf("the model does not fit the instrument's latest file: %w", err)
+		}
+	}
+	return nil
+}
+
+// ChangeModel takes effect with the next sample that is judged.
+func (s *Station) ChangeModel(_ context.Context, change api.ModelChange) (api.Models, error) {
+	u, err := s.unit(change.Instrument)
+	if err != nil {
+		return api.Models{}, err
+	}
+	if !slices.Contains([]api.ModelAction{api.Use, api.Try, api.EndTrial, api.RollBack}, change.Action) {
+		return api.Models{}, badRequest("the action must be use, try, end_trial or rollback")
+	}
+	if change.File != nil {
+		model, err := pipeline.Load(change.File)
+		if err == nil {
+			err = u.fits(model)
+		}
+		if err == nil {
+			change.Model = model.ID()
+			_, err = s.shelf().Add(change.File)
+		}
+		if err != nil {
+			return api.Models{}, fmt.Errorf("%w; the model in use stays", err)
+		}
+	}
+	models, err := u.lineup.Change(change.Action, change.Model, u.fits)
+	if err != nil {
+		return models, err
+	}
+	u.log.Info("the models have changed", "action", change.Action, "in_use", models.Current)
+	return models, nil
+}
