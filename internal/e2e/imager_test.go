@@ -13,8 +13,11 @@ import (
 	"testing"
 
 	"spectrad/internal/api"
+	"spectrad/internal/formats"
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
+	"spectrad/simulators"
+	imagersim "spectrad/simulators/imager"
 )
 
 // trays writes a recipe for small composed trays of a dozen kernels.
@@ -196,5 +199,35 @@ func TestImagerMistakesAreNamed(t *testing.T) {
 		line(trays(t, ""), "", `faults = ["no-such-thing"]`): "dead-led",
 	} {
 		newSite(t, section).try("run").wantFailure(t, 2, says)
+	}
+}
+
+func TestAnImagersLightsGoOffWithTheStationOrAtItsNextStart(t *testing.T) {
+	t.Parallel()
+	source, err := imagersim.Load(trays(t, ""), formats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	bench, _ := source.Bench(simulators.Options{})
+	camera, err := imagersim.Listen("127.0.0.1:0", bench, source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer camera.Close()
+	s := newSite(t, fmt.Sprintf("[[instrument]]\nname = \"line\"\ndriver = \"imager\"\naddress = %q\n[instrument.imager]\n"+
+		"light_settle = \"5s\"\nlights = [{port = %q, bands = [405, 435]}]", camera.Address(), camera.Controllers[0].Port))
+	lit := func() *process {
+		station := s.start()
+		s.until("the camera is there", func(now api.Status) bool { return now.Instruments[0].State == api.NeedsReference })
+		if camera.Lit() != 0 {
+			t.Error("a light is on after connecting")
+		}
+		launch(t, exec.Command(binary, "reference", "white", "--config", s.config))
+		eventually(t, "a light is on", func() bool { return camera.Lit() > 0 })
+		return station
+	}
+	lit().kill()
+	if lit().stop(); camera.Lit() != 0 {
+		t.Error("a light is on after the station has stopped")
 	}
 }

@@ -41,7 +41,10 @@ type recipe struct {
 	Seed        uint64             `toml:"seed"`
 }
 
-func loadRecipe(path string) (*Source, error) {
+func loadRecipe(path string, size int64) (*Source, error) {
+	if size > maxRecipe {
+		return nil, fmt.Errorf("%s is larger than the limit of %d KiB", path, maxRecipe>>10)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -53,6 +56,9 @@ func loadRecipe(path string) (*Source, error) {
 	if unknown := new(toml.StrictMissingError); errors.As(err, &unknown) {
 		err = fmt.Errorf("unknown key %q; there are trays, rows, cols, kernels, mix, touching, overlap, dust, cross_border and seed",
 			strings.Join(unknown.Errors[0].Key(), "."))
+	} else if decoding := new(toml.DecodeError); errors.As(err, &decoding) {
+		line, _ := decoding.Position()
+		err = fmt.Errorf("line %d: %w", line, err)
 	}
 	var varieties []tray.Variety
 	var shares []float64
