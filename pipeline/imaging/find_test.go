@@ -189,7 +189,12 @@ func TestFramesAreNoKernels(t *testing.T) {
 			paint(truth.Counts, c.count, c.frame)
 			found := find(t, truth.Counts, Settings{})
 			whole := slices.DeleteFunc(truth.Kernels, func(k tray.Kernel) bool {
-				return c.frame(k.X-20, k.Y-20) || c.frame(k.X+20, k.Y-20) || c.frame(k.X-20, k.Y+20) || c.frame(k.X+20, k.Y+20)
+				for d := -20.0; d <= 20; d++ {
+					if c.frame(k.X+d, k.Y+d) || c.frame(k.X+d, k.Y-d) {
+						return true
+					}
+				}
+				return false
 			})
 			for i, m := range matches(found, truth.Owner, truth.Counts.Cols) {
 				if k := found.Kernels[i]; m.overlap < 0.1 || m.overlap < 0.75 && !k.Border {

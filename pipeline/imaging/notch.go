@@ -98,6 +98,10 @@ func (g grid) key(p point) [2]int { return [2]int{int(p.x / g.cell), int(p.y / g
 
 func (g grid) add(p point, item int) { g.items[g.key(p)] = append(g.items[g.key(p)], item) }
 
+// mostNotches in a cell of the grid is several times what a cluster of kernels
+// has. It bounds the work on a blob that is riddled with holes.
+const mostNotches = 48
+
 // near returns every item within one cell's length of p, and some beyond.
 func (g grid) near(p point) []int {
 	var found []int
@@ -115,11 +119,17 @@ func pairNotches(blob region, notches []notch, thickness float64) []cut {
 	placed := grid{reach, map[[2]int][]int{}}
 	var offers []cut
 	for b, to := range notches {
+		if len(placed.items[placed.key(to.at)]) == mostNotches {
+			continue
+		}
 		for _, a := range placed.near(to.at) {
 			from := notches[a]
 			// The longer the cut, the more squarely its ends must face each other.
-			length, strain := to.at.minus(from.at).length(), from.strain(to.at)+to.strain(from.at)
-			if length < 2 || length <= reach && strain*(0.3+length/thickness) < 2.5 {
+			length := to.at.minus(from.at).length()
+			if length > reach {
+				continue
+			}
+			if strain := from.strain(to.at) + to.strain(from.at); length < 2 || strain*(0.3+length/thickness) < 2.5 {
 				offers = append(offers, cut{a, b, (0.5 + length/thickness) * (1 + strain)})
 			}
 		}

@@ -72,6 +72,21 @@ func (g region) intersect(other region) region {
 	return both
 }
 
+// parted returns the parts of g on either side of the line through a place with the given normal.
+func (g region) parted(through, normal point) []region {
+	var sides [2][]run
+	for _, r := range g {
+		for x := r.From; x < r.To; x++ {
+			side := 0
+			if (point{float64(x) + 0.5, float64(r.Y) + 0.5}).minus(through).dot(normal) > 0 {
+				side = 1
+			}
+			sides[side] = append(sides[side], run{Y: r.Y, From: x, To: x + 1})
+		}
+	}
+	return slices.Concat(newRegion(sides[0]).components(1), newRegion(sides[1]).components(1))
+}
+
 // meetings calls meet for each two runs of neighbouring rows that share an
 // edge, with its length. The runs must be in reading order.
 func meetings(runs []run, meet func(above, below, length int)) {

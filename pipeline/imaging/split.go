@@ -43,7 +43,7 @@ func (s splitter) cost(f form) float64 {
 	if size < 1 {
 		// However ragged a scrap is, it should not stay on a kernel for that.
 		// Being small counts against it only if it is not oval, as a small seed is.
-		return 1 + min(shape, 3+4*size) + min(1, 0.25+shape)*min(1, max(0, 0.6-size)*2.5)
+		return 1 + min(shape, 12*size, 3+4*size) + min(1, 0.25+shape)*min(1, max(0, 0.6-size)*2.5)
 	}
 	return 1 + shape*size + 2.5*max(0, size-1.35) + 2.5*max(0, f.width/s.typical.width-1.3)
 }
@@ -209,18 +209,44 @@ func (s splitter) refine(pieces []region) []region {
 	for sweep, changed := 0, true; changed && sweep < 6 && len(divided) > 1; sweep++ {
 		divided, changed = s.recut(divided, tried)
 	}
-	return divided
+	return s.halveHemmedIn(divided)
 }
 
-// worthJoining reports whether two neighbours may be one kernel, or a few that were wrongly cut.
-func (s splitter) worthJoining(first, second moments, shared int) bool {
-	a, b, joined := first.form(), second.form(), first.plus(second).form()
-	// Two ovals that meet at a neck are two kernels, however unequal.
-	if narrower := min(a.width, b.width); max(a.misfit, b.misfit) < misfitPerKernel/2 && narrower >= 2*minWidth && float64(shared) < narrower {
-		return false
+// halveHemmedIn looks at pieces of twice the typical size. Where three kernels
+// meet without a gap, the cut that frees one can take the notches of the other
+// two with it. So the more of its outline a piece owes to cuts, the less reason it takes to halve it.
+func (s splitter) halveHemmedIn(pieces []region) []region {
+	shared := make([]float64, len(pieces))
+	for _, c := range contacts(pieces) {
+		shared[c.a] += float64(c.length)
+		shared[c.b] += float64(c.length)
 	}
-	apart, size := s.cost(a)+s.cost(b), joined.area/s.typical.area
-	return s.cost(joined) < apart || apart > 3.5 && size > 0.7 && size < 5 && joined.width > 0.6*s.typical.width
+	for i, g := range pieces {
+		m := g.moments()
+		f := m.form()
+		hemmed := shared[i] / (2 * (f.length + f.width))
+		if size := f.area / s.typical.area; size < 1.6 || size > 2.6 || hemmed < 0.25 {
+			continue
+		}
+		least, long := s.cost(f)+3*(hemmed-0.2), m.longAxis()
+		var best []region
+		for _, normal := range []point{long, {-long.y, long.x}} {
+			if halves := g.parted(m.centre(), normal); len(halves) == 2 && s.costOf(halves...) < least {
+				best, least = halves, s.costOf(halves...)
+			}
+		}
+		if best != nil {
+			pieces[i] = best[0]
+			pieces = append(pieces, best[1])
+		}
+	}
+	return pieces
+}
+
+// meetAtNeck reports whether two ovals share so little that they are two kernels, however unequal.
+func meetAtNeck(a, b form, shared int) bool {
+	narrower := min(a.width, b.width)
+	return max(a.misfit, b.misfit) < misfitPerKernel/2 && narrower >= 2*minWidth && float64(shared) < narrower
 }
 
 // recut joins each two neighbours and divides them afresh, and keeps the outcomes
@@ -231,27 +257,42 @@ func (s splitter) recut(pieces []region, tried map[[2]run][]region) ([]region, b
 		pieces []region
 		saving float64
 	}
-	name := func(g region) run { return run{Y: g[0].Y, From: g[0].From, To: int32(g.area())} }
+	sums := make([]moments, len(pieces))
+	for i, g := range pieces {
+		sums[i] = g.moments()
+	}
+	name := func(i int) run { return run{Y: pieces[i][0].Y, From: pieces[i][0].From, To: int32(sums[i].area)} }
+	joined := func(c contact) region { return newRegion(slices.Concat(pieces[c.a], pieces[c.b])) }
 	var offers []offer
 	for _, c := range contacts(pieces) {
-		a, b := pieces[c.a], pieces[c.b]
-		if !s.worthJoining(a.moments(), b.moments(), c.length) {
+		a, b, both := sums[c.a].form(), sums[c.b].form(), sums[c.a].plus(sums[c.b]).form()
+		if meetAtNeck(a, b, c.length) {
 			continue
 		}
-		key := [2]run{name(a), name(b)}
-		if tried[key] == nil {
-			tried[key] = s.divide(newRegion(slices.Concat(a, b)))
+		apart, size := s.cost(a)+s.cost(b), both.area/s.typical.area
+		o := offer{contact: c, saving: apart - s.cost(both)}
+		// Cutting afresh takes room for more than one kernel, and is worth its time only for a few that fit badly.
+		if (o.saving > 0 || apart > 3.5) && size > 0.7 && size < 5 && both.width > 0.6*s.typical.width {
+			key := [2]run{name(c.a), name(c.b)}
+			if tried[key] == nil {
+				tried[key] = s.divide(joined(c))
+			}
+			o.pieces, o.saving = tried[key], apart-s.costOf(tried[key]...)
 		}
-		if saving := s.costOf(a, b) - s.costOf(tried[key]...); saving > 0.1 {
-			offers = append(offers, offer{c, tried[key], saving})
+		if o.saving > 0.1 {
+			offers = append(offers, o)
 		}
 	}
 	slices.SortStableFunc(offers, func(p, q offer) int { return cmp.Compare(q.saving, p.saving) })
 	for _, o := range offers {
-		if pieces[o.a] != nil && pieces[o.b] != nil {
-			pieces[o.a], pieces[o.b] = nil, nil
-			pieces = append(pieces, o.pieces...)
+		if pieces[o.a] == nil || pieces[o.b] == nil {
+			continue
 		}
+		if o.pieces == nil {
+			o.pieces = []region{joined(o.contact)}
+		}
+		pieces[o.a], pieces[o.b] = nil, nil
+		pieces = append(pieces, o.pieces...)
 	}
 	return slices.DeleteFunc(pieces, func(g region) bool { return g == nil }), len(offers) > 0
 }
