@@ -1,6 +1,7 @@
 package imaging
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -75,9 +76,8 @@ func (g *background) at(at point) (c colour) {
 }
 
 // commonest returns the colour that has a quarter of the probes closest round
-// it, and their distance. Those near the border count several times, since
-// kernels are put in the middle.
-func commonest(probes []probe) (best colour, radius float64) {
+// it. Those near the border count more, since kernels are put in the middle.
+func commonest(probes []probe) (best colour) {
 	var rim, voters []colour
 	for _, p := range probes {
 		if max(math.Abs(p.at.x-0.5), math.Abs(p.at.y-0.5)) > 0.45 {
@@ -90,7 +90,7 @@ func commonest(probes []probe) (best colour, radius float64) {
 	for _, i := range spread(len(rim), 101) {
 		voters = append(voters, rim[i])
 	}
-	radius = math.Inf(1)
+	radius := math.Inf(1)
 	distances := make([]float64, len(voters))
 	for _, candidate := range spread(len(voters), 41) {
 		for i, v := range voters {
@@ -100,27 +100,18 @@ func commonest(probes []probe) (best colour, radius float64) {
 			best, radius = voters[candidate], d
 		}
 	}
-	return best, radius
+	return best
 }
 
 // fitBackground starts from the commonest colour among seeds, and follows it
 // across the image for as long as it changes smoothly.
 func fitBackground(probes, seeds []probe) *background {
-	start, reach := commonest(seeds)
-	var members []probe
-	var distances []float64
-	for _, p := range probes {
-		d := p.colour.distance(start)
-		if distances = append(distances, d); d <= reach {
-			members = append(members, p)
-		}
-	}
-	// Without this, a background free of noise could never be followed into its shading.
-	slack := 0.06 * quantile(distances, 0.98)
 	g := new(background)
+	members, slack := g.concentrate(seeds)
+	var distances []float64
 	for round := range 24 {
 		g.fitQuadratic(members)
-		if round >= 3 {
+		if round > 0 {
 			// The second pass steepens the first where the light changes fast.
 			g.fitRemainder(members)
 			g.fitRemainder(members)
@@ -141,11 +132,48 @@ func fitBackground(probes, seeds []probe) *background {
 				g.others = append(g.others, p)
 			}
 		}
-		if round > 3 && len(members)-before <= len(probes)/1000 {
+		if round > 1 && len(members)-before <= len(probes)/1000 {
 			break
 		}
 	}
 	return g
+}
+
+// concentrate returns the quarter of the seeds that lie closest to one smooth
+// surface, by the steps of least trimmed squares from the commonest colour. It
+// also returns the least distance that must count as close: without one, a
+// background free of noise could never be followed into its shading.
+func (g *background) concentrate(seeds []probe) (members []probe, slack float64) {
+	start := commonest(seeds)
+	var candidates []probe
+	for _, i := range spread(len(seeds), 811) {
+		candidates = append(candidates, seeds[i])
+	}
+	from := func(p probe) float64 { return p.colour.distance(start) }
+	slices.SortStableFunc(candidates, func(p, q probe) int { return cmp.Compare(from(p), from(q)) })
+	quarter, stride, widest := len(candidates)/4+1, len(candidates)/100+1, from(candidates[len(candidates)*98/100])
+	// Shading has no gaps. Beyond one lies something else, which a curved surface might otherwise be bent to.
+	for i := quarter; i+stride < len(candidates); i++ {
+		if from(candidates[i+stride])-from(candidates[i]) > widest/5 {
+			candidates = candidates[:i+1]
+		}
+	}
+	members = slices.Clone(candidates[:quarter])
+	distances := make([]float64, len(candidates))
+	for range 7 {
+		g.fitQuadratic(members)
+		for i, p := range candidates {
+			distances[i] = p.colour.distance(g.at(p.at))
+		}
+		reach := slices.Sorted(slices.Values(distances))[quarter-1]
+		members = members[:0]
+		for i, p := range candidates {
+			if distances[i] <= reach {
+				members = append(members, p)
+			}
+		}
+	}
+	return members, 0.06 * widest
 }
 
 // fitQuadratic sets the grid to the quadratic surface that fits best. It

@@ -208,6 +208,21 @@ func (m *contrastMap) hidden(outline ring) int {
 	return n
 }
 
+// sharpness is the share of a piece's outline across which half its contrast is lost at once.
+func (m *contrastMap) sharpness(p piece) float64 {
+	reach := max(edgeReach, p.width/8)
+	steep, places := 0.0, spread(len(p.outline), 24)
+	for _, i := range places {
+		along := p.outline.at(i + 2).minus(p.outline.at(i - 2)).unit()
+		outward := point{along.y, -along.x}.times(reach)
+		in, out := p.outline[i].minus(outward), p.outline[i].plus(outward)
+		if m.at(int(in.x), int(in.y)).contrast()-m.at(int(out.x), int(out.y)).contrast() > p.contrast/2 {
+			steep++
+		}
+	}
+	return steep / float64(len(places))
+}
+
 // erase takes g and its blurred rim out of the map.
 func (m *contrastMap) erase(g region) {
 	for _, r := range g {

@@ -177,6 +177,6 @@ func (d *Discriminant) segment(s scene) (segmentation, error) {
 		}
 	})
 	blobs := m.cutBlobs(m.above(d.Threshold))
-	sieve := newSieve(slices.Concat(blobs...), m)
+	sieve := newSieve(blobs, m)
 	return sieve.sort(m.splitBlobs(blobs, sieve.typical)).ordered(), nil
 }

@@ -38,10 +38,14 @@ func (m *measurer) features(l *look) []feature {
 		{"solidity", min(1, l.area/l.hullArea)},
 		{"taper", l.taper},
 		{"bend", l.bend},
-		{"mottling", l.mottling},
+		{"mottling", l.brightness.mottling},
 		{"mottling_skew", l.skew},
 		{"graininess", l.graininess},
-		{"core_contrast", l.core},
+		{"core_contrast", l.brightness.core},
+	}
+	if len(m.Bands) >= 3 {
+		list = append(list, feature{"tilt_mottling", l.tilt.mottling}, feature{"tilt_core_contrast", l.tilt.core},
+			feature{"arch_mottling", l.arch.mottling}, feature{"arch_core_contrast", l.arch.core})
 	}
 	if m.lab != nil {
 		list = append(list, feature{"cielab_l", l.lab[0]}, feature{"cielab_a", l.lab[1]}, feature{"cielab_b", l.lab[2]})
@@ -52,7 +56,8 @@ func (m *measurer) features(l *look) []feature {
 // IsFeature reports whether any image's kernels have a feature of this name.
 func IsFeature(name string) bool {
 	return slices.ContainsFunc([]float64{0, 1}, func(scale float64) bool {
-		return slices.Contains(newMeasurer(scene{Cube: &spectrum.Cube{MMPerPixel: scale, SRGB: true}}).names(), name)
+		photo := &spectrum.Cube{MMPerPixel: scale, SRGB: true, Bands: make([]spectrum.Band, 3)}
+		return slices.Contains(newMeasurer(scene{Cube: photo}).names(), name)
 	})
 }
 
@@ -97,53 +102,4 @@ func shapeOf(p piece, m moments) shape {
 	s.length, s.width = (high.x-low.x)*f.length/4, (high.y-low.y)*f.width/4
 	s.taper, s.bend = math.Abs(cubes/area), math.Abs(curve/area)
 	return s
-}
-
-// texture describes how the brightness, the mean of the bands, varies over a
-// kernel. Its values are relative to the mean brightness.
-type texture struct{ mottling, skew, graininess, core float64 }
-
-// textureOf takes the brightness of g's pixels in reading order. It leaves out
-// the rim, whose pixels are part background.
-func textureOf(g region, m moments, brightness []float32) texture {
-	// Squared distances from the centre, where an ellipse's outline is at 4.
-	const core, rim = 1, 3
-	a, level := axesOf(m), sum(brightness)/m.area
-	if level == 0 {
-		return texture{}
-	}
-	var n, s1, s2, s3, coreN, coreSum, steps float64
-	var above []float32
-	for i, r := range g {
-		row := brightness[:r.Len()]
-		p := a.place(point{float64(r.From) + 0.5, float64(r.Y) + 0.5})
-		for x, value := range row {
-			if far := p.dot(p); far < rim {
-				v := float64(value) - level
-				n, s1, s2, s3 = n+1, s1+v, s2+v*v, s3+v*v*v
-				if far < core {
-					coreN, coreSum = coreN+1, coreSum+v
-				}
-				if x > 0 && i > 0 && g[i-1].Y == r.Y-1 {
-					if up := x + int(r.From-g[i-1].From); up >= 0 && up < len(above) {
-						dx, dy := float64(value)-float64(row[x-1]), float64(value)-float64(above[up])
-						steps += dx*dx + dy*dy
-					}
-				}
-			}
-			p = p.plus(point{a.along.x, a.across.x})
-		}
-		above, brightness = row, brightness[len(row):]
-	}
-	n, level = max(n, 1), math.Abs(level)
-	s1, s2, s3 = s1/n, s2/n, s3/n
-	deviation := math.Sqrt(max(s2-s1*s1, 0))
-	t := texture{mottling: deviation / level, graininess: math.Sqrt(steps/n) / level}
-	if t.mottling > 1e-6 {
-		t.skew = (s3 - 3*s1*s2 + 2*s1*s1*s1) / (deviation * deviation * deviation)
-	}
-	if coreN > 0 {
-		t.core = (coreSum/coreN - s1) / level
-	}
-	return t
 }

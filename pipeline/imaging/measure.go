@@ -37,7 +37,7 @@ func (m *measurer) names() []string {
 }
 
 // batchArea is how many pixels are measured at a time. Their values stay in a core's own cache.
-const batchArea = 48 << 10
+const batchArea = 40 << 10
 
 // measureAll takes pieces in reading order.
 func (m *measurer) measureAll(pieces []piece) []Kernel {
@@ -70,9 +70,14 @@ func (m *measurer) measureBatch(kernels []Kernel, pieces []piece) {
 	slices.SortFunc(runs, func(a, b placed) int { return readingOrder(a.run, b.run) })
 	buffer, _ := m.buffers.Get().(*[]float32)
 	defer m.buffers.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], 2*area)
-	values, brightness := (*buffer)[:area], (*buffer)[area:2*area]
-	clear(brightness)
+	*buffer = slices.Grow((*buffer)[:0], 4*area)[:4*area]
+	clear(*buffer)
+	values, surfaces := (*buffer)[3*area:], make([]surface, len(pieces))
+	for i := range surfaces {
+		for third := range 3 {
+			surfaces[i].sums[third] = (*buffer)[third*area:][starts[i]:starts[i+1]]
+		}
+	}
 	for b := range m.Bands {
 		for _, r := range runs {
 			m.read(values[r.at:r.at+r.Len()], b, int(r.From), int(r.Y))
@@ -80,24 +85,24 @@ func (m *measurer) measureBatch(kernels []Kernel, pieces []piece) {
 		for i, k := range kernels {
 			own := values[starts[i]:starts[i+1]]
 			if k.Means[b] = meanOfUsable(own); !math.IsNaN(k.Means[b]) {
-				addTo(brightness[starts[i]:starts[i+1]], own)
+				surfaces[i].add(own, 3*b/len(m.Bands))
 			}
 		}
 	}
 	for i, p := range pieces {
-		kernels[i] = m.describe(p, kernels[i].Means, brightness[starts[i]:starts[i+1]])
+		kernels[i] = m.describe(p, kernels[i].Means, surfaces[i])
 	}
 }
 
-// describe uses brightness up.
-func (m *measurer) describe(p piece, means []float64, brightness []float32) Kernel {
+// describe uses the surface up.
+func (m *measurer) describe(p piece, means []float64, pixels surface) Kernel {
 	moments := p.moments()
 	xx, _, yy := moments.covariance()
 	k := Kernel{
 		X: moments.centre().x, Y: moments.centre().y, XMoment: xx - pixelVariance, YMoment: yy - pixelVariance,
-		Border: p.hidden > 0, Touching: p.touching, Pixels: p.region, Means: means, Features: make(map[string]float64, 20),
+		Border: p.hidden > 0, Touching: p.touching, Pixels: p.region, Means: means, Features: make(map[string]float64, 24),
 	}
-	l := look{shape: shapeOf(p, moments), texture: textureOf(p.region, moments, brightness)}
+	l := look{shape: shapeOf(p, moments), texture: pixels.texture(p.region, moments)}
 	if m.lab != nil {
 		l.lab = m.lab(k.Means)
 	}
@@ -107,7 +112,7 @@ func (m *measurer) describe(p piece, means []float64, brightness []float32) Kern
 	if white := whiteLevel(m.Quantity); white > 0 {
 		k.OutOfRange = slices.ContainsFunc(k.Means, func(v float64) bool { return v < 0 || v > white })
 	}
-	if share := m.saturatedShare(p.region, brightness); share > mostSaturated {
+	if share := m.saturatedShare(p.region, pixels.sums[0]); share > mostSaturated {
 		k.Fault = fmt.Sprintf("%.0f%% of it is overexposed; shorten the exposure", 100*share)
 	}
 	if k.Border {
@@ -162,7 +167,10 @@ func sum(values []float32) float64 {
 }
 
 func addTo(sums, values []float32) {
-	for i, v := range values[:len(sums)] {
+	for ; len(sums) >= 4 && len(values) >= 4; sums, values = sums[4:], values[4:] {
+		sums[0], sums[1], sums[2], sums[3] = sums[0]+values[0], sums[1]+values[1], sums[2]+values[2], sums[3]+values[3]
+	}
+	for i, v := range values {
 		sums[i] += v
 	}
 }

@@ -19,7 +19,7 @@ type piece struct {
 	region
 	form
 	outline  ring
-	contrast float64
+	contrast, sharpness float64
 	// hidden is how much of the outline, in pixels, lies on the edge of what the image shows.
 	hidden   int
 	touching bool
@@ -98,7 +98,7 @@ func (m *contrastMap) segment() segmentation {
 		visible = m.above(threshold)
 	}
 	blobs := m.cutBlobs(m.outlined(visible, threshold))
-	sieve := newSieve(slices.Concat(blobs...), m)
+	sieve := newSieve(blobs, m)
 	vec.For(len(blobs), func(i int) { blobs[i] = m.liftedOff(blobs[i], sieve, max(threshold, usual/2)) })
 	found := sieve.sort(m.splitBlobs(blobs, sieve.typical))
 	if len(found.kernels) > 0 && threshold > m.floor {
@@ -138,7 +138,9 @@ func (m *contrastMap) newPieces(regions []region) []piece {
 }
 
 func (m *contrastMap) newPiece(g region, outline ring) piece {
-	return piece{region: g, form: g.moments().form(), outline: outline, contrast: m.median(g), hidden: m.hidden(outline)}
+	p := piece{region: g, form: g.moments().form(), outline: outline, contrast: m.median(g), hidden: m.hidden(outline)}
+	p.sharpness = m.sharpness(p)
+	return p
 }
 
 // cutBlobs returns each blob's pieces after the cuts at notches.

@@ -21,37 +21,50 @@ type sieve struct {
 
 // newSieve learns what is typical. Where nothing says how long a kernel must be,
 // objects that are tiny beside the image may all be dust.
-func newSieve(pieces []piece, m *contrastMap) sieve {
+func newSieve(blobs [][]piece, m *contrastMap) sieve {
 	s := sieve{m: m, shortest: m.shortest}
-	models := s.learn(pieces)
-	if tiny := float64(min(m.rows, m.cols)) / 40; m.shortest == 0 && len(models) > 0 && s.typical.length < tiny && s.dusty(models) {
+	models := s.learn(blobs)
+	if tiny := math.Sqrt(float64(m.rows*m.cols)) / 40; m.shortest == 0 && len(models) > 0 && s.typical.length < tiny && s.dusty(models) {
 		s.shortest = tiny
-		s.learn(pieces)
+		s.learn(blobs)
 	}
 	return s
 }
 
 // dusty reports whether tiny pieces are sparse, and also few, barely measurable or of all sizes.
 func (s sieve) dusty(pieces []piece) bool {
-	var covered float64
 	var logs []float64
 	for _, p := range pieces {
-		covered, logs = covered+p.form.area, append(logs, math.Log(p.form.area))
+		logs = append(logs, math.Log(p.form.area))
 	}
 	varied := quantile(logs, 0.75)-quantile(logs, 0.25) > 0.5
-	return covered < 0.01*float64(s.m.rows*s.m.cols) && (len(pieces) < 5 || s.typical.area < 2*minArea || varied)
+	return areaOf(pieces) < 0.01*float64(s.m.rows*s.m.cols) && (len(pieces) < 5 || s.typical.area < 2*minArea || varied)
+}
+
+func areaOf(pieces []piece) (area float64) {
+	for _, p := range pieces {
+		area += p.form.area
+	}
+	return area
 }
 
 // learn takes the typical kernel from the best sort of piece that the image
 // has, and returns those: whole and oval, then whole, then cut by the border.
-func (s *sieve) learn(pieces []piece) (models []piece) {
+func (s *sieve) learn(blobs [][]piece) (models []piece) {
 	side := float64(min(s.m.rows, s.m.cols))
 	for _, fits := range []func(piece) bool{
 		func(p piece) bool { return p.hidden == 0 && p.misfit < 0.08 && p.width > p.length/12 },
 		func(p piece) bool { return p.hidden == 0 && p.misfit < 1 && p.width > p.length/4 && !p.ragged() },
-		func(p piece) bool { return p.misfit < 0.08 && p.width > p.length/5 && float64(p.hidden) < side/4 },
+		func(p piece) bool { return !p.touching && p.misfit < 0.08 && p.width > p.length/5 && float64(p.hidden) < side/4 },
 	} {
-		if models = slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !fits(p) || !s.distinct(p) }); len(models) > 0 {
+		for _, pieces := range blobs {
+			fitting := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !fits(p) || !s.distinct(p) })
+			// Any frame yields a few oval pieces when it is cut up.
+			if areaOf(fitting) > areaOf(pieces)/4 {
+				models = append(models, fitting...)
+			}
+		}
+		if len(models) > 0 {
 			break
 		}
 	}
@@ -70,8 +83,10 @@ func (s *sieve) learn(pieces []piece) (models []piece) {
 
 // distinct reports whether a piece is an object at all, and not noise, dust, a fibre or a patch of light.
 func (s sieve) distinct(p piece) bool {
+	// Within a cluster, little of an outline meets the background.
+	sharp := p.sharpness >= 0.25 || p.touching && p.sharpness > 0
 	return p.form.area >= minArea && p.width-s.m.blur >= max(minWidth, s.shortest/3) && p.length-s.m.blur >= s.shortest &&
-		p.contrast > clearance*s.m.floor && s.sharp(p) && !s.isDish(p)
+		p.contrast > clearance*s.m.floor && sharp && !s.isDish(p)
 }
 
 // isDish reports whether a piece fills much of the image, and is a truer circle or rectangle than anything that grew.
@@ -90,21 +105,6 @@ func (s sieve) isDish(p piece) bool {
 	return quantile(radii, 0.9)-quantile(radii, 0.1) < 1+0.005*p.width
 }
 
-// sharp reports whether the contrast falls steeply across a good part of the outline.
-func (s sieve) sharp(p piece) bool {
-	reach := max(edgeReach, p.width/8)
-	steep, places := 0, spread(len(p.outline), 24)
-	for _, i := range places {
-		along := p.outline.at(i + 2).minus(p.outline.at(i - 2)).unit()
-		outward := point{along.y, -along.x}.times(reach)
-		in, out := p.outline[i].minus(outward), p.outline[i].plus(outward)
-		if s.m.at(int(in.x), int(in.y)).contrast()-s.m.at(int(out.x), int(out.y)).contrast() > p.contrast/2 {
-			steep++
-		}
-	}
-	return steep >= len(places)/4 || p.touching && steep > 0
-}
-
 // passes reports whether a piece is a kernel. The smaller it is beside the
 // typical one, the more regular it must be: chaff and crumbs are ragged, and
 // small seeds are not.
@@ -117,7 +117,7 @@ func (s sieve) passes(p piece) bool {
 	case p.hidden > 0:
 		return size > 0.1 && girth > 0.25 && excess < 0.12 && float64(p.hidden) < 1.5*s.typical.length &&
 			p.width/p.length > 0.25*s.typical.width/s.typical.length
-	case p.contrast < s.contrast/2 && p.ragged():
+	case p.contrast < s.contrast/2 && (p.sharpness < 0.5 || p.ragged()):
 		return false
 	case size < 0.5:
 		return size > 0.03 && girth > 0.15 && excess < 0.01+0.25*size*size && (size > 0.15 || p.width >= 2.5*minWidth)
