@@ -49,8 +49,6 @@ func (f imageFlags) job(images []kerneltable.Image, terms formats.Options, scale
 	case f.Mask != "" && f.MaskImage == "" && len(images) > 1:
 		return nil, usageError{errors.New("with several images, give --mask-image: the one that the mask was drawn on")}
 	}
-	// By default the heap may double, which a cube of a gigabyte cannot afford. Samples hold no pointers, so collecting is quick.
-	debug.SetGCPercent(25)
 	j := &imageJob{terms: terms, settings: imaging.Settings{WithoutBands: f.WithoutBands, MMPerPixel: scale, MinLength: f.MinLength}}
 	if f.White != "" {
 		dark, white, err := readTwo(f.Dark, terms, f.White, terms)
@@ -88,20 +86,20 @@ type judgedImage struct {
 	entries []record.Kernel
 }
 
+func isLarge(cube *spectrum.Cube) bool { return cube.Rows*cube.Cols*len(cube.Bands) > 50e6 }
+
 // each takes the images one at a time, so that only one cube is in memory.
 func (j *imageJob) each(ctx context.Context, images []kerneltable.Image, use func(judgedImage) error) error {
-	// A cube this large is given back to the system before the next is read.
-	const largeCube = 50e6
 	for _, image := range images {
 		judged, err := j.judge(image)
 		if err != nil {
 			return err
 		}
-		samples := judged.cube.Rows * judged.cube.Cols * len(judged.cube.Bands)
+		large := isLarge(judged.cube)
 		if err := cmp.Or(ctx.Err(), use(judged)); err != nil {
 			return err
 		}
-		if samples > largeCube {
+		if large {
 			debug.FreeOSMemory()
 		}
 	}
@@ -112,6 +110,10 @@ func (j *imageJob) judge(image kerneltable.Image) (judgedImage, error) {
 	cube, err := formats.ReadCube(image.Path, j.terms)
 	if err != nil {
 		return judgedImage{}, err
+	}
+	if isLarge(cube) {
+		// By default the heap may double before garbage is collected. Samples hold no pointers, so collecting often costs little.
+		debug.SetGCPercent(20)
 	}
 	tray, entries, err := j.model.JudgeTray(cube, j.settings, j.acceptScale)
 	if errors.As(err, new(*pipeline.SetupError)) {

@@ -153,11 +153,12 @@ func (g *background) concentrate(seeds []probe) (members []probe, slack float64)
 	slices.SortStableFunc(candidates, func(p, q probe) int { return cmp.Compare(from(p), from(q)) })
 	quarter, stride, widest := len(candidates)/4+1, len(candidates)/100+1, from(candidates[len(candidates)*98/100])
 	// Shading has no gaps. Beyond one lies something else, which a curved surface might otherwise be bent to.
-	for i := quarter; i+stride < len(candidates); i++ {
+	for i := quarter / 3; i+stride < len(candidates); i++ {
 		if from(candidates[i+stride])-from(candidates[i]) > widest/5 {
 			candidates = candidates[:i+1]
 		}
 	}
+	quarter = min(quarter, len(candidates))
 	members = slices.Clone(candidates[:quarter])
 	distances := make([]float64, len(candidates))
 	for range 7 {

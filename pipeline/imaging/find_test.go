@@ -116,6 +116,10 @@ func TestComposedTrays(t *testing.T) {
 			load: tray.Load{Kernels: times(12, rice...), Touching: 0.5},
 			rig:  func(r *tray.Rig) { r.Belt, r.Noise = tray.Curve{0.25}, 300 },
 		},
+		"crowded, on shaded white": {
+			load: tray.Load{Kernels: times(110, round, rice[3]), Touching: 0.8}, slack: 0.02,
+			rig: func(r *tray.Rig) { r.Belt, r.Uneven = tray.Curve{0.9}, 0.6 },
+		},
 		"one in much dust": {load: tray.Load{Kernels: rice[:1], Dust: 300}},
 		"only a pair":      {load: tray.Load{Kernels: times(2, rice[0]), Touching: 1}},
 		"a close-up":       {load: tray.Load{Kernels: times(1, round)}, rig: atScale(0.011)},
@@ -184,7 +188,7 @@ func TestFramesAreNoKernels(t *testing.T) {
 		"a round field":          {100, func(x, y float64) bool { return math.Hypot(x-280, y-240) > 270 }},
 		"a dish in a dark frame": {100, func(x, y float64) bool { return math.Hypot(x-280, y-240) > 225 }},
 	} {
-		for _, kernels := range []int{0, 40} {
+		for _, kernels := range []int{0, 2, 40} {
 			truth := smallRig(onBelt(0.25)).Compose(tray.Load{Seed: 2, Kernels: times(kernels, rice[1])})
 			paint(truth.Counts, c.count, c.frame)
 			found := find(t, truth.Counts, Settings{})

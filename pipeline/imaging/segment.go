@@ -18,7 +18,7 @@ const (
 type piece struct {
 	region
 	form
-	outline  ring
+	outline             ring
 	contrast, sharpness float64
 	// hidden is how much of the outline, in pixels, lies on the edge of what the image shows.
 	hidden   int
@@ -54,7 +54,7 @@ func (s scene) segment() (segmentation, error) {
 	if others := float64(len(g.others)) / float64(len(probes)); others > 0.3 && area < others/2*float64(s.Rows*s.Cols) {
 		h := fitBackground(probes, g.others)
 		other := s.contrastWith(h, channels).segment()
-		if more, _ := other.plausible(); more > kernels+2 {
+		if more, _ := other.plausible(); more > kernels+2 || more > 0 && len(found.kernels) == 0 {
 			g, found, kernels = h, other, more
 		}
 	}

@@ -55,7 +55,9 @@ func (s *sieve) learn(blobs [][]piece) (models []piece) {
 	for _, fits := range []func(piece) bool{
 		func(p piece) bool { return p.hidden == 0 && p.misfit < 0.08 && p.width > p.length/12 },
 		func(p piece) bool { return p.hidden == 0 && p.misfit < 1 && p.width > p.length/4 && !p.ragged() },
-		func(p piece) bool { return !p.touching && p.misfit < 0.08 && p.width > p.length/5 && float64(p.hidden) < side/4 },
+		func(p piece) bool {
+			return !p.touching && p.misfit < 0.08 && p.width > p.length/5 && float64(p.hidden) < side/4
+		},
 	} {
 		for _, pieces := range blobs {
 			fitting := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !fits(p) || !s.distinct(p) })
@@ -114,6 +116,8 @@ func (s sieve) passes(p piece) bool {
 	}
 	size, girth, excess := p.form.area/s.typical.area, p.width/s.typical.width, p.misfit-s.typical.misfit
 	switch {
+	case size < 0.4 && p.contrast < min(s.contrast/2, 2*s.m.floor):
+		return false // a knot in the background's weave
 	case p.hidden > 0:
 		return size > 0.1 && girth > 0.25 && excess < 0.12 && float64(p.hidden) < 1.5*s.typical.length &&
 			p.width/p.length > 0.25*s.typical.width/s.typical.length

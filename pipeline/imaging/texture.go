@@ -28,7 +28,9 @@ type variation struct{ mottling, core float64 }
 // tally sums a value over a kernel's pixels.
 type tally struct{ sum, squares, coreSum float64 }
 
-func (t *tally) add(v, inCore float64) { t.sum, t.squares, t.coreSum = t.sum+v, t.squares+v*v, t.coreSum+v*inCore }
+func (t *tally) add(v, inCore float64) {
+	t.sum, t.squares, t.coreSum = t.sum+v, t.squares+v*v, t.coreSum+v*inCore
+}
 
 func (t tally) variation(n, coreN, level float64) variation {
 	v := variation{mottling: math.Sqrt(max(t.squares/n-t.sum*t.sum/n/n, 0)) / level}
@@ -44,7 +46,9 @@ func (s surface) texture(g region, m moments) texture {
 	const core, rim = 1, 3
 	perBand := 1 / (s.bands[0] + s.bands[1] + s.bands[2])
 	perFirst, perMiddle, perLast := 1/s.bands[0], 1/s.bands[1], 1/s.bands[2]
-	brightnessAt := func(i int) float64 { return (float64(s.sums[0][i]) + float64(s.sums[1][i]) + float64(s.sums[2][i])) * perBand }
+	brightnessAt := func(i int) float64 {
+		return (float64(s.sums[0][i]) + float64(s.sums[1][i]) + float64(s.sums[2][i])) * perBand
+	}
 	a, level := axesOf(m), (sum(s.sums[0])+sum(s.sums[1])+sum(s.sums[2]))*perBand/m.area
 	var brightness, tilt, arch tally
 	var n, coreN, cubes, steps float64

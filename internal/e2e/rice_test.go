@@ -1,0 +1,58 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"spectrad/internal/record"
+	"spectrad/internal/testenv"
+)
+
+// Of every ten photographs, seven are trained on. With FIGURES set, it also
+// logs the slower figures of docs/imaging.md.
+func TestRicePhotographs(t *testing.T) {
+	dir := t.TempDir()
+	all, model := filepath.Join(dir, "all.csv"), filepath.Join(dir, "rice.model")
+	spectrad(t, "kernels", testenv.Shared(t, "data/kernels/photos/rice_koklu"), "--output", all)
+	text, err := os.ReadFile(all)
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := slices.Collect(strings.Lines(string(text)))
+	if len(lines) != 1001 || strings.Contains(string(text), "#") {
+		t.Fatalf("each of 1,000 images should be one kernel, and there are %d", len(lines)-1)
+	}
+	parts := [2][]string{{lines[0]}, {lines[0]}}
+	for i, line := range lines[1:] {
+		parts[i%10/7] = append(parts[i%10/7], line)
+	}
+	seen, unseen := writeFile(t, dir, "seen.csv", strings.Join(parts[0], "")), writeFile(t, dir, "unseen.csv", strings.Join(parts[1], ""))
+	score := func(flags ...string) (first, named, wrong int) {
+		spectrad(t, append([]string{"train", seen, "--label", "class", "--output", model}, flags...)...)
+		for _, a := range jsonLines[record.Answer](t, spectrad(t, "predict", model, unseen, "--json")) {
+			right := strings.HasPrefix(a.Sample, a.Candidates[0].Label+"/")
+			if right {
+				first++
+			}
+			if a.Label != "" && right {
+				named++
+			} else if a.Label != "" {
+				wrong++
+			}
+		}
+		t.Logf("%q: of 300, %d have the right first candidate, %d the right label and %d a wrong one", flags, first, named, wrong)
+		return first, named, wrong
+	}
+	if first, named, wrong := score(); first < 298 || named < 270 || wrong > 1 {
+		t.Fail()
+	}
+	if os.Getenv("FIGURES") != "" {
+		score("--strangers", "100")
+		score("--recipe", "rice-lssvm")
+		score("--recipe", "rice-lssvm", "--features", "area_px,width_over_length,roundness,cielab_l,cielab_a,cielab_b")
+		score("--recipe", "rice-lssvm", "--features", "none")
+	}
+}
