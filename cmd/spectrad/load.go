@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -110,10 +111,19 @@ func trainOnKernels(opts *train.Options, table *spectrum.Table, log io.Writer) e
 		}
 	}
 	scale, err := kerneltable.PixelScale(table)
-	if scale > 0 {
-		opts.Setup.PixelScale = scale
+	if err != nil {
+		return err
 	}
-	return err
+	stated := opts.Setup.PixelScale
+	_, inPixels := table.Column("area_px")
+	switch {
+	case stated > 0 && (inPixels || scale > 0 && scale != stated):
+		return usageError{errors.New("--pixel-scale cannot change a table's sizes; give it to `spectrad kernels`, and make the table again")}
+	case inPixels:
+		fmt.Fprintln(log, "Sizes are in pixels, so the model holds at this magnification only; --pixel-scale lets that be checked.")
+	}
+	opts.Setup.PixelScale = cmp.Or(scale, stated)
+	return nil
 }
 
 // checkTableScale keeps a model from a kernel table of another pixel scale.

@@ -59,6 +59,7 @@ func TestFromTraysToNamedKernels(t *testing.T) {
 	// The table holds the same kernels, and so gives the same model.
 	spectrad(t, with("kernels", folder, "--output", table)...)
 	spectrad(t, "train", table, "--label", "label", "--output", model+"2")
+	try(t, "train", table, "--label", "label", "--output", model+"3", "--pixel-scale", "0.2").wantFailure(t, 2, "make the table again")
 	mixed := rig.Compose(tray.Load{Seed: 99, Kernels: slices.Repeat(rice, 12), Touching: 0.3, CrossBorder: true})
 	image, overlay := writeCube(t, dir, "mixed", mixed.Counts), filepath.Join(dir, "overlay.png")
 	got := jsonLines[trayOutput](t, spectrad(t, with("kernels", image, "--model", model, "--json", "--overlay", overlay)...))[0]
@@ -129,8 +130,9 @@ func TestEmptyTrayIsNoFault(t *testing.T) {
 
 func TestKernelsWithAMask(t *testing.T) {
 	dir := testenv.Shared(t, "data/kernels/cubes/salami")
-	args := []string{"kernels", dir + "/day28.hdr", "--without-bands", "19", "--mask", dir + "/day01_mask.png", "--mask-image", dir + "/day01.hdr"}
-	if got := spectrad(t, args...); !strings.Contains(got, "day28: 1 kernel") {
+	got := spectrad(t, "kernels", dir+"/day28.hdr", "--without-bands", "19",
+		"--mask", dir+"/day01_mask.png", "--mask-image", dir+"/day01.hdr")
+	if !strings.Contains(got, "day28: 1 kernel") {
 		t.Errorf("got %s", got)
 	}
 }

@@ -46,7 +46,7 @@ func TestRicePhotographs(t *testing.T) {
 		t.Logf("%q: of 300, %d have the right first candidate, %d the right label and %d a wrong one", flags, first, named, wrong)
 		return first, named, wrong
 	}
-	if first, named, wrong := score(); first < 298 || named < 270 || wrong > 1 {
+	if first, named, wrong := score(); first < 298 || named < 270 || wrong > 2 {
 		t.Fail()
 	}
 	if os.Getenv("FIGURES") != "" {

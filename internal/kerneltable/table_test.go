@@ -74,7 +74,8 @@ func TestOurTable(t *testing.T) {
 		t.Errorf("the features are %q", got)
 	}
 	dropped := DropFaulty(table)
-	if area, _ := table.Column("area_mm2"); dropped != 1 || table.Rows[1].Name != "3" || !slices.Equal(area.Numbers, []float64{11, 12, 13, 14}) {
+	area, _ := table.Column("area_mm2")
+	if dropped != 1 || table.Rows[1].Name != "3" || !slices.Equal(area.Numbers, []float64{11, 12, 13, 14}) {
 		t.Errorf("dropped %d, which leaves %v", dropped, area)
 	}
 	lone := UngroupLoneImages(table, "variety")

@@ -20,8 +20,8 @@ func isOurs(t *spectrum.Table) bool {
 
 // unmeasured matches the folded headings in a Videometer table that tell which
 // blob it is or how it happened to lie.
-var unmeasured = regexp.MustCompile(`^(blob|sample|image|class)?_?(id|no|number|index)$|^(blob)?(center|centre|position)?_?[xy](_?pix|\(.*\))?$|` +
-	`orientation|angle|orig|filename|time|date|operator`)
+var unmeasured = regexp.MustCompile(`^(blob|sample|image|class)?_?(id|no|number|index)$|` +
+	`^(blob)?(center|centre|position)?_?[xy](_?pix|\(.*\))?$|orientation|angle|orig|filename|time|date|operator`)
 
 // Features returns the measured features of a kernel table, ours or
 // Videometer's, but for those named in taken. It is empty for any other table.

@@ -111,12 +111,17 @@ func (s scene) contrastWith(g *background, channels []int) *contrastMap {
 }
 
 // addSquares takes a ramp from values, and adds the squares of what is left.
+// The ramp rises once in four pixels, which is far finer than any shading.
 func addSquares(squares, values []float32, first, last float32) {
-	step := (last - first) / float32(len(values))
-	for x, v := range values[:len(squares)] {
-		v -= first
+	step := 4 * (last - first) / float32(len(values))
+	for first += step / 2; len(values) >= 4 && len(squares) >= 4; values, squares, first = values[4:], squares[4:], first+step {
+		a, b, c, d := values[0]-first, values[1]-first, values[2]-first, values[3]-first
+		values[0], values[1], values[2], values[3] = a, b, c, d
+		squares[0], squares[1], squares[2], squares[3] = squares[0]+a*a, squares[1]+b*b, squares[2]+c*c, squares[3]+d*d
+	}
+	for x, v := range values {
+		v -= last
 		values[x], squares[x] = v, squares[x]+v*v
-		first += step
 	}
 }
 

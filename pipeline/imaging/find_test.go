@@ -178,6 +178,15 @@ func paint(cube *spectrum.Cube, count uint16, inside func(x, y float64) bool) {
 	}
 }
 
+func near(k tray.Kernel, frame func(x, y float64) bool) bool {
+	for d := -20.0; d <= 20; d++ {
+		if frame(k.X+d, k.Y+d) || frame(k.X+d, k.Y-d) {
+			return true
+		}
+	}
+	return false
+}
+
 func TestFramesAreNoKernels(t *testing.T) {
 	for name, c := range map[string]struct {
 		count uint16
@@ -192,14 +201,7 @@ func TestFramesAreNoKernels(t *testing.T) {
 			truth := smallRig(onBelt(0.25)).Compose(tray.Load{Seed: 2, Kernels: times(kernels, rice[1])})
 			paint(truth.Counts, c.count, c.frame)
 			found := find(t, truth.Counts, Settings{})
-			whole := slices.DeleteFunc(truth.Kernels, func(k tray.Kernel) bool {
-				for d := -20.0; d <= 20; d++ {
-					if c.frame(k.X+d, k.Y+d) || c.frame(k.X+d, k.Y-d) {
-						return true
-					}
-				}
-				return false
-			})
+			whole := slices.DeleteFunc(truth.Kernels, func(k tray.Kernel) bool { return near(k, c.frame) })
 			for i, m := range matches(found, truth.Owner, truth.Counts.Cols) {
 				if k := found.Kernels[i]; m.overlap < 0.1 || m.overlap < 0.75 && !k.Border {
 					t.Errorf("%s: the kernel at %.0f, %.0f overlaps a true one by %.2f", name, k.X, k.Y, m.overlap)

@@ -37,6 +37,7 @@ func TestHeadersAsWritersMakeThem(t *testing.T) {
 		"no byte order or offset":     {header: plain},
 		"comments and empty values":   {header: plain + "; bands = {7\nsensor type =\nwavelength units = \n"},
 		"upper case and CRLF":         {header: strings.ReplaceAll(strings.ToUpper(plain), "\n", "\r\n")},
+		"CR alone":                    {header: strings.ReplaceAll(plain, "\n", "\r")},
 		"entries within braces":       {header: plain + "description = {a,\nbands = 9\n}"},
 		"offset for header offset":    {header: plain + "offset = 3", skip: 3},
 		"space after the brace":       {header: plain + "Wavelength = { \n400.5\n,500 }", x: []float64{400.5, 500}},

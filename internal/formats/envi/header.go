@@ -115,7 +115,7 @@ type entries struct {
 }
 
 func parseEntries(text string) (*entries, error) {
-	rest, found := strings.CutPrefix(strings.TrimLeft(text, "\ufeff \t\r\n"), "ENVI")
+	rest, found := strings.CutPrefix(strings.TrimLeft(strings.ReplaceAll(text, "\r", "\n"), "\ufeff \t\n"), "ENVI")
 	if !found {
 		return nil, errors.New("not an ENVI header: its first line must be ENVI")
 	}
