@@ -1,10 +1,36 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
-export CGO_ENABLED := 0
+# Debian wants a version that starts with a digit and grows.
+PACKAGE_VERSION ?= 0.1~$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m%d.%H%M%S 2>/dev/null || echo devel)
+ARCHES ?= amd64 arm64 arm7
+DIST ?= dist
+PREFIX ?= /usr/local
+NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
 
-.PHONY: build demo test lint lint-console clean
+export CGO_ENABLED := 0
+export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
+
+.PHONY: build dist install demo test lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
+
+# A static binary and a .deb for each of ARCHES.
+dist: build
+	mkdir -p $(DIST) && rm -f $(DIST)/spectrad.toml
+	bin/spectrad init --data-dir /var/lib/spectrad --config $(DIST)/spectrad.toml >/dev/null
+	set -e; for arch in $(ARCHES); do \
+		GOOS=linux GOARCH=$${arch%7} GOARM=7 go build -ldflags '-s -w -X main.version=$(VERSION)' -o $(DIST)/spectrad-linux-$$arch ./cmd/spectrad; \
+		PACKAGE_ARCH=$$arch PACKAGE_VERSION=$(PACKAGE_VERSION) PACKAGE_BINARY=$(DIST)/spectrad-linux-$$arch PACKAGE_CONFIG=$(DIST)/spectrad.toml \
+			$(NFPM) package --config systemd/deb/nfpm.yaml --packager deb --target $(DIST); \
+	done
+
+# It builds only if there is no binary, since under sudo Go is seldom on the path.
+install: $(if $(wildcard bin/spectrad),,build)
+	install -D -m 0755 bin/spectrad $(DESTDIR)$(PREFIX)/bin/spectrad
+	install -D -m 0644 systemd/spectrad.service $(DESTDIR)$(PREFIX)/lib/systemd/system/spectrad.service
+	sed -i 's|/usr/bin/spectrad|$(PREFIX)/bin/spectrad|' $(DESTDIR)$(PREFIX)/lib/systemd/system/spectrad.service
+	install -D -m 0644 systemd/spectrad.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/spectrad.conf
+	install -D -m 0644 systemd/70-spectrad.rules $(DESTDIR)$(PREFIX)/lib/udev/rules.d/70-spectrad.rules
 
 demo: build
 	bin/spectrad demo
@@ -16,10 +42,11 @@ test:
 lint:
 	go vet ./...
 	golangci-lint run
+	shellcheck .ci/run systemd/deb/p*
 
 # Only this needs Node.js.
 lint-console:
 	cd internal/console && npm ci --no-audit --no-fund --ignore-scripts && npm run lint
 
 clean:
-	rm -rf bin
+	rm -rf bin dist

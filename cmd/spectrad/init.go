@@ -13,12 +13,13 @@ import (
 type initCommand struct {
 	configFlag `embed:""`
 	Station    string `default:"station-1" placeholder:"ID" help:"The station's id (${default})."`
+	DataDir    string `default:"data" placeholder:"DIR" help:"The data folder (${default})."`
 	Driver     string `default:"asd" placeholder:"NAME" help:"The instrument's driver (${default})."`
 	Address    string `help:"Where the instrument is."`
 }
 
 func (c *initCommand) Run(_ context.Context, std streams) error {
-	set := map[string]string{"station.id": c.Station, "instrument.driver": c.Driver, "instrument.address": "unset"}
+	set := map[string]string{"station.id": c.Station, "station.data_dir": c.DataDir, "instrument.driver": c.Driver, "instrument.address": "unset"}
 	// All but a missing address must be right already.
 	text, err := config.Template(set)
 	if err == nil {
