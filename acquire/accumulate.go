@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -33,7 +34,34 @@ type accumulation struct {
 	stale, spikes int
 
 	frames []record.Frame
-	last   []float64
+	// varied counts the frames in a row that each differed from the one before.
+	varied int
+}
+
+// provenNoisy is how many differing frames in a row show that a detector has
+// noise, and so can repeat itself only by sending an old frame.
+const provenNoisy = 8
+
+// repeats reports whether a frame is an old one over again, even one of the sample before.
+func (st *State) repeats(a *accumulation, values []float64) bool {
+	var digest uint64
+	for _, v := range values {
+		digest = (bits.RotateLeft64(digest, 23) ^ math.Float64bits(v)) * 0x9e3779b97f4a7c15
+	}
+	same := digest == st.LastFrame
+	if st.LastFrame, a.varied = digest, a.varied+1; same {
+		a.varied = 0
+	}
+	st.Noisy = st.Noisy || a.varied >= provenNoisy
+	return same && st.Noisy
+}
+
+// frozen ends the connection if stale frames are all that comes, since a new one may cure that.
+func (a *accumulation) frozen(n int) error {
+	if a.stale <= max(n, minReferenceScans) {
+		return nil
+	}
+	return &record.Failure{Kind: record.Lost, Text: "the instrument keeps sending stale frames: if that lasts, switch it off and on again"}
 }
 
 // accumulate averages n good frames of what lies before the instrument.
@@ -53,6 +81,9 @@ func (s *Scheduler) accumulate(ctx context.Context, target record.Target, n int)
 			return nil, err
 		}
 		a.add(*event.Frame, &s.State, n)
+		if err := a.frozen(n); err != nil {
+			return nil, err
+		}
 		s.report(target, a, n)
 		if len(a.frames) == n && a.fault == "" {
 			a.dropSpikes(s.Link.Device, n)
@@ -77,16 +108,14 @@ func (a *accumulation) add(frame record.Frame, st *State, n int) {
 			len(frame.Values), device.Axis.Len())
 		return
 	}
-	repeated := slices.Equal(frame.Values, a.last)
-	a.last = frame.Values
+	// A camera's driver deals with repeats, and two of its darks may well be alike.
+	repeated := !isCamera(device) && st.repeats(a, frame.Values)
 	frame.Values = bridged(frame.Values, device)
 	saturated := saturatedDetectors(frame, device)
 
 	// A saturated detector may well repeat itself, and is then not to be called stale.
 	if frame.Stale || !frame.Exposure.Equal(st.Exposure) || (repeated && len(saturated) == 0) {
-		if a.stale++; a.stale > max(n, minReferenceScans) {
-			a.fault = "the instrument keeps sending stale frames: switch it off and on again"
-		}
+		a.stale++
 		return
 	}
 	if i := slices.IndexFunc(frame.Values, notFinite); i >= 0 {

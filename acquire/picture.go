@@ -94,9 +94,11 @@ func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target
 		}
 		frame, zones, taken := *event.Frame, *event.Frame, len(a.frames)
 		zones.Values, zones.Cube, zones.Again, zones.Unlit = zonesOf(frame.Cube), nil, nil, nil
-		// The driver has dealt with repeats, and two darks may well be alike.
-		a.last = nil
-		if a.add(zones, &s.State, n); len(a.frames) == taken {
+		a.add(zones, &s.State, n)
+		if err := a.frozen(n); err != nil {
+			return nil, err
+		}
+		if len(a.frames) == taken {
 			continue
 		}
 		stack.add(frame.Cube)

@@ -76,6 +76,26 @@ func TestSpikesAndStaleFramesAreReplaced(t *testing.T) {
 	}
 }
 
+func TestAFrozenInstrumentIsReconnectedAndAQuietOneIsNot(t *testing.T) {
+	b := newBench(t, func(b *bench) { b.Settings.Scans = 1 }).referenced()
+	var frozen []float64
+	b.tamper = func(n int, frame *record.Frame) *record.Failure {
+		if n == 0 {
+			frozen = frame.Values
+		}
+		frame.Values = frozen
+		return nil
+	}
+	wantSpectrum(t, b.scan(), wavy)
+	if wantRefusal(t, b.scan(), "stale frames"); b.Connected {
+		t.Error("the connection was kept")
+	}
+
+	b = newBench(t, func(b *bench) { b.noise = 0 }).referenced()
+	wantSpectrum(t, b.scan(), wavy)
+	wantSpectrum(t, b.scan(), wavy)
+}
+
 func TestFramesThatBeganEarlyAreDropped(t *testing.T) {
 	b := newBench(t, func(b *bench) { b.link.Device.Lag, b.Settings.Scans = 2, 1 }).referenced()
 	b.tamper = func(n int, frame *record.Frame) *record.Failure {
@@ -103,7 +123,6 @@ func TestBadScans(t *testing.T) {
 		{"infinite", "not a finite", func(_ int, f *record.Frame) { f.Values[9] = math.Inf(1) }},
 		{"cooler", "cooler alarm", func(_ int, f *record.Frame) { f.Alarm = "cooler alarm" }},
 		{"twice the channels", "128 values", func(_ int, f *record.Frame) { f.Values = append(f.Values, f.Values...) }},
-		{"always stale", "stale", func(_ int, f *record.Frame) { f.Stale = true }},
 		{"sliding", "moving", func(n int, f *record.Frame) { scale(f, 1-float64(n)/200) }},
 		{"shaking", "moving", func(n int, f *record.Frame) { scale(f, 1+0.05*math.Sin(float64(n))) }},
 		{"swapped near the end", "hold the sample still", func(n int, f *record.Frame) { scale(f, 1-0.3*float64(min(n/27, 1))) }},

@@ -23,6 +23,9 @@ type State struct {
 	Exposure record.Exposure `json:"exposure"`
 	// ShutterFailed is set once closing the shutter has left light in the frames.
 	ShutterFailed bool `json:"shutter_failed,omitempty"`
+	// LastFrame is a digest of the latest frame, and Noisy is set once frames have been seen to vary.
+	LastFrame uint64 `json:"last_frame,omitempty"`
+	Noisy     bool   `json:"noisy,omitempty"`
 	// StageRefuses lists what the stage has said that it cannot present.
 	StageRefuses []record.Target `json:"stage_refuses,omitempty"`
 
