@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"math/rand/v2"
 	"testing"
 
@@ -35,8 +36,8 @@ func BenchmarkSVMSearch(b *testing.B) {
 	for b.Loop() {
 		modeltest.Must(f.fitCourse(recipe.course, d))
 	}
-	// Over ten shuffles of the folds, scikit-learn's best pair gets from 2.0% to 2.7% wrong.
-	if curve := f.log.Searches[0].Loss; len(curve) != 400 || curve[399] < 1.5 || curve[399] > 3.2 {
+	// Given the same folds, scikit-learn's best pair gets 3.25% wrong. One row is 0.1%.
+	if curve := f.log.Searches[0].Loss; len(curve) != 400 || math.Abs(curve[399]-3.25) > 0.15 {
 		b.Errorf("%d pairs, the best %.2f%% wrong", len(curve), curve[len(curve)-1])
 	}
 }
