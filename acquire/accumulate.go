@@ -80,7 +80,7 @@ func (s *Scheduler) accumulate(ctx context.Context, target record.Target, n int)
 		if err != nil {
 			return nil, err
 		}
-		a.add(*event.Frame, &s.State, n)
+		a.add(*event.Frame, &s.State)
 		if err := a.frozen(n); err != nil {
 			return nil, err
 		}
@@ -101,7 +101,7 @@ func (s *Scheduler) report(target record.Target, a *accumulation, n int) {
 	s.Watch(Progress{Target: target, Scan: len(a.frames), Scans: n, Live: state.liveSpectrum(target, frame)})
 }
 
-func (a *accumulation) add(frame record.Frame, st *State, n int) {
+func (a *accumulation) add(frame record.Frame, st *State) {
 	device := st.Link.Device
 	if len(frame.Values) != device.Axis.Len() && !isCamera(device) {
 		a.fault = fmt.Sprintf("a frame has %d values, but the instrument has %d channels: check the driver and the cable",

@@ -14,8 +14,8 @@ import (
 // banded is a standard with two bands, moved by so many channels.
 func banded(moved, gain float64) func(int) float64 {
 	return func(i int) float64 {
-		at := float64(i) - moved
-		return gain * (0.8 - 0.4*math.Exp(-math.Pow((at-25)/4, 2)) - 0.3*math.Exp(-math.Pow((at-40)/5, 2)))
+		first, second := (float64(i)-moved-25)/4, (float64(i)-moved-40)/5
+		return gain * (0.8 - 0.4*math.Exp(-first*first) - 0.3*math.Exp(-second*second))
 	}
 }
 

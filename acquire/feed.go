@@ -117,7 +117,8 @@ func wholeAxis(axis spectrum.Axis) []block { return blocksOf(record.Detector{To:
 func (s *Scheduler) takeReplicate(frame record.Frame) {
 	file := frame.File
 	command := s.claim(file, false)
-	if conflict := cmp.Or(conflict("sample", file.Sample, command.Sample), conflict("species", file.Declared, command.Declared)); conflict != "" {
+	conflict := cmp.Or(conflict("sample", file.Sample, command.Sample), conflict("species", file.Declared, command.Declared))
+	if conflict != "" {
 		s.emit(Outcome{Command: command.ID, Failure: refuse("%s is named for %s; it is judged under its own name", file.Name, conflict)})
 		command = record.Command{}
 	}

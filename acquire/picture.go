@@ -94,7 +94,7 @@ func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target
 		}
 		frame, zones, taken := *event.Frame, *event.Frame, len(a.frames)
 		zones.Values, zones.Cube, zones.Again, zones.Unlit = zonesOf(frame.Cube), nil, nil, nil
-		a.add(zones, &s.State, n)
+		a.add(zones, &s.State)
 		if err := a.frozen(n); err != nil {
 			return nil, err
 		}

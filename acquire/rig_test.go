@@ -95,11 +95,12 @@ func (b *bench) Do(_ context.Context, request record.Request) (record.Event, err
 	case record.OpPresent, record.OpAdvance, record.OpSpot:
 		event = b.stage(request)
 	case record.OpWait:
-		if len(b.inbox) > 0 {
+		switch {
+		case len(b.inbox) > 0:
 			event, b.inbox = b.inbox[0], b.inbox[1:]
-		} else if request.Patience == record.Forever {
+		case request.Patience == record.Forever:
 			return event, errIdle
-		} else {
+		default:
 			b.now += request.Patience
 		}
 	}

@@ -30,7 +30,8 @@ func TestRemoteCommands(t *testing.T) {
 	send := func(id string, life time.Duration, fields string, flags ...string) {
 		t.Helper()
 		command := fmt.Sprintf(`{"id":%q,"expires":%q,%s}`, id, time.Now().Add(life).Format(time.RFC3339), fields)
-		args := append(flags, "-h", "127.0.0.1", "-p", strconv.Itoa(broker.port), "-q", "1", "-t", "spectrad/test/command", "-m", command)
+		args := append([]string{"-h", "127.0.0.1", "-p", strconv.Itoa(broker.port), "-q", "1", "-t", "spectrad/test/command"}, flags...)
+		args = append(args, "-m", command)
 		if said, err := exec.Command(testenv.Program(t, "mosquitto_pub"), args...).CombinedOutput(); err != nil {
 			t.Fatalf("%v: %s", err, said)
 		}

@@ -184,7 +184,7 @@ func merge(lanes []iter.Seq2[*Replayed, error]) iter.Seq2[*Replayed, error] {
 		}
 		for _, lane := range lanes {
 			next, stop := iter.Pull2(lane)
-			defer stop() //nolint:gocritic // every lane is needed until the end
+			defer stop()
 			if !advance(head{next: next}) {
 				return
 			}
