@@ -1,0 +1,76 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+)
+
+func gathered(t *testing.T, table *spectrum.Table, opts Options) *pipeline.Spec {
+	t.Helper()
+	opts.Recipe = new(Recipe)
+	_, spec, err := gather(table, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return spec
+}
+
+func TestUnusableRowsAndChannelsAreLeftOutAndNoted(t *testing.T) {
+	table := usual(2, 10).table()
+	table.Columns[1].Text[2], table.Columns[1].Text[4], table.Columns[0].Text[1] = "", "Kind  0", "S0"
+	table.Rows[6].Y = slices.Repeat([]float64{0.1}, 60)
+	table.Rows[7].Y[20] = math.NaN()
+	for _, row := range table.Rows[10:30] {
+		row.Y[59] = math.NaN()
+	}
+	spec := gathered(t, table, Options{Label: "KIND"})
+	if got := fmt.Sprint(spec.Labels(), spec.Training.Rows, spec.Training.Specimens, spec.Axis.Len(), spec.Training.Ignored); got != "[kind 0 kind 1] 37 19 59 [content]" {
+		t.Error(got)
+	}
+	wantPhrases(t, fmt.Sprint(spec.Training.Notes), "1 row left out for having no kind, the first at line 4", "flat spectrum, the first at line 8",
+		"missing value, the first at line 9", "1 channel left out", `"Kind  0" is taken to be "kind 0"`)
+}
+
+func TestWithoutChannelsEveryColumnOfNumbersIsAFeature(t *testing.T) {
+	table := &spectrum.Table{Columns: []spectrum.Column{{Name: "specimen"}, {Name: "kind"}, {Name: "area"}, {Name: "site"}, {Name: "length"}}}
+	for i := range 8 {
+		addRow(table, nil, fmt.Sprint(i), fmt.Sprint(i%2), fmt.Sprint(i*i), "north", fmt.Sprint(7-i))
+	}
+	if spec := gathered(t, table, Options{Label: "kind"}); fmt.Sprint(spec.Features, spec.Training.Ignored) != "[area length] [site]" {
+		t.Error(spec.Features, spec.Training.Ignored)
+	}
+	for _, opts := range []Options{{}, {Label: "kind", Features: []string{"kind"}}, {Label: "kind", Group: "tree"}} {
+		if _, err := Train(t.Context(), table, opts); !errors.As(err, new(UsageError)) {
+			t.Errorf("%+v: got %v", opts, err)
+		}
+	}
+	addRow(table, nil, "8", "0", "1O", "north", "3")
+	wantRefusal(t, table, Options{Label: "kind"}, "line 10", `area is "1O"`)
+}
+
+func TestGenusComesOnlyFromALatinName(t *testing.T) {
+	for label, want := range map[string]string{
+		"Dalbergia retusa": "Dalbergia", "Quercus robur L.": "Quercus", "Abies_concolor": "Abies", "Populus × canadensis": "Populus",
+		"Acer sp.": "Acer", "Fagus sylvatica": "Fagus", "Juglans nigra": "Juglans",
+		"Red pine": "", "Burma teak": "", "Not Strawberry": "", "Silver birch": "", "Basmati": "", "class 1": "",
+	} {
+		if got := genusOf(label); got != want {
+			t.Errorf("%q gives %q, want %q", label, got, want)
+		}
+	}
+}
+
+func TestNames(t *testing.T) {
+	table := usual(2, 2).table()
+	spec := gathered(t, table, Options{Label: "kind", Names: Names{"Kind 0": {"rosewood", " "}, "kind 7": {"rosewood"}}})
+	if got := fmt.Sprint(spec.Classes[0].Synonyms, spec.Classes[1].Synonyms, spec.OpenNames); got != "[rosewood] [] [rosewood]" {
+		t.Error(got)
+	}
+	wantRefusal(t, table, Options{Label: "kind", Names: Names{"kind 0": {"kind 1"}}}, "a class of its own")
+}

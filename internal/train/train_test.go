@@ -1,0 +1,194 @@
+package train
+
+import (
+	"context"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"testing"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// rate is the share of a table's rows of one kind, or of all if that is "", whose answer passes a test.
+func rate(table *spectrum.Table, answers []record.Answer, kind string, passes func(a record.Answer, kind string) bool) float64 {
+	var hits, rows float64
+	for i, a := range answers {
+		if own := table.Columns[1].Text[i]; kind == "" || own == kind {
+			if rows++; passes(a, own) {
+				hits++
+			}
+		}
+	}
+	return hits / rows
+}
+
+func rightlyNamed(a record.Answer, kind string) bool { return a.Label == kind }
+func refused(a record.Answer, _ string) bool         { return a.Status == record.Unknown }
+
+func (s synthetic) unseen(classes, specimens int) *spectrum.Table {
+	s.classes, s.specimens, s.scans, s.seed = classes, specimens, 1, s.seed+1
+	return s.table()
+}
+
+func TestKnownSamplesAreNamedAndStrangersAreNot(t *testing.T) {
+	for _, classes := range []int{1, 2, 4, 11} {
+		made := usual(classes, max(3, 24/classes))
+		model := trained(t, made.table(), Options{Label: "kind"})
+		known, others := made.unseen(classes, 100/classes), made.unseen(13, 20)
+		right, stopped := rate(known, answersOf(t, model, known), "", rightlyNamed), rate(others, answersOf(t, model, others), "kind 12", refused)
+		if right < 0.88 || stopped < 0.95 {
+			t.Errorf("%d classes: %.2f of the known are named, and %.2f of the strangers refused", classes, right, stopped)
+		}
+	}
+}
+
+func TestTwoSpecimensAClassAreEnough(t *testing.T) {
+	for _, scans := range []int{1, 5} {
+		made := usual(3, 2)
+		made.scans = scans
+		test := made.unseen(3, 20)
+		answers := answersOf(t, trained(t, made.table(), Options{Label: "kind"}), test)
+		first := rate(test, answers, "", func(a record.Answer, kind string) bool { return a.Candidates[0].Label == kind })
+		if named := rate(test, answers, "", rightlyNamed); first < 1 || (scans > 1 && named < 0.7) {
+			t.Errorf("%d scans: %.2f are right, and %.2f named", scans, first, named)
+		}
+	}
+}
+
+// A table that is smoother than any instrument must not make a model that a little noise upsets.
+func TestAStationsNoiseChangesLittle(t *testing.T) {
+	smooth := usual(4, 8)
+	smooth.between, smooth.within = 1e-6, 1e-7
+	model := trained(t, smooth.table(), Options{Label: "kind"})
+	smooth.within = 1e-3
+	test := smooth.unseen(4, 25)
+	if right := rate(test, answersOf(t, model, test), "", rightlyNamed); right < 0.95 {
+		t.Errorf("%.2f are named right", right)
+	}
+}
+
+func TestProbabilitiesAreCalibrated(t *testing.T) {
+	hard := synthetic{classes: 3, specimens: 60, scans: 1, channels: 30, peak: 0.016, between: 0.01}
+	model := trained(t, hard.table(), Options{Label: "kind"})
+	test := hard.unseen(3, 500)
+	answers := answersOf(t, model, test)
+	var claimed float64
+	for _, a := range answers {
+		claimed += a.Candidates[0].Probability / float64(len(answers))
+	}
+	right := rate(test, answers, "", func(a record.Answer, kind string) bool { return a.Candidates[0].Label == kind })
+	wrong := rate(test, answers, "", func(a record.Answer, kind string) bool { return a.Label != "" && a.Label != kind })
+	if right < 0.6 || right > 0.9 || math.Abs(claimed-right) > 0.07 || math.Abs(model.Validation.Classes.Accuracy-right) > 0.08 || wrong > 0.03 {
+		t.Errorf("%.3f are right, %.3f claimed, %.3f reported, and %.3f named wrong", right, claimed, model.Validation.Classes.Accuracy, wrong)
+	}
+}
+
+func TestACommonClassIsNoSkill(t *testing.T) {
+	table := synthetic{classes: 1, specimens: 100, scans: 1, channels: 30, between: 0.01}.table()
+	copy(table.Columns[1].Text, slices.Repeat([]string{"rare"}, 5))
+	if model := trained(t, table, Options{Label: "kind"}); model.Validation.OK > 0 || !model.Rules.Unskilled {
+		t.Errorf("%.2f are ok", model.Validation.OK)
+	}
+}
+
+func TestTwinSpeciesGiveTheirGenus(t *testing.T) {
+	made := usual(3, 16)
+	table := made.table()
+	for i := range table.Rows {
+		specimen := i / made.scans
+		table.Columns[1].Text[i] = []string{"Dalbergia nigra", "Quercus robur", "Pinus nigra", "Dalbergia retusa", "Quercus robur", "Pinus nigra"}[specimen%6]
+	}
+	test := made.unseen(3, 30)
+	answers := answersOf(t, trained(t, table, Options{Label: "kind"}), test)
+	genus := rate(test, answers, "kind 0", func(a record.Answer, _ string) bool { return a.Genus == "Dalbergia" })
+	if oak := rate(test, answers, "kind 1", func(a record.Answer, _ string) bool { return a.Label == "Quercus robur" }); genus < 0.75 || oak < 0.9 {
+		t.Errorf("%.2f of the twins get their genus, and %.2f of the oaks their name", genus, oak)
+	}
+}
+
+func TestStrangersMovesTheLimitAlongItsCurve(t *testing.T) {
+	near := usual(5, 6)
+	near.peak = 0.03
+	strict := trained(t, near.table(), Options{Label: "kind", Strangers: 0.02}).Validation
+	loose := trained(t, near.table(), Options{Label: "kind", Strangers: 0.5}).Validation
+	if strict.Strangers.Named > 0.02 || loose.Strangers.Named < 0.45 || loose.Strangers.Named > 0.5 || strict.OK >= loose.OK {
+		t.Errorf("strangers named %.2f and %.2f, ok %.2f and %.2f", strict.Strangers.Named, loose.Strangers.Named, strict.OK, loose.OK)
+	}
+	for i, point := range loose.Strangers.Curve[1:] {
+		if before := loose.Strangers.Curve[i]; point.StrangersNamed < before.StrangersNamed || point.NamedRight < before.NamedRight {
+			t.Errorf("the curve falls from %+v to %+v", before, point)
+		}
+	}
+}
+
+func TestIntervalsCoverAndEndWithTheCalibration(t *testing.T) {
+	made := synthetic{classes: 1, specimens: 120, scans: 1, channels: 30, between: 0.004}
+	model := trained(t, made.table(), Options{Value: "content"})
+	test := made.unseen(1, 1000)
+	var covered, ok float64
+	for i, a := range answersOf(t, model, test) {
+		if truth := test.Columns[2].Numbers[i]; a.Estimate.Low <= truth && truth <= a.Estimate.High {
+			covered += 0.001
+		}
+		if a.Status == record.OK {
+			ok += 0.001
+		}
+	}
+	if reported := model.Validation.Value.Coverage; covered < 0.92 || covered > 0.985 || math.Abs(reported-covered) > 0.04 || ok < 0.98 {
+		t.Errorf("%.3f are covered, %.3f reported, %.3f ok", covered, reported, ok)
+	}
+	test.Rows[0].Y[27] += 0.5
+	if a := answersOf(t, model, test)[0]; a.Status != record.Unknown || a.Value != nil {
+		t.Errorf("far past the calibration, got %+v", a)
+	}
+}
+
+func TestKernelsFindWhatNoLineCan(t *testing.T) {
+	rings := func(seed uint64) *spectrum.Table {
+		random := rand.New(rand.NewPCG(seed, 0))
+		table := &spectrum.Table{Columns: []spectrum.Column{{Name: "a"}, {Name: "kind"}, {Name: "b"}}}
+		for i := range 100 {
+			sin, cos := math.Sincos(7 * random.Float64())
+			radius := float64(1+i%2) + 0.1*random.NormFloat64()
+			addRow(table, nil, "0", []string{"inner", "outer"}[i%2], "0")
+			table.Columns[0].Numbers[i], table.Columns[2].Numbers[i] = radius*sin, 1000*radius*cos
+		}
+		return table
+	}
+	test := rings(2)
+	if right := rate(test, answersOf(t, trained(t, rings(1), Options{Label: "kind"}), test), "", rightlyNamed); right < 0.9 {
+		t.Errorf("%.2f are named right", right)
+	}
+}
+
+func TestTheModelDependsOnTheSeedAndNotOnTheCores(t *testing.T) {
+	table := usual(3, 5).table()
+	want := trained(t, table, Options{Label: "kind"}).ID()
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
+	for _, cores := range []int{1, 5} {
+		if runtime.GOMAXPROCS(cores); trained(t, table, Options{Label: "kind"}).ID() != want {
+			t.Errorf("%d cores give another model", cores)
+		}
+	}
+	if trained(t, table, Options{Label: "kind", Seed: 1}).ID() == want {
+		t.Error("another seed gives the same model")
+	}
+}
+
+func TestProgressRisesAndCancellingStops(t *testing.T) {
+	table := usual(3, 5).table()
+	var shares []float64
+	trained(t, table, Options{Label: "kind", Progress: func(_ string, share float64) { shares = append(shares, share) }})
+	if len(shares) < 10 || !slices.IsSorted(shares) || shares[len(shares)-1] != 1 {
+		t.Errorf("progress went %v", shares)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := Train(ctx, table, Options{Label: "kind", Progress: func(string, float64) { cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
