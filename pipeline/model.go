@@ -72,6 +72,11 @@ func (s *Spec) check() error {
 		return errors.New("a class lacks its name or its band")
 	}
 	n := len(s.Classes)
+	if slices.ContainsFunc(s.Rules.Alike, func(a Alike) bool {
+		return len(a.Classes) == 0 || slices.Min(a.Classes) < 0 || slices.Max(a.Classes) >= n
+	}) {
+		return errors.New("its look-alikes are not among its classes")
+	}
 	stray := func(h HeldOut) bool { return min(h.Class, h.First) < 0 || max(h.Class, h.First) >= max(n, 1) }
 	v := &s.Validation
 	if !v.fit(n) || (v.Split != nil && !v.Split.fit(n)) || slices.ContainsFunc(v.HeldOut, stray) {

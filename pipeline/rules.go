@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"spectrad/internal/record"
 	"spectrad/internal/vec"
 )
@@ -27,6 +29,7 @@ type Rules struct {
 
 	// Sharpness multiplies the scores before they are turned into probabilities.
 	Sharpness float64 `json:"sharpness,omitempty"`
+	Alike     []Alike `json:"alike,omitempty"`
 	// Confidence is the least probability at which a class is named.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Strangeness limits what Evidence.Strangeness may be for the class named.
@@ -44,6 +47,13 @@ type Rules struct {
 	Typical   float64 `json:"typical,omitempty"`
 	// Unskilled is set if the model did no better on held-out specimens than one that ignores the spectrum.
 	Unskilled bool `json:"unskilled,omitempty"`
+}
+
+// Alike are classes that were often taken for each other.
+type Alike struct {
+	Classes []int `json:"classes"`
+	// Sharpness applies between them. It is 0 if they could not be told apart at all.
+	Sharpness float64 `json:"sharpness"`
 }
 
 // Limit names a rule.
@@ -73,32 +83,46 @@ type Decision struct {
 }
 
 // Strangeness says how little a sample looks like a member of a class: the
-// geometric mean of its distance to that class and of the ratio of that to the
-// distance to the nearest other. An unseen species tends to be both far and in between.
+// geometric mean of its distance to that class and of the ratio of that to its
+// distance to the three nearest others. An unseen species tends to be both far and in between.
 func (e Evidence) Strangeness(class int) float64 {
-	other := math.Inf(1)
+	nearest := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for i, d := range e.Distances {
-		if i != class {
-			other = min(other, d)
+		if i != class && d < min(nearest[2], Absent/2) {
+			nearest[2] = d
+			slices.Sort(nearest[:])
 		}
 	}
-	return e.Distances[class] / math.Sqrt(max(other, 1e-9))
+	var logs, count float64
+	for _, d := range nearest {
+		if d < Absent {
+			logs, count = logs+math.Log(max(d, 1e-9)), count+1
+		}
+	}
+	return e.Distances[class] / math.Exp(logs/max(count, 1)/2)
 }
 
-// Softmax writes the probabilities for scores of the given sharpness to dst.
-func Softmax(dst, scores []float64, sharpness float64) {
-	top := slices.Max(scores)
+// Absent is how far away a guard puts a class that had no training rows.
+const Absent = 1e6
+
+// Probabilities is the softmax of the sharpened scores.
+func (r *Rules) Probabilities(scores []float64) []float64 {
+	p, top := make([]float64, len(scores)), slices.Max(scores)
 	for i, s := range scores {
-		dst[i] = s - top
+		p[i] = r.Sharpness * (s - top)
 	}
-	vec.Exp(dst, sharpness, dst)
-	var sum float64
-	for _, p := range dst {
-		sum += p
+	for _, alike := range r.Alike {
+		best := math.Inf(-1)
+		for _, class := range alike.Classes {
+			best = max(best, scores[class])
+		}
+		for _, class := range alike.Classes {
+			p[class] = r.Sharpness*(best-top) + alike.Sharpness*(scores[class]-best)
+		}
 	}
-	for i := range dst {
-		dst[i] /= sum
-	}
+	vec.Exp(p, 1, p)
+	floats.Scale(1/floats.Sum(p), p)
+	return p
 }
 
 // screen applies the limits that every kind of model has.
@@ -114,8 +138,7 @@ func (r *Rules) screen(e Evidence) Limit {
 
 // Classify decides for a model of classes.
 func (r *Rules) Classify(e Evidence) Decision {
-	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: make([]float64, len(e.Scores))}
-	Softmax(d.Probabilities, e.Scores, r.Sharpness)
+	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: r.Probabilities(e.Scores)}
 	d.First = slices.Index(e.Scores, slices.Max(e.Scores))
 	sure := d.Probabilities[d.First] >= r.Confidence && !r.Unskilled
 	switch {

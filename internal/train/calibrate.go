@@ -4,10 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"spectrad/internal/vec"
 	"spectrad/pipeline"
 )
 
@@ -41,21 +39,15 @@ func calibrate(held []heldOut, strangers []stranger, classes int, strangersNamed
 	r.Novelty = farMargin * noveltyWith(held, 1).upper(0.99)
 	r.Foreign = r.Novelty
 
-	var loss float64
-	r.Sharpness, loss = fitSharpness(held)
-	r.Unskilled = (entropy(held, classes)-loss)*float64(specimensOf(held)) < skillNats
-	probabilities := make([]float64, classes)
-	own := rank(held, func(h heldOut) float64 {
-		pipeline.Softmax(probabilities, h.Scores, r.Sharpness)
-		return probabilities[h.class]
-	})
+	calibrateProbabilities(&r, held)
+	own := rank(held, func(h heldOut) float64 { return r.Probabilities(h.Scores)[h.class] })
 	r.RejectProbability = min(0.01, own.lower(0.005))
 
 	// A row whose class was missing from its fold says nothing of how far members lie.
-	if seen := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Distances[h.class] > absent/2 }); len(seen) > 0 {
+	if seen := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Distances[h.class] > pipeline.Absent/2 }); len(seen) > 0 {
 		distances := rank(seen, func(h heldOut) float64 { return max(h.Distances[h.class], h.noisy.Distances[h.class]) })
 		r.Distance, r.RejectDistance = distances.upper(0.95), farMargin*distances.upper(0.99)
-		r.Strangeness = strangenessLimit(seen, strangers, classes, strangersNamed)
+		r.Strangeness = strangenessLimit(seen, withoutTwins(strangers, r.Alike), classes, strangersNamed)
 	}
 	return r
 }
@@ -70,86 +62,6 @@ func noveltyWith(held []heldOut, share float64) ranked {
 
 func specimensOf(held []heldOut) int {
 	return len(slices.Compact(rank(held, func(h heldOut) float64 { return float64(h.group) })))
-}
-
-// entropy is the log loss of a model that knows only how common each class is.
-func entropy(held []heldOut, classes int) float64 {
-	shares := make([]float64, classes)
-	for _, h := range held {
-		shares[h.class] += 1 / float64(len(held))
-	}
-	return stat.Entropy(shares)
-}
-
-// fitSharpness finds the factor on the scores that makes their softmax the best
-// probabilities (temperature scaling; Guo et al. 2017), and the log loss that it leaves.
-func fitSharpness(held []heldOut) (sharpness, loss float64) {
-	var scores []float64
-	truth := make([]int, len(held))
-	for i, h := range held {
-		scores, truth[i] = append(scores, h.Scores...), h.class
-	}
-	return sharpen(scores, truth)
-}
-
-// sharpen does that on plain scores, row after row. As in Platt (1999), the truth is softened
-// by one row's worth, so that a small set without an error does not claim certainty.
-func sharpen(scores []float64, truth []int) (sharpness, loss float64) {
-	if len(scores) == 0 {
-		return 1, math.Inf(1)
-	}
-	n, classes := float64(len(truth)), len(scores)/len(truth)
-	doubt := 1 / (n + 2)
-	gaps := make([]float64, 0, len(scores)) // each score less its row's best
-	var target, size float64
-	for i, class := range truth {
-		row := scores[i*classes:][:classes]
-		best := slices.Max(row)
-		for _, s := range row {
-			gaps, size = append(gaps, s-best), size+(best-s)/float64(classes)/n
-		}
-		target += (1 - doubt) * (row[class] - best) / n
-	}
-	target -= doubt * size
-	if size == 0 {
-		return 0, math.Log(float64(classes))
-	}
-	// The loss is convex in the sharpness. Newton's steps are kept within a bracket of its minimum.
-	low, high, weights := 0.0, 1e6/size, make([]float64, len(gaps))
-	sharpness = 1 / size
-	for range 40 {
-		vec.Exp(weights, sharpness, gaps)
-		logSum, mean, variance := softmaxMoments(weights, gaps, classes)
-		loss = logSum - sharpness*target
-		slope := mean - target
-		if slope*slope < 1e-7*variance*loss {
-			break
-		}
-		if slope > 0 {
-			high = sharpness
-		} else {
-			low = sharpness
-		}
-		if sharpness -= slope / variance; !(sharpness > low && sharpness < high) {
-			sharpness = math.Sqrt(max(low, high/100) * high)
-		}
-	}
-	return sharpness, loss
-}
-
-// softmaxMoments returns the means over rows of the log of the weights' sum, and of the gaps' weighted mean and variance.
-func softmaxMoments(weights, gaps []float64, classes int) (logSum, mean, variance float64) {
-	for at := 0; at < len(gaps); at += classes {
-		var sum, first, second float64
-		for k, g := range gaps[at:][:classes] {
-			w := weights[at+k]
-			sum, first, second = sum+w, first+w*g, second+w*g*g
-		}
-		first /= sum
-		logSum, mean, variance = logSum+math.Log(sum), mean+first, variance+second/sum-first*first
-	}
-	rows := float64(len(gaps) / classes)
-	return logSum / rows, mean / rows, variance / rows
 }
 
 func calibrateValue(r *pipeline.Rules, held []heldOut) {

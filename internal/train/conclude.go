@@ -3,6 +3,7 @@ package train
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"spectrad/internal/vec"
 	"spectrad/models/linear"
@@ -67,6 +68,10 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 	add(slices.ContainsFunc(spec.Classes, func(c pipeline.Class) bool { return c.Specimens == 2 }),
 		"A class with two specimens was tested on models that knew only one, so its figures are rough, and likely too low.")
 	add(spec.Rules.Unskilled, "The model did no better than guessing on held-out specimens, so it never answers ok.")
+	for _, alike := range spec.Rules.Alike {
+		add(alike.Sharpness == 0, "These classes could not be told apart, so none of them is ever named: %s.",
+			strings.Join(split.Pick(spec.Labels(), alike.Classes), ", "))
+	}
 	add(classes == 1, "With one class, nothing shows how many false samples would pass; test some with `spectrad evaluate`.")
 	add(classes == 2, "With two classes, none can be left out to try how strangers fare. "+
 		"Only their distance from the training spectra keeps them from being named.")

@@ -111,15 +111,12 @@ func classSpace(space *linear.Space, d *data, shrinkage float64) (*pipeline.Affi
 	fit.Centres.Scale(factor, fit.Centres)
 	for class := range d.classes {
 		if _, found := slices.BinarySearch(present, class); !found {
-			fit.Centres.Set(class, 0, absent)
+			fit.Centres.Set(class, 0, pipeline.Absent)
 		}
 	}
 	axes := linear.Map{Weights: fit.Axes, Offset: make([]float64, fit.Axes.RawMatrix().Rows)}
 	return affine(space.Lift(axes)), flatten(fit.Centres), nil
 }
-
-// absent is how far away the guard puts a class that has no training rows.
-const absent = 1e6
 
 // fitNovelty returns the chain that gives the distance from the rows as a whole.
 func fitNovelty(d *data) (pipeline.Chain, error) {

@@ -79,7 +79,7 @@ func (f *fitting) weigh(spec *pipeline.Spec, d *data) ([]heldOut, error) {
 
 // stranger is a row as a guard saw it that was fitted without the row's whole class.
 type stranger struct {
-	row int
+	row, class int
 	// strangeness is that as a member of the nearest class.
 	strangeness float64
 }
@@ -112,7 +112,8 @@ func (f *fitting) meetStrangers(d *data) ([]stranger, error) {
 		for i, row := range hidden {
 			e := pipeline.Evidence{Distances: logs.x.RawRowView(i)}
 			vec.Exp(e.Distances, 1, e.Distances)
-			rounds[round] = append(rounds[round], stranger{row, e.Strangeness(slices.Index(e.Distances, slices.Min(e.Distances)))})
+			nearest := slices.Index(e.Distances, slices.Min(e.Distances))
+			rounds[round] = append(rounds[round], stranger{row, d.class[row], e.Strangeness(nearest)})
 		}
 		return nil
 	})

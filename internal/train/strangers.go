@@ -21,8 +21,10 @@ const (
 // strangenessLimit weighs refusing known samples against naming strangers.
 // wanted is the share of strangers that may be named, or 0 for the default.
 func strangenessLimit(held []heldOut, strangers []stranger, classes int, wanted float64) float64 {
-	known := rank(held, func(h heldOut) float64 { return max(h.Strangeness(h.class), h.noisy.Strangeness(h.class)) })
-	loosest := farMargin * farMargin * known.upper(0.99)
+	known := rank(held, func(h heldOut) float64 { return h.Strangeness(h.class) })
+	noisy := rank(held, func(h heldOut) float64 { return h.noisy.Strangeness(h.class) })
+	// Noise may loosen the limit only where no stranger stands in the way.
+	loosest := farMargin * farMargin * max(known.upper(0.99), noisy.upper(0.99))
 	if len(strangers) == 0 {
 		return loosest
 	}
@@ -31,14 +33,18 @@ func strangenessLimit(held []heldOut, strangers []stranger, classes int, wanted 
 	if wanted > 0 {
 		return min(under(strange.lower(wanted)), loosest)
 	}
-	strictest := known.upper(0.95)
 	if classes >= manyClasses {
-		strictest = known.lower(0.25)
-		if limit := under(strange.lower(defaultStrangers)); limit >= strictest {
-			return min(limit, loosest)
+		// Whether a close pair happens to be among the classes at hand moves their figure a long way, and says little
+		// of the next stranger. So it is met halfway by what three quarters of known samples stay within. For
+		// classes of few specimens that is the held-out median, as they were judged without a large part of themselves.
+		usual := known.lower(0.75)
+		if specimensOf(held) < 4*classes {
+			usual = known.lower(0.5)
 		}
+		return min(math.Sqrt(usual*strange.lower(defaultStrangers)), loosest)
 	}
-	// With few classes, or ones too alike for the default rate, a stranger named costs as much as two samples refused.
+	// With few classes, a stranger named costs as much as two samples refused.
+	strictest := known.upper(0.95)
 	cost := func(limit float64) float64 { return 2*strange.within(limit) - known.within(limit) }
 	best := loosest
 	for _, v := range slices.Backward(strange) {
@@ -49,9 +55,17 @@ func strangenessLimit(held []heldOut, strangers []stranger, classes int, wanted 
 	return best
 }
 
+// withoutTwins drops the classes that cannot be told from another. Left out, each passes for its twin;
+// but in the whole model, whatever resembles them is ambiguous and gets no name.
+func withoutTwins(strangers []stranger, alike []pipeline.Alike) []stranger {
+	return slices.DeleteFunc(slices.Clone(strangers), func(s stranger) bool {
+		return slices.ContainsFunc(alike, func(a pipeline.Alike) bool { return a.Sharpness == 0 && slices.Contains(a.Classes, s.class) })
+	})
+}
+
 // tradeOff shows what other limits on strangeness would have led to.
 func tradeOff(held []heldOut, strangers []stranger, rules pipeline.Rules) *pipeline.Strangers {
-	if len(strangers) == 0 {
+	if strangers = withoutTwins(strangers, rules.Alike); len(strangers) == 0 {
 		return nil
 	}
 	strange := rank(strangers, func(s stranger) float64 { return s.strangeness })

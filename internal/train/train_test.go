@@ -96,7 +96,8 @@ func TestACommonClassIsNoSkill(t *testing.T) {
 }
 
 func TestTwinSpeciesGiveTheirGenus(t *testing.T) {
-	made := usual(3, 16)
+	made := usual(3, 24)
+	made.channels, made.scans = 30, 1
 	table := made.table()
 	for i := range table.Rows {
 		specimen := i / made.scans
