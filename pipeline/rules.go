@@ -30,6 +30,8 @@ type Rules struct {
 	// Sharpness multiplies the scores before they are turned into probabilities.
 	Sharpness float64 `json:"sharpness,omitempty"`
 	Alike     []Alike `json:"alike,omitempty"`
+	// Soften makes the probabilities of a strange sample less bold.
+	Soften bool `json:"soften,omitempty"`
 	// Confidence is the least probability at which a class is named.
 	Confidence float64 `json:"confidence,omitempty"`
 	// Strangeness limits what Evidence.Strangeness may be for the class named.
@@ -105,8 +107,18 @@ func (e Evidence) Strangeness(class int) float64 {
 // Absent is how far away a guard puts a class that had no training rows.
 const Absent = 1e6
 
+// Softness is what a sample's scores are divided by: the stranger it is, the less they count.
+func (r *Rules) Softness(e Evidence) float64 {
+	if !r.Soften {
+		return 1
+	}
+	// Strangeness is about 1 midway between classes. Below a tenth, all samples are equally typical.
+	return math.Sqrt(max(e.Strangeness(slices.Index(e.Scores, slices.Max(e.Scores))), 0.1))
+}
+
 // Probabilities is the softmax of the sharpened scores.
-func (r *Rules) Probabilities(scores []float64) []float64 {
+func (r *Rules) Probabilities(e Evidence) []float64 {
+	scores := e.Scores
 	p, top := make([]float64, len(scores)), slices.Max(scores)
 	for i, s := range scores {
 		p[i] = r.Sharpness * (s - top)
@@ -120,7 +132,7 @@ func (r *Rules) Probabilities(scores []float64) []float64 {
 			p[class] = r.Sharpness*(best-top) + alike.Sharpness*(scores[class]-best)
 		}
 	}
-	vec.Exp(p, 1, p)
+	vec.Exp(p, 1/r.Softness(e), p)
 	floats.Scale(1/floats.Sum(p), p)
 	return p
 }
@@ -138,7 +150,7 @@ func (r *Rules) screen(e Evidence) Limit {
 
 // Classify decides for a model of classes.
 func (r *Rules) Classify(e Evidence) Decision {
-	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: r.Probabilities(e.Scores)}
+	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: r.Probabilities(e)}
 	d.First = slices.Index(e.Scores, slices.Max(e.Scores))
 	sure := d.Probabilities[d.First] >= r.Confidence && !r.Unskilled
 	switch {

@@ -51,15 +51,14 @@ type member struct {
 func byLoss(a, b member) int { return cmp.Compare(a.loss, b.loss) }
 
 func blendViews(d *data) (views []view) {
-	for _, b := range []base{rawBase, snvBase, logBase} {
-		switch w := usualWindow(d); {
-		case !b.usable(d):
-		case w == 0:
+	w := usualWindow(d)
+	for _, b := range usableBases(d) {
+		if w == 0 {
 			views = append(views, view{base: b})
-		default:
-			for _, window := range []int{w, 2*w + 1, 4*w + 3} {
-				views = append(views, view{b, window, 0}, view{b, window, 1}, view{b, window, 2})
-			}
+			continue
+		}
+		for _, window := range []int{w, 2*w + 1, 4*w + 3} {
+			views = append(views, view{b, window, 0}, view{b, window, 1}, view{b, window, 2})
 		}
 	}
 	return views

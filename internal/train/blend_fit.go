@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -87,7 +88,9 @@ func (b *blend) fitKernel(m member, space *linear.Space, y *mat.Dense) (pipeline
 	projection := m.kernel.projection(space)
 	points := *b.all
 	points.x = projection.Apply(space.Scores)
-	expansion, err := lssvm.Fit(b.ctx, points.x, y, lssvm.Setting{Kernel: kernel.Function{Gamma: m.kernel.gamma}, C: 1 / m.penalty})
+	// More rows than it was tuned on bear a narrower kernel.
+	gamma := m.kernel.gamma * math.Cbrt(float64(points.rows())/float64(len(b.rows)))
+	expansion, err := lssvm.Fit(b.ctx, points.x, y, lssvm.Setting{Kernel: kernel.Function{Gamma: gamma}, C: 1 / m.penalty})
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func calibrate(held []heldOut, strangers []stranger, classes int, strangersNamed
 	r.Foreign = r.Novelty
 
 	calibrateProbabilities(&r, held)
-	own := rank(held, func(h heldOut) float64 { return r.Probabilities(h.Scores)[h.class] })
+	own := rank(held, func(h heldOut) float64 { return r.Probabilities(h.Evidence)[h.class] })
 	r.RejectProbability = min(0.01, own.lower(0.005))
 
 	// A row whose class was missing from its fold says nothing of how far members lie.

@@ -14,11 +14,7 @@ import (
 )
 
 func guardViews(d *data) (views []view) {
-	bases := slices.DeleteFunc([]base{snvBase, logBase}, func(b base) bool { return !b.usable(d) })
-	if len(bases) < 2 {
-		bases = append(bases, rawBase)
-	}
-	for _, b := range bases {
+	for _, b := range usableBases(d) {
 		views = append(views, view{b, wideWindow(d), 0})
 		if wideWindow(d) > 0 {
 			views = append(views, view{b, wideWindow(d), 1})

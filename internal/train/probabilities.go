@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"spectrad/internal/vec"
@@ -14,6 +15,12 @@ import (
 // calibrateProbabilities sets how scores become probabilities. One sharpness
 // would be too bold between look-alikes and too timid elsewhere, so each group of look-alikes has its own.
 func calibrateProbabilities(r *pipeline.Rules, held []heldOut) {
+	// In the few dimensions of a few classes, a sample may lie near a centre by mere chance.
+	r.Soften = len(held[0].Scores) >= manyClasses
+	held = slices.Clone(held)
+	for i, h := range held {
+		held[i].Scores = floats.ScaleTo(make([]float64, len(h.Scores)), 1/r.Softness(h.Evidence), h.Scores)
+	}
 	var skilled bool
 	r.Sharpness, skilled = testSkill(held)
 	r.Unskilled = !skilled

@@ -107,9 +107,41 @@ func decodeTOML(text string, v any) error {
 	err := toml.Unmarshal([]byte(text), v)
 	if decoding, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := decoding.Position()
-		return fmt.Errorf("line %d: %w", line, err)
+		lines := strings.Split(text, "\n")
+		// Quoted in ASCII, a curly quote or a no-break space from a word processor shows for what it is.
+		return fmt.Errorf("line %d, %+.80q: %w", line, strings.TrimSpace(lines[min(line, len(lines))-1]), err)
 	}
 	return err
+}
+
+// lowered returns a decoded value with its keys and texts in lower case.
+func lowered(raw any) (out any, err error) {
+	switch raw := raw.(type) {
+	case string:
+		return strings.ToLower(raw), nil
+	case []any:
+		list := make([]any, len(raw))
+		for i := 0; i < len(raw) && err == nil; i++ {
+			list[i], err = lowered(raw[i])
+		}
+		return list, err
+	case map[string]any:
+		table := map[string]any{}
+		for key, value := range raw {
+			key = strings.ToLower(key)
+			if _, twice := table[key]; twice {
+				return nil, fmt.Errorf("the key %q is given twice", key)
+			}
+			if table[key], err = lowered(value); err != nil {
+				return nil, err
+			}
+			if key == "about" {
+				table[key] = value
+			}
+		}
+		return table, nil
+	}
+	return raw, nil
 }
 
 // ParseRecipe reads the text of a recipe.
@@ -122,10 +154,15 @@ func ParseRecipe(name, text string) (*Recipe, error) {
 }
 
 func (r *Recipe) parse() (err error) {
-	var table map[string]any
-	if err := decodeTOML(r.Text, &table); err != nil {
+	var typed map[string]any
+	if err := decodeTOML(r.Text, &typed); err != nil {
 		return err
 	}
+	decoded, err := lowered(typed)
+	if err != nil {
+		return err
+	}
+	table, _ := decoded.(map[string]any)
 	if err := onlyKeys(table, "about", "folds", "split", "step", "search"); err != nil {
 		return err
 	}

@@ -23,6 +23,8 @@ func TestRecipeMistakesAreNamed(t *testing.T) {
 		"folds = 1" + learner:                 {"folds", "not from 2"},
 		"[search]\nuse = 'grit'" + learner:    {"[search]", "grid"},
 		"[[step]]\nuse = 'snv'":               {"step 1 (snv)", "must be a learner"},
+		first("use = ‘snv’"):                  {"line 2", `\u2018snv`},
+		first("use = 'snv'\nUse = 'msc'"):     {"given twice"},
 		first("use = 'lda'"):                  {"only the last"},
 		first("window = 5"):                   {"step 1:", "use ="},
 		first("use = 'savgoll'"):              {`"savgoll"`, "savgol"},
@@ -45,7 +47,7 @@ func TestRecipeMistakesAreNamed(t *testing.T) {
 }
 
 func TestRangesWithAStepBecomeLists(t *testing.T) {
-	recipe := recipeOf(t, "", "savgol, window = { from = 5, to = 9 }, order = [2]", "lda, shrinkage = { from = 1, to = 16, log = true, step = 4 }")
+	recipe := recipeOf(t, "", "SavGol, Window = { from = 5, to = 9 }, order = [2]", "lda, shrinkage = { from = 1, to = 16, log = true, step = 4 }")
 	got := [][]any{recipe.steps[0].open[0].values, recipe.steps[1].open[0].values, {recipe.steps[0].fixed["order"]}}
 	if diff := cmp.Diff([][]any{{5.0, 7.0, 9.0}, {1.0, 4.0, 16.0}, {2.0}}, got); diff != "" {
 		t.Error(diff)

@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"spectrad/internal/spectrum"
@@ -41,6 +42,10 @@ func wideWindow(d *data) int {
 		return 2*w + 1
 	}
 	return 0
+}
+
+func usableBases(d *data) []base {
+	return slices.DeleteFunc([]base{rawBase, snvBase, logBase}, func(b base) bool { return !b.usable(d) })
 }
 
 // usable reports whether a base makes sense for these rows.
