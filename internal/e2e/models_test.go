@@ -1,10 +1,14 @@
 package e2e
 
 import (
+	"bufio"
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -99,4 +103,28 @@ func TestAPrintedRecipeTrains(t *testing.T) {
 		t.Errorf("got %s", list)
 	}
 	trainOnPeaks(t, "--label", "species", "--recipe", writeFile(t, t.TempDir(), "mine.toml", spectrad(t, "recipes", "auto")))
+}
+
+func TestInterruptedTrainingLeavesTheOldModel(t *testing.T) {
+	dir := t.TempDir()
+	table, model := writeFile(t, dir, "train.csv", peakTable(threeTimbers, 1500, 1)), writeFile(t, dir, "model", "the old one")
+	cmd := exec.CommandContext(t.Context(), binary, "train", table, "--label", "species", "--output", model)
+	pipe, err := cmd.StderrPipe()
+	if err = errors.Join(err, cmd.Start()); err != nil {
+		t.Fatal(err)
+	}
+	log := bufio.NewReader(pipe)
+	if line, _ := log.ReadString('\n'); !strings.HasPrefix(line, "training: ") {
+		t.Errorf("the first sign of life is %q", line)
+	}
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+	rest, _ := io.ReadAll(log)
+	_ = cmd.Wait() // its exit status is checked next
+	outcome{stderr: string(rest), code: cmd.ProcessState.ExitCode()}.wantFailure(t, 1, "interrupted")
+	entries, _ := os.ReadDir(dir)
+	if kept, _ := os.ReadFile(model); len(entries) != 2 || string(kept) != "the old one" {
+		t.Errorf("the folder holds %v, and the model is %.20q", entries, kept)
+	}
 }

@@ -106,7 +106,7 @@ func (b *blend) linearMembers() (members []member, err error) {
 	found := make([][]member, len(b.views))
 	err = parallel.For(b.ctx, len(b.views), func(i int) (err error) {
 		if b.spaces[i], err = linear.Decompose(split.Rows(b.views[i].x, b.rows)); err == nil {
-			found[i] = b.tune(b.spaces[i], member{view: i})
+			found[i] = b.tune(b.spaces[i], member{view: i}, b.views[i].noise/b.spaces[i].Total)
 		} else if errors.Is(err, linear.ErrConstant) {
 			return nil
 		}
@@ -121,8 +121,10 @@ func (b *blend) linearMembers() (members []member, err error) {
 }
 
 // tune returns the member at its best penalty: as a regression and, for classes, as a discriminant.
-func (b *blend) tune(space *linear.Space, m member) (best []member) {
+// noise is that of a direction, as a share of the space's total variance.
+func (b *blend) tune(space *linear.Space, m member, noise float64) (best []member) {
 	const patience = 2
+	var costs [2]float64
 	trials, stalled := space.Trials(b.y, b.blocks), 0
 	for i, shrinkage := range shrinkages() {
 		if i%2 == 1 && b.all.class != nil {
@@ -135,11 +137,11 @@ func (b *blend) tune(space *linear.Space, m member) (best []member) {
 		stalled++
 		m.penalty = shrinkage * space.Total * float64(len(b.rows))
 		for mode, tried := range b.score(trial, m) {
-			switch {
+			switch cost := tried.loss * frailty(shrinkage, noise); {
 			case mode == len(best):
-				best, stalled = append(best, tried), 0
-			case tried.loss < best[mode].loss*(1-indifference):
-				best[mode], stalled = tried, 0
+				best, costs[mode], stalled = append(best, tried), cost, 0
+			case cost < costs[mode]*(1-indifference):
+				best[mode], costs[mode], stalled = tried, cost, 0
 			case tried.loss < best[mode].loss*(1+plateau):
 				stalled = 0
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
 	"spectrad/models/kernel"
@@ -79,14 +80,17 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 	found := make([][]member, len(shapes))
 	err := parallel.For(b.ctx, len(shapes), func(i int) error {
 		m := member{view: shapes[i].view, kernel: shapes[i].kernel}
-		points := m.kernel.projection(b.spaces[m.view]).Apply(b.spaces[m.view].Scores)
+		projection := m.kernel.projection(b.spaces[m.view])
+		points := projection.Apply(b.spaces[m.view].Scores)
 		matrix := vec.SquaredDistances(points, points)
 		kernel.Function{Gamma: m.kernel.gamma}.Apply(matrix.RawMatrix().Data, matrix.RawMatrix().Data)
 		space, err := linear.DecomposeKernel(matrix)
 		if err != nil {
 			return err
 		}
-		if modes := b.tune(space, m); modes != nil {
+		// The points have a total variance of a half.
+		noise := 2 * b.views[m.view].noise * math.Pow(mat.Max(projection.Weights), 2)
+		if modes := b.tune(space, m, noise); modes != nil {
 			found[i] = []member{slices.MinFunc(modes, byLoss)}
 		}
 		return nil

@@ -31,9 +31,7 @@ func calibrate(held []heldOut, strangers []stranger, classes int, strangersNamed
 	}
 	r.Confidence, r.Sharpness = confidence, 1
 	if classes == 1 {
-		// Here novelty is all there is, so a third of the usual allowance for noise must do.
-		novelty := noveltyWith(held, 1.0/3)
-		r.Novelty, r.Foreign = novelty.upper(0.95), farMargin*novelty.upper(0.99)
+		calibrateOneClass(&r, held)
 		return r
 	}
 	r.Novelty = farMargin * noveltyWith(held, 1).upper(0.99)
@@ -50,6 +48,17 @@ func calibrate(held []heldOut, strangers []stranger, classes int, strangersNamed
 		r.Strangeness = strangenessLimit(seen, withoutTwins(strangers, r.Alike), classes, strangersNamed)
 	}
 	return r
+}
+
+// calibrateOneClass has only novelty to go by, and so is strict: it allows for the usual noise alone, and aims
+// to pass nine genuine samples in ten. It fits a log-normal by medians, so that odd training rows let no false sample in.
+func calibrateOneClass(r *pipeline.Rules, held []heldOut) {
+	novelty := noveltyWith(held, usualNoise)
+	median := max(novelty.lower(0.5), 1e-9)
+	gaps := rank(novelty, func(v float64) float64 { return math.Abs(math.Log(max(v, 1e-9) / median)) })
+	spread := distuv.LogNormal{Mu: math.Log(median), Sigma: gaps.lower(0.5) / distuv.UnitNormal.Quantile(0.75)}
+	r.Novelty = spread.Quantile(0.9)
+	r.Foreign = max(spread.Quantile(0.999), farMargin*median, novelty.lower(0.975))
 }
 
 // noveltyWith returns the novelties with a share of stationNoise added.

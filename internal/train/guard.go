@@ -43,7 +43,7 @@ func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
 		if err != nil {
 			return err
 		}
-		shrinkage, loss := guardShrinkage(space, part.targets(), blocks)
+		shrinkage, loss := guardShrinkage(space, part.targets(), blocks, views[i].noise/space.Total)
 		if len(rows) < d.rows() {
 			if space, err = linear.Decompose(views[i].x); err != nil {
 				return err
@@ -69,21 +69,21 @@ const slack = 0.005
 
 // guardShrinkage returns the strongest shrinkage whose held-out error is as good as the least, and that
 // error. Weaker ones would only amplify faint directions, which a station's noise then swamps.
-func guardShrinkage(space *linear.Space, y *mat.Dense, blocks [][]int) (shrinkage, loss float64) {
+func guardShrinkage(space *linear.Space, y *mat.Dense, blocks [][]int, noise float64) (shrinkage, loss float64) {
 	if blocks == nil {
 		return shrinkages()[0], 1
 	}
 	trials := space.Trials(y, blocks)
-	var losses []float64
+	var losses, costs []float64
 	for _, s := range shrinkages() {
 		loss := 2.0 // that of always being sure and wrong
 		if trial, err := trials.At(s); err == nil {
 			loss = min(loss, trial.SquaredError())
 		}
-		losses = append(losses, loss)
+		losses, costs = append(losses, loss), append(costs, loss*frailty(s, noise))
 	}
-	enough := slices.Min(losses) + slack
-	return shrinkages()[slices.IndexFunc(losses, func(loss float64) bool { return loss <= enough })], enough
+	chosen := slices.IndexFunc(costs, func(cost float64) bool { return cost <= slices.Min(costs)+slack })
+	return shrinkages()[chosen], losses[chosen] + slack
 }
 
 // classSpace returns the discriminant axes and the class centres, scaled so that
@@ -114,9 +114,9 @@ func classSpace(space *linear.Space, d *data, shrinkage float64) (*pipeline.Affi
 	return affine(space.Lift(axes)), flatten(fit.Centres), nil
 }
 
-// fitNovelty returns the chain that gives the distance from the rows as a whole.
-func fitNovelty(d *data) (pipeline.Chain, error) {
-	chain, d, err := view{rawBase, usualWindow(d), 0}.finish(d)
+// fitNovelty returns the chain that gives the distance from the rows as a whole, in a view on the raw base.
+func fitNovelty(d *data, v view) (pipeline.Chain, error) {
+	chain, d, err := v.finish(d)
 	if err != nil {
 		return nil, err
 	}
@@ -124,16 +124,18 @@ func fitNovelty(d *data) (pipeline.Chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A variance needs a few rows to rest on; the directions beyond share one.
-	const mostComponents, rowsPerComponent, least = 20, 4, 1e-5
+	// A variance needs a few rows to rest on. The directions beyond share one, and count
+	// as no more than restCounts components, or their noise would drown the others.
+	const mostComponents, rowsPerComponent, restCounts = 20, 4, 10
+	least := 1e-5 * space.Total / float64(d.width())
 	count := max(1, min(space.Rank(), mostComponents, d.rows()/rowsPerComponent))
 	novelty := &pipeline.Novelty{
 		Mean:       space.Mean,
 		Components: flatten(space.Lift(space.Scaled(slices.Repeat([]float64{1}, count))).Weights),
-		Rest:       floats.Sum(space.Variances[count:])/float64(max(d.width()-count, 1)) + least*space.Total/float64(d.width()),
+		Rest:       floats.Sum(space.Variances[count:])/float64(min(max(d.width()-count, 1), restCounts)) + least,
 	}
-	for _, v := range space.Variances[:count] {
-		novelty.Variances = append(novelty.Variances, max(v, novelty.Rest))
+	for _, variance := range space.Variances[:count] {
+		novelty.Variances = append(novelty.Variances, variance+least)
 	}
 	return append(chain, pipeline.Link{Name: "novelty", Step: novelty}), nil
 }

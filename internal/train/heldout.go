@@ -24,10 +24,6 @@ type heldOut struct {
 	*spectrum.Row
 }
 
-// stationNoise is the noise, as a share of a spectrum's level, that limits are
-// widened to let through. Tables are often smoother than a live measurement.
-const stationNoise = 0.003
-
 func (d *data) heldOut(i int, e pipeline.Evidence) heldOut {
 	h := heldOut{Evidence: e, noisy: e, group: d.group[i], Row: d.source[i]}
 	if d.class != nil {
@@ -66,10 +62,7 @@ func (f *fitting) weigh(spec *pipeline.Spec, d *data) ([]heldOut, error) {
 		if held[i] = d.heldOut(i, own(e)); failed != "" || d.axis.Len() < fewChannels {
 			return failed
 		}
-		random := rand.New(rand.NewPCG(f.seed, uint64(i)))
-		for j := range d.axis.Len() {
-			row[j] += stationNoise * e.Level * random.NormFloat64()
-		}
+		addStationNoise(row[:d.axis.Len()], f.seed, i)
 		if e, failed := engine.Weigh(row, work); failed == "" {
 			held[i].noisy = own(e)
 		}

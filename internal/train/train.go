@@ -209,7 +209,7 @@ func (f *fitting) fitModel(spec *pipeline.Spec, recipe *Recipe, d *data) (err er
 	if spec.Guard, err = f.fitGuard(d); err != nil {
 		return err
 	}
-	spec.Novelty, err = fitNovelty(d)
+	spec.Novelty, err = fitNovelty(d, view{rawBase, usualWindow(d), 0})
 	return err
 }
 
@@ -223,6 +223,11 @@ func (f *fitting) fitAuthenticity(recipe *Recipe, d *data) (pipeline.Chain, erro
 	if err != nil {
 		return nil, err
 	}
-	novelty, err := fitNovelty(d)
+	// Unless the recipe has seen to it, a first derivative takes out the baseline, whose spread would hide a false sample.
+	v := view{rawBase, wideWindow(d), 1}
+	if used > 0 && recipe.steps[used-1].name != "crop" {
+		v.derivative = 0
+	}
+	novelty, err := fitNovelty(d, v)
 	return append(chain, novelty...), err
 }

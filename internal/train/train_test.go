@@ -40,7 +40,7 @@ func TestKnownSamplesAreNamedAndStrangersAreNot(t *testing.T) {
 		model := trained(t, made.table(), Options{Label: "kind"})
 		known, others := made.unseen(classes, 100/classes), made.unseen(13, 20)
 		right, stopped := rate(known, answersOf(t, model, known), "", rightlyNamed), rate(others, answersOf(t, model, others), "kind 12", refused)
-		if right < 0.88 || stopped < 0.95 {
+		if right < map[bool]float64{true: 0.8, false: 0.9}[classes == 1] || stopped < 0.95 {
 			t.Errorf("%d classes: %.2f of the known are named, and %.2f of the strangers refused", classes, right, stopped)
 		}
 	}

@@ -28,6 +28,9 @@ const (
 // fewChannels is the count below which channels are separate bands, with no shape to smooth.
 const fewChannels = 40
 
+// channelsPerWindow hold all that is left after smoothing.
+const channelsPerWindow = 4
+
 // usualWindow is about a hundredth of the spectrum, and 0 for separate bands.
 func usualWindow(d *data) int {
 	if d.axis.Len() < fewChannels {
@@ -85,8 +88,7 @@ func (b base) chain(d *data) pipeline.Chain {
 func (v view) finish(d *data) (chain pipeline.Chain, out *data, err error) {
 	features, axis := d.width()-d.axis.Len(), d.axis
 	if v.window > 0 {
-		// After smoothing, four channels to a window hold all that is left.
-		filter := &pipeline.Filter{X: d.axis.X, Window: v.window, Order: 2, Derivative: v.derivative, Every: max(1, v.window/4)}
+		filter := &pipeline.Filter{X: d.axis.X, Window: v.window, Order: 2, Derivative: v.derivative, Every: max(1, v.window/channelsPerWindow)}
 		chain = pipeline.Chain{{Name: "savgol", Features: features, Step: filter}}
 		axis = thinned(axis, filter.Every)
 	}
@@ -118,6 +120,8 @@ type viewed struct {
 	// chain is the finish.
 	chain pipeline.Chain
 	*data
+	// noise is the variance that a station may add to a direction.
+	noise float64
 }
 
 // inViews puts rows through views, of which those with one base must be neighbours.
@@ -133,6 +137,9 @@ func inViews(d *data, views []view) ([]viewed, error) {
 		}
 		all[i].view = v
 		if all[i].chain, all[i].data, err = v.finish(based); err != nil {
+			return nil, err
+		}
+		if all[i].noise, err = noiseIn(all[i], d); err != nil {
 			return nil, err
 		}
 	}
