@@ -13,20 +13,33 @@ import (
 )
 
 const (
-	// patience is the longest wait for a connection, a write or an acknowledgement.
-	patience  = 10 * time.Second
-	keepAlive = 20 * time.Second
+	// patience is the longest wait for a connection, or for the acknowledgement of a small message.
+	patience = 10 * time.Second
+	// slowestLink, in bytes a second, gives a large message its further time.
+	slowestLink = 4000
+	keepAlive   = 20 * time.Second
 	// maxIncoming is above the largest result.
 	maxIncoming = 1 << 20
 )
 
 var errNoAnswer = fmt.Errorf("no answer within %s", patience)
 
+func patienceFor(size int) time.Duration {
+	return patience + time.Duration(size)*time.Second/slowestLink
+}
+
+// unhurried ignores the library's deadline for a write, which is the same for a message of any size.
+type unhurried struct{ net.Conn }
+
+func (unhurried) SetWriteDeadline(time.Time) error { return nil }
+
 // client is one connection to a broker. It is never reconnected.
 type client struct {
 	mqtt.Client
 	socket net.Conn
-	lost   chan error
+	// lost is closed when the library finds the connection gone, and why is set by then.
+	lost chan struct{}
+	why  error
 }
 
 // connect opens a clean session. prepare may add to the options.
@@ -38,13 +51,18 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 	if err != nil {
 		return nil, fmt.Errorf("%w: check that the broker is running at that address", err)
 	}
-	c := &client{socket: socket, lost: make(chan error, 1)}
+	c := &client{socket: socket, lost: make(chan struct{})}
 	settings := mqtt.NewClientOptions().AddBroker(broker.String()).SetClientID(id).
 		SetUsername(options.Username).SetPassword(options.Password).
 		SetProtocolVersion(4).SetCleanSession(true).SetAutoReconnect(false).SetConnectRetry(false).
 		SetConnectTimeout(patience).SetWriteTimeout(patience).SetKeepAlive(keepAlive).SetMaxIncomingPacketSize(maxIncoming).
-		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return socket, nil }).
-		SetConnectionLostHandler(func(_ mqtt.Client, err error) { c.lost <- fmt.Errorf("the connection was lost: %w", err) })
+		// A ping may wait behind the largest message. The status, once a minute, finds a dead link sooner.
+		SetPingTimeout(patienceFor(maxIncoming)).
+		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return unhurried{socket}, nil }).
+		SetConnectionLostHandler(func(_ mqtt.Client, err error) {
+			c.why = fmt.Errorf("the connection was lost: %w", err)
+			close(c.lost)
+		})
 	prepare(settings)
 	c.Client = mqtt.NewClient(settings)
 	if err := await(ctx, c.Connect()); err != nil {
@@ -65,14 +83,26 @@ func dial(ctx context.Context, broker *url.URL, security *tls.Config) (net.Conn,
 }
 
 // await waits for a token with a deadline, since the library may never complete one.
-func await(ctx context.Context, token mqtt.Token) error {
+func await(ctx context.Context, token mqtt.Token) error { return awaitWithin(ctx, token, patience) }
+
+func awaitWithin(ctx context.Context, token mqtt.Token, limit time.Duration) error {
 	select {
 	case <-token.Done():
 		return token.Error()
-	case <-time.After(patience):
+	case <-time.After(limit):
 		return errNoAnswer
 	case <-ctx.Done():
 		return ctx.Err()
+	}
+}
+
+// cause looks behind a token's error, which says only that the connection has gone.
+func (c *client) cause(err error) error {
+	select {
+	case <-c.lost:
+		return c.why
+	case <-time.After(time.Second):
+		return err
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/eclipse/paho.mqtt.golang/packets"
 )
 
 const (
@@ -13,6 +15,9 @@ const (
 	// A held result is tried again after firstHold, and then ever less often.
 	firstHold   = 5 * time.Second
 	longestHold = time.Hour
+	// respite is how long the station does without its full status, or without
+	// commands, if these would otherwise end every connection before a result is out.
+	respite = 10 * time.Minute
 )
 
 // refusals tells a result that the broker will not take from a link that fails.
@@ -27,6 +32,10 @@ type refusals struct {
 	held    []uint64
 	retryAt time.Time
 	pause   time.Duration
+
+	// statusStrikes counts the hang-ups on the full status since one was last acknowledged.
+	statusStrikes         int
+	briefUntil, deafUntil time.Time
 }
 
 func (r *refusals) window() int {
@@ -40,11 +49,31 @@ func (r *refusals) window() int {
 func (s *sender) blame(err error) {
 	r := &s.refusals
 	// An acknowledgement may have come together with the hang-up.
-	for len(s.flights) > 0 && s.flights[0].token.WaitTimeout(time.Millisecond) && s.flights[0].token.Error() == nil {
+	for len(s.flights) > 0 && s.flights[0].ended() && s.flights[0].token.Error() == nil {
 		_ = s.land()
 	}
+	switch {
+	case errors.Is(err, packets.ErrPacketTooLarge):
+		s.log.Error("a message on the command topic is far too large; no command is taken for a while: remove it if it is retained")
+		r.deafUntil = time.Now().Add(respite)
+	case errors.Is(err, errNoAnswer) || s.outbox.Damage() != nil:
+		r.strikes = 0
+	case len(s.flights) > 0 && s.flights[0].status:
+		// It may yet have been a result behind it, so the next status goes alone.
+		r.careful = max(r.careful, len(s.flights))
+		if r.statusStrikes++; r.statusStrikes >= holdAfter {
+			s.log.Error("the broker keeps refusing the status, and gets a brief one for a while: see its limit on size")
+			r.briefUntil = time.Now().Add(respite)
+		}
+	default:
+		s.blameResult(err)
+	}
+}
+
+func (s *sender) blameResult(err error) {
+	r := &s.refusals
 	culprit := slices.IndexFunc(s.flights, func(f flight) bool { return f.position != 0 && !f.retry })
-	if culprit < 0 || errors.Is(err, errNoAnswer) || s.outbox.Damage() != nil {
+	if culprit < 0 {
 		r.strikes = 0
 		return
 	}

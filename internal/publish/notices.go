@@ -2,7 +2,6 @@ package publish
 
 import (
 	"context"
-	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
 )
@@ -28,7 +27,7 @@ func (p *Publisher) Announce(topic string, payload []byte) {
 
 // sendNotices sends those that the window has room for.
 func (s *sender) sendNotices() {
-	for len(s.flights) < window {
+	for s.hasRoom(window) {
 		s.mu.Lock()
 		if len(s.notices) == 0 {
 			s.mu.Unlock()
@@ -37,7 +36,7 @@ func (s *sender) sendNotices() {
 		next := s.notices[0]
 		s.notices = s.notices[1:]
 		s.mu.Unlock()
-		s.flights = append(s.flights, flight{token: s.client.Publish(next.topic, 1, false, next.payload), sent: time.Now()})
+		s.launch(flight{}, next.topic, false, next.payload)
 	}
 }
 

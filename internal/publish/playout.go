@@ -31,7 +31,8 @@ func (p *Playout) Send(ctx context.Context, result record.Result) error {
 	if err != nil {
 		return err
 	}
-	return await(ctx, p.client.Publish("spectrad-replay/"+topicLevel(result.Station)+"/"+topicLevel(result.Instrument)+"/result", 1, false, payload))
+	topic := "spectrad-replay/" + topicLevel(result.Station) + "/" + topicLevel(result.Instrument) + "/result"
+	return awaitWithin(ctx, p.client.Publish(topic, 1, false, payload), patienceFor(len(payload)))
 }
 
 // Close disconnects.

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net/url"
 	"time"
@@ -14,6 +15,9 @@ import (
 const (
 	// window is the most messages that await their acknowledgement.
 	window = 64
+	// windowBytes is the most that may be under way when another message is added.
+	// More could leave the library's Publish waiting behind a slow link until it gives up.
+	windowBytes = 64 << 10
 	// The cursor is saved once in saveEvery, or sooner after saveAfter results.
 	// They bound what a crash makes the station send again.
 	saveEvery = time.Second
@@ -27,12 +31,13 @@ const (
 
 // flight is a message that awaits its acknowledgement.
 type flight struct {
-	// position is zero for a status or a notice.
+	// position is zero for a message that does not move the cursor.
 	position uint64
-	// retry is set for a result that was held.
-	retry bool
-	token mqtt.Token
-	sent  time.Time
+	// retry is set for a result that was held, and status for the station's full status.
+	retry, status bool
+	size          int
+	token         mqtt.Token
+	sent          time.Time
 }
 
 // sender publishes over one connection.
@@ -43,9 +48,10 @@ type sender struct {
 	read    uint64
 	rewinds int
 	// answered is set once the broker has acknowledged something.
-	answered bool
-	queue    []store.Entry
-	flights  []flight
+	answered        bool
+	statusDue, deaf bool
+	queue           []store.Entry
+	flights         []flight
 }
 
 // serve connects, and publishes until the connection fails or ctx ends.
@@ -67,10 +73,11 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	// Closing the socket frees a Publish that is stuck writing.
 	defer context.AfterFunc(lingering, c.drop)()
 
-	p.takeCommands(ctx, c)
-	s := &sender{Publisher: p, client: c}
+	s := &sender{Publisher: p, client: c, statusDue: true, deaf: time.Now().Before(p.refusals.deafUntil)}
+	if !s.deaf {
+		p.takeCommands(ctx, c)
+	}
 	s.read, s.rewinds = p.position()
-	s.sendStatus()
 	if err := s.send(ctx); err != nil {
 		if ctx.Err() == nil {
 			s.blame(err)
@@ -91,6 +98,10 @@ func (s *sender) send(ctx context.Context) error {
 	stopping := ctx.Done()
 	for {
 		grown := s.outbox.Grown()
+		// These go first, or a backlog would keep them waiting.
+		if s.statusDue && s.hasRoom(window) {
+			s.sendStatus()
+		}
 		s.sendNotices()
 		if err := s.fill(); err != nil {
 			return err
@@ -103,23 +114,34 @@ func (s *sender) send(ctx context.Context) error {
 		}
 		select {
 		case <-oldest:
+			if err := s.flights[0].token.Error(); err != nil {
+				return s.client.cause(fmt.Errorf("publishing: %w", err))
+			}
 			if err := s.land(); err != nil {
 				return err
 			}
 		case <-grown:
 		case <-s.noticed:
 		case <-s.statusChanged:
-			s.sendStatus()
+			s.statusDue = true
 		case <-s.rewound:
-			s.queue, s.flights = nil, nil
+			// What is under way keeps its place in the window, but no longer moves the cursor.
+			for i := range s.flights {
+				s.flights[i].position = 0
+			}
+			s.queue = nil
 			s.read, s.rewinds = s.position()
 		case <-ticker.C:
+			// A subscription that was left out for a while is made up for by a new connection.
+			if s.deaf && time.Now().After(s.refusals.deafUntil) {
+				return errors.New("connecting anew, to take commands again")
+			}
 			if s.overdue() {
 				return errNoAnswer
 			}
 			s.saveCursor()
-		case err := <-s.client.lost:
-			return err
+		case <-s.client.lost:
+			return s.client.why
 		case <-stopping:
 			stopping = nil
 		}
@@ -128,7 +150,7 @@ func (s *sender) send(ctx context.Context) error {
 
 // fill publishes results until the window is full or none is left.
 func (s *sender) fill() error {
-	for len(s.flights) < s.refusals.window() {
+	for s.hasRoom(s.refusals.window()) {
 		if len(s.queue) == 0 && s.read < s.outbox.End() {
 			var err error
 			if s.queue, err = s.outbox.After(s.read); len(s.queue) == 0 {
@@ -145,26 +167,46 @@ func (s *sender) fill() error {
 	return nil
 }
 
+// hasRoom reports whether another message may join those under way.
+func (s *sender) hasRoom(limit int) bool {
+	size := 0
+	for _, f := range s.flights {
+		size += f.size
+	}
+	return len(s.flights) < limit && size < windowBytes && !s.overdue()
+}
+
+func (s *sender) launch(f flight, topic string, retained bool, payload []byte) {
+	f.token = s.client.Publish(topic, 1, retained, payload)
+	f.size, f.sent = len(payload), time.Now()
+	s.flights = append(s.flights, f)
+}
+
 func (s *sender) publish(entry store.Entry, retry bool) {
-	token := s.client.Publish(ResultTopic(s.options.Station, entry.Instrument), 1, false, entry.JSON)
-	s.flights = append(s.flights, flight{entry.Seq, retry, token, time.Now()})
+	s.launch(flight{position: entry.Seq, retry: retry}, ResultTopic(s.options.Station, entry.Instrument), false, entry.JSON)
 }
 
 func (s *sender) sendStatus() {
+	select {
+	case <-s.statusChanged:
+	default:
+	}
 	s.mu.Lock()
 	status := s.status
 	s.mu.Unlock()
-	if status == nil {
+	full := status != nil && time.Now().After(s.refusals.briefUntil)
+	if !full {
 		status = fmt.Appendf(nil, statusFormat, s.options.Station, true)
 	}
-	s.flights = append(s.flights, flight{token: s.client.Publish(StatusTopic(s.options.Station), 1, true, status), sent: time.Now()})
+	s.statusDue = false
+	s.launch(flight{status: full}, StatusTopic(s.options.Station), true, status)
 }
 
-// land moves the cursor over the oldest flight, whose token is complete.
+// land moves the cursor over the oldest flight, which has been acknowledged.
 func (s *sender) land() error {
 	landed := s.flights[0]
-	if err := landed.token.Error(); err != nil {
-		return fmt.Errorf("publishing: %w", err)
+	if landed.status {
+		s.refusals.statusStrikes = 0
 	}
 	if s.answered, s.flights = true, s.flights[1:]; len(s.flights) > 0 {
 		// On a slow link a message's patience runs from when its turn comes.
@@ -182,6 +224,16 @@ func (s *sender) land() error {
 	return s.delivered(landed.position)
 }
 
+// overdue does not hold it against the broker if a slow disk has kept the sender from looking.
 func (s *sender) overdue() bool {
-	return len(s.flights) > 0 && time.Since(s.flights[0].sent) > patience
+	return len(s.flights) > 0 && time.Since(s.flights[0].sent) > patienceFor(s.flights[0].size) && !s.flights[0].ended()
+}
+
+func (f flight) ended() bool {
+	select {
+	case <-f.token.Done():
+		return true
+	default:
+		return false
+	}
 }
