@@ -10,14 +10,20 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// pruneBatch keeps a deletion short enough not to hold up an instrument's commit.
-const pruneBatch = 1024
+// These keep a deletion short enough not to hold up an instrument's commit, and
+// from taking far more than the room that was wanted.
+const (
+	pruneBatch = 1024
+	pruneBytes = 1 << 20
+)
 
 // Usage gives the bytes of the file that hold data, and those that are free for
 // more. The file itself never shrinks.
 func (s *Store) Usage() (used, spare int64, err error) {
 	err = s.view(func(tx *bolt.Tx) error {
-		spare = int64(s.db.Stats().FreeAlloc)
+		// bbolt's own count in bytes is zero until the first write.
+		stats := s.db.Stats()
+		spare = int64(stats.FreePageN+stats.PendingPageN) * int64(s.db.Info().PageSize)
 		used = tx.Size() - spare
 		return nil
 	})
@@ -56,6 +62,7 @@ var errNothingToDo = errors.New("nothing to do")
 // prunable lists positions first, since deleting under a cursor skips entries.
 func (s *Store) prunable(tx *bolt.Tx, expired time.Time) (positions []uint64, err error) {
 	acknowledged, err := cursorIn(tx, Outside)
+	size := 0
 	for _, name := range [][]byte{rescuedBucket, resultsBucket} {
 		var offset uint64
 		if bytes.Equal(name, resultsBucket) {
@@ -64,12 +71,12 @@ func (s *Store) prunable(tx *bolt.Tx, expired time.Time) (positions []uint64, er
 		cursor := tx.Bucket(name).Cursor()
 		for key, value := cursor.First(); key != nil && err == nil && len(positions) < pruneBatch; key, value = cursor.Next() {
 			position := offset + binary.BigEndian.Uint64(key)
-			if position >= s.rescued+s.Last() {
+			if position >= s.rescued+s.Last() || size >= pruneBytes {
 				break
 			}
 			held := tx.Bucket(notesBucket).Get([]byte(heldName(Outside, position))) != nil
 			if (position <= acknowledged && !held) || measuredBefore(key, value, expired) {
-				positions = append(positions, position)
+				positions, size = append(positions, position), size+len(value)
 			} else if !held {
 				return positions, nil
 			}

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/oklog/ulid/v2"
 	bolt "go.etcd.io/bbolt"
 )
 
@@ -32,6 +33,8 @@ type rescue struct {
 	db    *bolt.DB
 	old   string
 	count uint64
+	// newest is the greatest id of a store that a result comes from.
+	newest string
 }
 
 // Rescue sets a data folder's store aside, and puts in its place one with a new
@@ -41,18 +44,24 @@ type rescue struct {
 func Rescue(dir string, why error, recorded iter.Seq[[]byte]) (Rescued, error) {
 	path := filepath.Join(dir, FileName)
 	report := Rescued{Time: time.Now().UTC().Truncate(time.Second), Why: why.Error()}
-	draft, id, err := createDraft(path, func(db *bolt.DB) error {
+	draft, err := createDraft(path, func(db *bolt.DB) error {
 		r := &rescue{db: db, old: path}
-		err := r.results(recorded)
-		report.Results = r.count
-		return err
+		if err := r.results(recorded); err != nil {
+			return err
+		}
+		id := idAfter(r.newest)
+		report.Results, report.Aside = r.count, filepath.Join(dir, "set-aside-"+id+".db")
+		text, _ := json.Marshal(report)
+		return db.Update(func(tx *bolt.Tx) error {
+			return errors.Join(put(tx, metaBucket, idKey, []byte(id)), put(tx, metaBucket, rescuedKey, text))
+		})
 	})
 	defer os.Remove(draft)
 	if err != nil {
 		return report, err
 	}
-	report.Aside = filepath.Join(dir, "set-aside-"+id+".db")
-	if err := os.Rename(path, report.Aside); err != nil {
+	// With a rename, a crash at this point would leave no store, and the next start would make an empty one.
+	if err := os.Link(path, report.Aside); err != nil {
 		return report, err
 	}
 	if err := errors.Join(os.Rename(draft, path), SyncDir(dir)); err != nil {
@@ -65,9 +74,16 @@ func Rescue(dir string, why error, recorded iter.Seq[[]byte]) (Rescued, error) {
 	if err != nil {
 		return report, err
 	}
-	text, _ := json.Marshal(report)
-	err = db.Update(func(tx *bolt.Tx) error { return put(tx, metaBucket, rescuedKey, text) })
-	return report, errors.Join(err, (&rescue{db: db, old: report.Aside}).tree(), db.Close())
+	return report, errors.Join((&rescue{db: db, old: report.Aside}).tree(), db.Close())
+}
+
+// idAfter makes an id that sorts after another, even if the clock has been set back since.
+func idAfter(earlier string) string {
+	at := ulid.Now()
+	if id, err := ulid.Parse(earlier); err == nil {
+		at = min(max(at, id.Time()+1), ulid.MaxTime())
+	}
+	return ulid.MustNew(at, ulid.DefaultEntropy()).String()
 }
 
 // identity is what a rescue reads of a result.
@@ -90,7 +106,7 @@ func (r *rescue) results(recorded iter.Seq[[]byte]) error {
 	scratch := []byte("scratch")
 	w := &batches{db: r.db}
 	defer w.abandon()
-	for _, copies := range []iter.Seq[[]byte]{carve(file), recorded} {
+	for source, copies := range []iter.Seq[[]byte]{carve(file), recorded} {
 		for text := range copies {
 			var is, was identity
 			bucket := w.bucket(scratch, len(text))
@@ -98,8 +114,9 @@ func (r *rescue) results(recorded iter.Seq[[]byte]) error {
 				return w.err
 			}
 			// A crash can leave the bytes of a result that was never committed, and whose seq then went to a later one.
-			if json.Unmarshal(text, &is) == nil && (json.Unmarshal(bucket.Get(is.key()), &was) != nil || is.Time.After(was.Time)) {
-				w.err = bucket.Put(is.key(), bytes.Clone(text))
+			// A recorded copy settles which is right, whatever the clock did.
+			if json.Unmarshal(text, &is) == nil && (source > 0 || json.Unmarshal(bucket.Get(is.key()), &was) != nil || is.Time.After(was.Time)) {
+				r.newest, w.err = max(r.newest, is.Store), bucket.Put(is.key(), bytes.Clone(text))
 			}
 		}
 	}

@@ -39,6 +39,7 @@ type Change struct {
 }
 
 // Commit returns once the change is on the disk, with its result if it has one.
+// After an error it may be called again with the same change.
 func (s *Store) Commit(change Change) (Entry, error) {
 	var entry Entry
 	err := s.update(func(tx *bolt.Tx) error {
@@ -55,6 +56,9 @@ func (s *Store) Commit(change Change) (Entry, error) {
 		if change.Result == nil {
 			return nil
 		}
+		if entry = s.alreadyIn(tx, change); entry.Seq != 0 {
+			return nil
+		}
 		results := tx.Bucket(resultsBucket)
 		results.FillPercent = 1 // keys only ever grow
 		seq, err := results.NextSequence()
@@ -68,12 +72,29 @@ func (s *Store) Commit(change Change) (Entry, error) {
 		return errors.Join(results.Put(seqKey(seq), entry.encode()), catalogue(tx, entry), change.file(tx, entry))
 	})
 	if err != nil {
+		if entry.Seq != 0 {
+			s.doubtful.Store(change.Instrument, entry.Seq)
+		}
 		return Entry{}, fmt.Errorf("writing to the store %s: %w", s.db.Path(), err)
 	}
 	if entry.Seq != 0 {
+		s.doubtful.Delete(change.Instrument)
 		s.announce(entry.Seq)
 	}
 	return entry, nil
+}
+
+// alreadyIn returns a change's result if an earlier try stored it. bbolt keeps a
+// commit of which only the last sync failed, so each try would add a copy.
+func (s *Store) alreadyIn(tx *bolt.Tx, change Change) Entry {
+	doubt, _ := s.doubtful.Load(change.Instrument)
+	if seq, ok := doubt.(uint64); ok {
+		text, err := change.Result(seq)
+		if entry := (Entry{seq, change.Instrument, text}); err == nil && bytes.Equal(tx.Bucket(resultsBucket).Get(seqKey(seq)), entry.encode()) {
+			return entry
+		}
+	}
+	return Entry{}
 }
 
 // announce may be reached out of order by two instruments' commits.

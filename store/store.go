@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -34,6 +35,10 @@ const (
 	// Within it the file can grow without waiting for a long reader such as a backup.
 	mapSize = (bits.UintSize / 64) << (bits.UintSize / 2)
 )
+
+// Capacity is the most bytes that a store should hold. The file is mapped whole,
+// in doubling steps, and a 32-bit system cannot be relied on for more than 512 MiB.
+const Capacity int64 = 448 << 20 << (bits.UintSize - 32)
 
 // ErrBusy means that another process has the store open.
 var ErrBusy = errors.New("another spectrad has it open")
@@ -68,12 +73,15 @@ type Store struct {
 	// grown is closed and replaced whenever a result is added.
 	grown  atomic.Pointer[chan struct{}]
 	damage atomic.Pointer[error]
+	pace   pace
+	// doubtful has, by instrument, the seq of a result whose commit failed at the very end.
+	doubtful sync.Map
 }
 
 // Open opens the store in a data folder for writing, and makes both if need be.
 func Open(dir string) (*Store, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("making the data folder: %w", err)
+	if err := makePrivate(dir); err != nil {
+		return nil, err
 	}
 	path := filepath.Join(dir, FileName)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
@@ -86,10 +94,35 @@ func Open(dir string) (*Store, error) {
 		return nil, fmt.Errorf("writing in the data folder: %w", err)
 	}
 	s, err := open(path, false)
-	if err == nil && s.backup {
+	if err != nil {
+		return nil, err
+	}
+	if s.backup {
 		return nil, errors.Join(ErrBackup, s.Close())
 	}
-	return s, err
+	// A crash can leave a commit in the system's cache alone. It must not be published from there.
+	if err := s.db.Sync(); err != nil {
+		return nil, errors.Join(fmt.Errorf("syncing the store %s: %w", path, err), s.db.Close())
+	}
+	return s, nil
+}
+
+// makePrivate makes a data folder, or closes one that is there to all but its owner.
+func makePrivate(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return fmt.Errorf("making the data folder: %w", err)
+	}
+	info, err := os.Stat(dir)
+	switch {
+	case err != nil || info.Mode().Perm()&0o077 == 0:
+		return err
+	case info.Mode()&fs.ModeSticky != 0:
+		return fmt.Errorf("the data folder %s is shared by all users: set data_dir to a folder of the station's own", dir)
+	}
+	if err := os.Chmod(dir, 0o700); err != nil {
+		return fmt.Errorf("other users can enter the data folder: %w: give it to the user that the station runs as", err)
+	}
+	return nil
 }
 
 // OpenReadOnly opens the store of a station that is not running.
@@ -97,7 +130,7 @@ func OpenReadOnly(dir string) (*Store, error) { return open(filepath.Join(dir, F
 
 // create lets the store appear under its name only once it is whole and on the disk.
 func create(path string) error {
-	draft, _, err := createDraft(path, func(*bolt.DB) error { return nil })
+	draft, err := createDraft(path, func(*bolt.DB) error { return nil })
 	defer os.Remove(draft)
 	// Two stations that start at once must not replace each other's store.
 	if _, taken := os.Stat(path); err != nil || taken == nil {
@@ -109,12 +142,12 @@ func create(path string) error {
 	return errors.Join(SyncDir(filepath.Dir(path)), SyncDir(filepath.Dir(filepath.Dir(path))))
 }
 
-func createDraft(path string, fill func(*bolt.DB) error) (draft, id string, err error) {
-	id = ulid.Make().String()
+func createDraft(path string, fill func(*bolt.DB) error) (draft string, err error) {
+	id := ulid.Make().String()
 	draft = path + "." + id
 	db, err := bolt.Open(draft, 0o600, nil)
 	if err != nil {
-		return draft, id, err
+		return draft, err
 	}
 	err = db.Update(func(tx *bolt.Tx) error {
 		for _, name := range append([][]byte{catalogueBucket}, sealedBuckets...) {
@@ -127,7 +160,7 @@ func createDraft(path string, fill func(*bolt.DB) error) (draft, id string, err 
 	if err == nil {
 		err = fill(db)
 	}
-	return draft, id, errors.Join(err, db.Close())
+	return draft, errors.Join(err, db.Close())
 }
 
 // SyncDir puts a folder's list of files on the disk, so that a new name survives a power cut.

@@ -16,6 +16,9 @@ import (
 // while it is being written. All before it is sound.
 var ErrCutOff = errors.New("the file ends within a record")
 
+// sector is the least that a disk writes at once.
+const sector = 512
+
 // Reader reads one session file.
 type Reader struct {
 	Header Header
@@ -30,6 +33,9 @@ func NewReader(in io.Reader) (*Reader, error) {
 	r := &Reader{in: bufio.NewReaderSize(in, 1<<16), offset: int64(len(magic))}
 	start := make([]byte, len(magic))
 	if n, _ := io.ReadFull(r.in, start); string(start[:n]) != magic[:n] {
+		if r.zerosFrom(start[:n]) {
+			return nil, ErrCutOff
+		}
 		return nil, errors.New("it is not a session file")
 	}
 	kind, payload, err := r.record()
@@ -102,10 +108,24 @@ func (r *Reader) record() (kind byte, payload []byte, err error) {
 		return 0, nil, err
 	}
 	if checksum(head[0], r.payload.Bytes()) != binary.LittleEndian.Uint32(head[5:]) {
+		// Such zeros may also begin within a record, at one of the disk's sectors.
+		inLastSector := int((r.offset+headLength+length-1)%sector) + 1
+		if whole := append(head[:], r.payload.Bytes()...); r.zerosFrom(whole[max(len(whole)-inLastSector, 0):]) {
+			return 0, nil, ErrCutOff
+		}
 		return 0, nil, fmt.Errorf("the record at byte %d is damaged", r.offset)
 	}
 	r.offset += headLength + length
 	return head[0], r.payload.Bytes(), nil
+}
+
+// zerosFrom reports whether some bytes that were just read, and all after them, are zero.
+func (r *Reader) zerosFrom(read []byte) bool {
+	next, err := byte(0), error(nil)
+	for next == 0 && err == nil {
+		next, err = r.in.ReadByte()
+	}
+	return errors.Is(err, io.EOF) && len(bytes.Trim(read, "\x00")) == 0
 }
 
 // Results yields the recorded results of a file, after checking all that comes

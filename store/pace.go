@@ -1,0 +1,56 @@
+package store
+
+import (
+	"sync"
+	"time"
+)
+
+const (
+	// slowWrite is far above what a sound disk takes, even a busy memory card.
+	slowWrite = 5 * time.Second
+	// slowMemory is how long a slow write is held against the disk.
+	slowMemory = time.Minute
+)
+
+// pace watches how long writes take.
+type pace struct {
+	mu sync.Mutex
+	// waiting counts the writes under way, and since is when the present one got its turn.
+	waiting int
+	since   time.Time
+	// slow is how long the latest slow write took, and slowAt when it ended.
+	slow   time.Duration
+	slowAt time.Time
+}
+
+func (p *pace) begin() (end func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.waiting++; p.waiting == 1 {
+		p.since = time.Now()
+	}
+	return func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		now := time.Now()
+		if took := now.Sub(p.since); took > slowWrite {
+			p.slow, p.slowAt = took, now
+		}
+		p.waiting, p.since = p.waiting-1, now
+	}
+}
+
+// Slow returns how long a write has been taking, or lately took, if that is far
+// too long, and otherwise zero. It never waits for the disk.
+func (s *Store) Slow() time.Duration {
+	p := &s.pace
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch taking := time.Since(p.since); {
+	case p.waiting > 0 && taking > slowWrite:
+		return taking
+	case time.Since(p.slowAt) < slowMemory:
+		return p.slow
+	}
+	return 0
+}
