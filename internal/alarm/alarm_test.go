@@ -49,7 +49,7 @@ func TestEveryAlarmIsInTheManual(t *testing.T) {
 		MQTT: &api.Publishing{Backlog: 1, Held: 1}, Disk: api.Disk{Results: 1},
 		Instruments: []api.Instrument{{State: api.NeedsReference, Lamp: 0.1, NoiseRise: 9, Control: control}},
 	}
-	facts := Station{Replaced: "x", Instruments: []Instrument{{"x", "x", "x", "x", 1, 0}}}
+	facts := Station{Replaced: "x", Slow: 1, Instruments: []Instrument{{"x", "x", "x", "x", 1, 0}}}
 	names := map[string]bool{}
 	for _, facts.Full = range []string{"", "x"} {
 		for _, condition := range Conditions(status, facts, config.Alarms{Lamp: 0.5}) {

@@ -19,6 +19,8 @@ type Station struct {
 	Full string
 	// Replaced says why the store was replaced, for as long as the old file is there.
 	Replaced string
+	// Slow is how long a write to the store takes, if that is far too long.
+	Slow time.Duration
 	// Instruments are in the order of the status.
 	Instruments []Instrument
 }
@@ -56,6 +58,7 @@ func Conditions(status api.Status, station Station, limits config.Alarms) []Cond
 	c.add(station.Full == "" && float64(disk.Results) > crowded*float64(disk.Budget), limits.Delay.Duration, "disk_low", "",
 		"results that may not be deleted take %s of the disk budget of %s: reach the broker, or raise disk_budget",
 		humanize.Bytes(uint64(disk.Results)), humanize.Bytes(uint64(disk.Budget)))
+	c.add(station.Slow > 0, 0, "disk_slow", "", "the disk has kept measuring waiting for %s: check it", station.Slow.Round(time.Second))
 	c.add(station.Replaced != "", 0, "store_replaced", "", "%s", station.Replaced)
 	return c
 }

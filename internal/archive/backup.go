@@ -11,13 +11,14 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/evidence"
+	"spectrad/internal/lineup"
 	"spectrad/internal/rescue"
 	"spectrad/store"
 	"spectrad/store/session"
 )
 
-// Backup makes a new data folder with the store, the station's key and the
-// session files. It appears under its name only when it is whole.
+// Backup makes a new data folder with the store, the station's key, its models
+// and the session files. It appears under its name only when it is whole.
 func (a Archive) Backup(ctx context.Context, target string) error {
 	target = filepath.Clean(target)
 	if _, err := os.Lstat(target); err == nil {
@@ -33,10 +34,13 @@ func (a Archive) Backup(ctx context.Context, target string) error {
 		return err
 	}
 	files, err := session.List(a.Dir)
-	if err := errors.Join(err, os.Mkdir(filepath.Join(draft, session.FolderName), 0o700)); err != nil {
+	sessions, shelf := filepath.Join(draft, session.FolderName), filepath.Join(draft, lineup.ShelfFolder)
+	if err := errors.Join(err, os.Mkdir(sessions, 0o700), os.Mkdir(shelf, 0o700)); err != nil {
 		return err
 	}
-	names := []string{evidence.KeyName}
+	// The store may say that a model on the shelf is the one in use.
+	names, _ := fs.Glob(os.DirFS(a.Dir), lineup.ShelfFolder+"/*.model")
+	names = append(names, evidence.KeyName)
 	for _, file := range files {
 		// The station may thin a file in the meantime.
 		names = append(names, filepath.Join(session.FolderName, filepath.Base(file.Path)))
@@ -49,7 +53,7 @@ func (a Archive) Backup(ctx context.Context, target string) error {
 			return err
 		}
 	}
-	if err := errors.Join(store.SyncDir(filepath.Join(draft, session.FolderName)), store.SyncDir(draft)); err != nil {
+	if err := errors.Join(store.SyncDir(sessions), store.SyncDir(shelf), store.SyncDir(draft)); err != nil {
 		return err
 	}
 	return errors.Join(os.Rename(draft, target), store.SyncDir(filepath.Dir(target)))

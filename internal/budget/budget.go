@@ -51,14 +51,19 @@ type Keeper struct {
 	// pinned spares a second look at files that hold only what is owed: it has
 	// their paths, with the fingerprint of what was owed then.
 	pinned map[string]uint64
+	// writers is the most session files that have been open at once.
+	writers int64
+	// capacity is the most that the store can hold on this system.
+	capacity int64
 
 	woken chan struct{}
 	usage atomic.Pointer[Usage]
 }
 
-// New returns a keeper that has not looked yet.
+// New clears away what a crash has left, and returns a keeper that has not looked yet.
 func New(results *store.Store, sessions *session.Folder, dataDir string, limits config.Station, log *slog.Logger) *Keeper {
-	k := &Keeper{store: results, sessions: sessions, dataDir: dataDir, limits: limits, log: log}
+	k := &Keeper{store: results, sessions: sessions, dataDir: dataDir, limits: limits, log: log, capacity: store.Capacity}
+	sweep(dataDir)
 	k.pinned, k.woken = map[string]uint64{}, make(chan struct{}, 1)
 	k.usage.Store(&Usage{Budget: limits.DiskBudget.Bytes})
 	return k
@@ -126,7 +131,7 @@ func (k *Keeper) Tidy(ctx context.Context) error {
 		func() error { return t.thin(ctx, t.recent, false) },
 		func() error { return t.pruneExpired(ctx) },
 	} {
-		if t.short() {
+		if t.short() || t.used > k.capacity {
 			err = errors.Join(err, step())
 		}
 	}
@@ -141,17 +146,21 @@ func (k *Keeper) Tidy(ctx context.Context) error {
 
 func (t *tidying) listFiles() error {
 	files, err := t.sessions.List()
+	var open int64
 	for i := len(files) - 1; i >= 0; i-- {
 		switch file := &files[i]; {
 		case file.Open:
 			// It counts as full already, so that there is always room for it to grow.
-			t.frames += max(file.Size, t.sessions.FileSize)
+			t.frames, open = t.frames+max(file.Size, t.sessions.FileSize), open+1
 		case float64(t.frames+file.Size) <= recentShare*float64(t.limits.DiskBudget.Bytes) && t.old == nil:
 			t.recent, t.frames = append(t.recent, file), t.frames+file.Size
 		default:
 			t.old, t.frames = append(t.old, file), t.frames+file.Size
 		}
 	}
+	// An instrument that waits for room has closed its file. If that counted as room, it would stop and start without end.
+	t.writers = max(t.writers, open)
+	t.frames += (t.writers - open) * t.sessions.FileSize
 	slices.Reverse(t.old)
 	slices.Reverse(t.recent)
 	return err
@@ -172,11 +181,15 @@ func (t *tidying) overBudget() bool { return t.used+t.frames > t.limits.DiskBudg
 func (t *tidying) short() bool { return t.overBudget() || t.free < t.limits.DiskReserve.Bytes }
 
 // full lets the disk go down to half its reserve, so that a station does not stop and start with every file.
+// Room within the store counts too: where a backlog has filled the disk, that is all that draining it frees.
 func (t *tidying) full() string {
-	switch {
-	case t.free < t.limits.DiskReserve.Bytes/2:
+	switch reserve := t.limits.DiskReserve.Bytes; {
+	case t.free < reserve/4 || (t.free < reserve/2 && t.spare < t.sessions.FileSize/2):
 		return fmt.Sprintf("the disk is full, with less than %s free: free some space, and measuring goes on by itself",
-			humanize.Bytes(uint64(t.limits.DiskReserve.Bytes/2)))
+			humanize.Bytes(uint64(reserve/2)))
+	case t.used > t.capacity:
+		return fmt.Sprintf("results that no outside broker has take up the %s that a store can hold on this system: "+
+			"reach the broker, or set retention_days", humanize.Bytes(uint64(t.capacity)))
 	case t.overBudget():
 		return fmt.Sprintf("the disk budget of %s is taken up by results that no outside broker has, or by frames owed as evidence: "+
 			"reach the broker, export the evidence, or raise disk_budget or set retention_days", humanize.Bytes(uint64(t.limits.DiskBudget.Bytes)))
@@ -192,7 +205,7 @@ func (t *tidying) prune(ctx context.Context, expired time.Time) error {
 			t.log.Warn("results past their retention were deleted for room", "results", total)
 		}
 	}()
-	for ctx.Err() == nil && (t.overBudget() || (t.short() && t.spare < t.sessions.FileSize)) {
+	for ctx.Err() == nil && (t.overBudget() || t.used > t.capacity || (t.short() && t.spare < t.sessions.FileSize)) {
 		deleted, err := t.store.Prune(expired)
 		if total += deleted; deleted == 0 || err != nil {
 			return err

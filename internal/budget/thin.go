@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,10 @@ func (t *tidying) thinFile(ctx context.Context, file *session.Listed, owed []rep
 	var keep replay.Selection
 	var results, pieces int
 	for text, err := range session.Results(file.Path) {
+		// A file that cannot be read just now may hold evidence.
+		if len(owed) > 0 && errors.As(err, new(*fs.PathError)) {
+			return err
+		}
 		var result record.Result
 		if err != nil || json.Unmarshal(text, &result) != nil {
 			break

@@ -19,8 +19,10 @@ import (
 	"spectrad/store"
 )
 
+// ShelfFolder is the shelf's name within a data folder.
+const ShelfFolder = "shelf"
+
 const (
-	shelfFolder  = "shelf"
 	shelfJournal = "shelf"
 	shelfListed  = 20
 )
@@ -33,7 +35,7 @@ type Shelf struct {
 	DataDir string
 }
 
-func (s Shelf) path(id string) string { return filepath.Join(s.DataDir, shelfFolder, id+".model") }
+func (s Shelf) path(id string) string { return filepath.Join(s.DataDir, ShelfFolder, id+".model") }
 
 // Add checks a model's file, and keeps it.
 func (s Shelf) Add(file []byte) (api.Shelved, error) {

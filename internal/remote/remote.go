@@ -28,7 +28,10 @@ const (
 	notePrefix = "command/"
 )
 
-var validID = regexp.MustCompile(`^[\w.:-]{1,64}$`)
+var (
+	validID = regexp.MustCompile(`^[\w.:-]{1,64}$`)
+	errBusy = fmt.Errorf("%d commands are waiting already: try again later", maxWaiting)
+)
 
 // Head is what every command has.
 type Head struct {
@@ -117,15 +120,11 @@ func (d *Desk) Receive(text []byte, retained bool) {
 	case retained:
 		d.refuse(m, errors.New("a retained command is not carried out"))
 	default:
-		d.offer(d.queue(), m)
-	}
-}
-
-func (d *Desk) offer(queue chan message, m message) {
-	select {
-	case queue <- m:
-	default:
-		d.refuse(m, fmt.Errorf("%d commands are waiting already: try again later", maxWaiting))
+		select {
+		case d.queue() <- m:
+		default:
+			d.refuse(m, errBusy)
+		}
 	}
 }
 
@@ -154,6 +153,7 @@ func (d *Desk) Run(ctx context.Context) {
 	defer workers.Wait()
 	lanes, forget := map[string]chan message{}, time.NewTicker(maxLife)
 	defer forget.Stop()
+	d.forget()
 	for {
 		select {
 		case m := <-d.queue():
@@ -164,8 +164,11 @@ func (d *Desk) Run(ctx context.Context) {
 				defer close(lane) //nolint:gocritic // each lane lasts until the end
 				workers.Go(func() { d.work(ctx, lane) })
 			}
-			if d.admit(m) {
-				d.offer(lanes[name], m)
+			// A command that is turned away must not have its id remembered, or it could not be tried again.
+			if len(lanes[name]) == maxWaiting {
+				d.refuse(m, errBusy)
+			} else if d.admit(m) {
+				lanes[name] <- m
 			}
 		case <-forget.C:
 			d.forget()

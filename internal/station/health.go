@@ -24,7 +24,7 @@ const trendLength = 500
 
 // soundAlarms logs and publishes what has been raised or cleared, and reports whether anything has.
 func (s *Station) soundAlarms(status api.Status) bool {
-	facts := alarm.Station{Full: s.budget.Usage().Full, Replaced: s.replaced()}
+	facts := alarm.Station{Full: s.budget.Usage().Full, Replaced: s.replaced(), Slow: s.store.Slow()}
 	for _, u := range s.units {
 		facts.Instruments = append(facts.Instruments, u.facts())
 	}
@@ -61,9 +61,7 @@ func (s *Station) replaced() string {
 func (u *unit) facts() alarm.Instrument {
 	state := u.state.Load()
 	facts := alarm.Instrument{RefusedReference: state.RefusedReference, Recording: u.recorder.trouble.get(), Unknown: u.tally.Unknown()}
-	if trouble := u.storeTrouble.get(); trouble != u.budget.Usage().Full {
-		facts.Store = trouble
-	}
+	facts.Store = u.storeTrouble.get()
 	if state.Problem != state.RefusedReference && state.Failures > 0 && (!state.Connected || state.Settings.Automatic) {
 		facts.Down = state.Problem
 	}

@@ -82,7 +82,8 @@ func (s *Station) open() (err error) {
 	if err := evidence.EnsureKey(dataDir); err != nil {
 		return err
 	}
-	s.sessions = session.NewFolder(dataDir, s.config.Station.DiskBudget.Bytes)
+	// Each instrument has a file open, and those together must leave most of the budget free.
+	s.sessions = session.NewFolder(dataDir, s.config.Station.DiskBudget.Bytes/int64(1+len(s.config.Instruments)/8))
 	s.budget = budget.New(s.store, s.sessions, dataDir, s.config.Station, s.log)
 	for _, instrument := range s.config.Instruments {
 		u, err := s.newUnit(instrument)

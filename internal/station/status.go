@@ -58,9 +58,10 @@ func (u *unit) status() api.Instrument {
 	if progress := u.progress.Load(); progress != nil {
 		status.Progress = &api.Progress{Target: progress.Target, Scan: progress.Scan, Scans: progress.Scans}
 	}
-	need, problem := state.Need(now), cmp.Or(u.storeTrouble.get(), state.Problem)
+	stopped := cmp.Or(u.budget.Usage().Full, u.storeTrouble.get())
+	need, problem := state.Need(now), cmp.Or(stopped, state.Problem)
 	switch {
-	case state.Connected && need.Target != "" && u.storeTrouble.get() == "":
+	case state.Connected && need.Target != "" && stopped == "":
 		status.State, status.Needs, status.Problem = api.NeedsReference, need.Target, need.Why
 	case problem != "":
 		status.State, status.Problem = api.Fault, problem

@@ -49,7 +49,6 @@ func (s *Station) backup(w io.Writer) error {
 // awaitRoom holds the instrument back, and turns its commands away, while nothing more may be stored.
 func (u *unit) awaitRoom(ctx context.Context) {
 	for full := u.budget.Usage().Full; full != "" && ctx.Err() == nil; full = u.budget.Usage().Full {
-		u.storeTrouble.set(full)
 		u.expectWithin(0)
 		// A closed file may be pruned.
 		u.recorder.close()
@@ -62,5 +61,4 @@ func (u *unit) awaitRoom(ctx context.Context) {
 		case <-ctx.Done():
 		}
 	}
-	u.storeTrouble.set("")
 }
