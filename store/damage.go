@@ -59,7 +59,7 @@ func (s *Store) update(write func(*bolt.Tx) error) error {
 	if err := s.Damage(); err != nil {
 		return err
 	}
-	defer s.pace.begin()()
+	defer s.Writing()()
 	return s.noticed(guarded(func() error { return s.db.Update(write) }))
 }
 

@@ -23,7 +23,9 @@ type pace struct {
 	slowAt time.Time
 }
 
-func (p *pace) begin() (end func()) {
+// Writing has a write to the data folder count for Slow, until end is called.
+func (s *Store) Writing() (end func()) {
+	p := &s.pace
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.waiting++; p.waiting == 1 {

@@ -19,7 +19,7 @@ type Station struct {
 	Full string
 	// Replaced says why the store was replaced, for as long as the old file is there.
 	Replaced string
-	// Slow is how long a write to the store takes, if that is far too long.
+	// Slow is how long a write to the data folder takes, if that is far too long.
 	Slow time.Duration
 	// Instruments are in the order of the status.
 	Instruments []Instrument

@@ -125,7 +125,9 @@ func wantDrained(t *testing.T, p *Publisher) {
 	}
 }
 
-func isResult(message *packets.PublishPacket) bool { return strings.HasSuffix(message.TopicName, "/result") }
+func isResult(message *packets.PublishPacket) bool {
+	return strings.HasSuffix(message.TopicName, "/result")
+}
 
 func TestTheCursorStopsAtTheFirstResultWithoutAnAcknowledgement(t *testing.T) {
 	t.Parallel()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"sync"
 	"time"
 
 	mqtt "github.com/eclipse/paho.mqtt.golang"
@@ -96,6 +97,7 @@ func (s *sender) send(ctx context.Context) error {
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
 	stopping := ctx.Done()
+	var caughtUp sync.Once
 	for {
 		grown := s.outbox.Grown()
 		// These go first, or a backlog would keep them waiting.
@@ -107,10 +109,14 @@ func (s *sender) send(ctx context.Context) error {
 			return err
 		}
 		var oldest <-chan struct{}
-		if len(s.flights) > 0 {
+		switch {
+		case len(s.flights) > 0:
 			oldest = s.flights[0].token.Done()
-		} else if stopping == nil {
+		case stopping == nil:
 			return nil
+		default:
+			// A station that keeps crashing within a second would otherwise send ever more again.
+			caughtUp.Do(s.saveCursor)
 		}
 		select {
 		case <-oldest:

@@ -24,6 +24,8 @@ type recorder struct {
 	folder *session.Folder
 	header session.Header
 	log    *slog.Logger
+	// writing times whatever may wait for the disk.
+	writing func() (end func())
 
 	file *session.File
 	// model is the one that the file says is in use.
@@ -40,6 +42,7 @@ func (r *recorder) roll(state acquire.State, model *pipeline.Model, lastSeq uint
 	if r.file != nil || time.Since(r.failed) < recordRetry {
 		return
 	}
+	defer r.writing()()
 	header := r.header
 	header.Started, header.After, header.Images = time.Now().UTC(), lastSeq, state.Images()
 	var err error
@@ -62,6 +65,7 @@ func (r *recorder) judgedBy(model *pipeline.Model) {
 
 func (r *recorder) write(item session.Item) {
 	if r.file != nil {
+		defer r.writing()()
 		r.file.Write(item)
 	}
 }
@@ -69,6 +73,7 @@ func (r *recorder) write(item session.Item) {
 // flush hands the frames to the system, where they outlive a crash of this process.
 func (r *recorder) flush() {
 	if r.file != nil {
+		defer r.writing()()
 		r.check(r.file.Flush())
 	}
 }
@@ -76,6 +81,7 @@ func (r *recorder) flush() {
 // rest is called when nobody waits for the instrument, and so can wait for the disk.
 func (r *recorder) rest() {
 	if r.flush(); r.file != nil && time.Since(r.syncedAt) > syncEvery {
+		defer r.writing()()
 		r.syncedAt = time.Now()
 		r.check(r.file.Sync())
 	}
@@ -83,6 +89,7 @@ func (r *recorder) rest() {
 
 func (r *recorder) close() {
 	if file := r.file; file != nil {
+		defer r.writing()()
 		r.file = nil
 		r.check(file.Close())
 	}

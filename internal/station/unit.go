@@ -98,7 +98,7 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	u.scheduler = acquire.New(u, state)
 	u.scheduler.Watch = func(p acquire.Progress) { u.progress.Store(&p) }
 	u.state.Store(&state)
-	u.recorder = &recorder{folder: s.sessions, log: u.log, header: session.Header{
+	u.recorder = &recorder{folder: s.sessions, log: u.log, writing: s.store.Writing, header: session.Header{
 		Build: s.version, Station: u.origin.Station, Store: u.origin.Store, Instrument: in.Name, Driver: in.Driver,
 	}}
 	u.expectWithin(0)
