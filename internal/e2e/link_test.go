@@ -1,0 +1,94 @@
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+// badLink is a proxy on which each connection, after a random number of bytes, meets a mishap.
+type badLink struct {
+	port    int
+	mishaps atomic.Int64
+	// mend ends the connections that there are, and spares all later ones.
+	mend context.CancelFunc
+}
+
+type mishap int
+
+const (
+	dropped mishap = iota
+	stalled
+	swallowed
+	mishapKinds
+)
+
+func startBadLink(t testing.TB, brokerPort int, seed uint64) *badLink {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	t.Cleanup(func() { listener.Close() })
+	faulty, mend := context.WithCancel(t.Context())
+	link := &badLink{port: listener.Addr().(*net.TCPAddr).Port, mend: mend}
+	go func() {
+		random := rand.New(rand.NewPCG(seed, 1))
+		for station, err := listener.Accept(); err == nil; station, err = listener.Accept() {
+			broker, err := net.Dial("tcp", fmt.Sprintf("127.0.0.1:%d", brokerPort))
+			if err != nil {
+				station.Close()
+				continue
+			}
+			hangUp := func() { station.Close(); broker.Close() }
+			up, down := io.Writer(broker), io.Writer(station)
+			if faulty.Err() == nil {
+				context.AfterFunc(faulty, hangUp)
+				bad := &spoiled{link: link, mishap: mishap(random.IntN(int(mishapKinds))), pause: time.Duration(random.IntN(400)) * time.Millisecond}
+				// An acknowledgement has 4 bytes, and a result some 300.
+				if random.IntN(2) == 0 {
+					bad.to, bad.sound, up = up, random.IntN(6000), bad
+				} else {
+					bad.to, bad.sound, down = down, random.IntN(60), bad
+				}
+			}
+			go func() { _, _ = io.Copy(up, station); hangUp() }()
+			go func() { _, _ = io.Copy(down, broker); hangUp() }()
+		}
+	}()
+	return link
+}
+
+// spoiled is one direction of a connection.
+type spoiled struct {
+	link *badLink
+	to   io.Writer
+	// sound is how many more bytes pass before the mishap, and negative after it.
+	sound  int
+	mishap mishap
+	pause  time.Duration
+}
+
+func (s *spoiled) Write(data []byte) (int, error) {
+	rest := data
+	if s.sound >= 0 {
+		n, err := s.to.Write(data[:min(s.sound, len(data))])
+		if s.sound -= len(data); s.sound >= 0 || err != nil {
+			return n, err
+		}
+		s.link.mishaps.Add(1)
+		rest = data[n:]
+		time.Sleep(s.pause)
+	}
+	switch s.mishap {
+	case dropped:
+		return 0, net.ErrClosed
+	case stalled:
+		_, err := s.to.Write(rest)
+		return len(data), err
+	}
+	return len(data), nil
+}
