@@ -9,7 +9,7 @@ NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
-.PHONY: build dist install demo test lint lint-console clean
+.PHONY: build dist install demo test soak lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -38,6 +38,10 @@ demo: build
 # The end-to-end tests build the binary themselves, unseen by Go's test cache.
 test:
 	RAPID_SEED=1 RAPID_NOFAILFILE=true go test -count=1 -timeout 12m ./...
+
+# The tests of docs/reliability.md at their full size, one at a time. Some need root or sudo.
+soak:
+	SPECTRAD_SOAK=1 go test -count=1 -timeout 2h -parallel 1 -v -run TestSoak ./internal/e2e
 
 lint:
 	go vet ./...
