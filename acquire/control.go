@@ -80,6 +80,8 @@ func (s *Scheduler) measureControl(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// An imager is to know its last tray again, not the control sample.
+	defer func(tray *Scene) { s.Memory.Scene = tray }(s.Memory.Scene)
 	device := s.Link.Device
 	fault, reading := s.calibrate(a).fault, spectrum.Spectrum{Axis: device.Axis, Quantity: s.Settings.Quantity}
 	if fault == "" {

@@ -246,3 +246,20 @@ func TestAveragingPicturesHidesNoGlint(t *testing.T) {
 		t.Errorf("%d scans, bias %g, noise %g, glint %d", m.Scans, bias, math.Sqrt(squares), glint)
 	}
 }
+
+func TestAControlSampleDoesNotDisturbWhichTraysCount(t *testing.T) {
+	s := newStudio(t)
+	wantReference(t, s.white(tile))
+	first, second, control := grains(0.05, fourGrains...), grains(0.05, 64, 64), record.Command{Action: record.MeasureControl}
+	s.good(first)
+	s.order(grains(0.5), record.Command{Action: record.RegisterControl, Control: &record.ControlPlan{Name: "grey", MaxDeviation: 0.02}})
+	if !s.good(first).Unchanged {
+		t.Error("a tray would count again after the control sample")
+	}
+	s.order(grains(0.4), control)
+	wantFault(t, s.scan(second), "control sample")
+	s.order(grains(0.5), control)
+	if s.good(second).Unchanged {
+		t.Error("a tray that was refused would never count")
+	}
+}

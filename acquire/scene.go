@@ -73,6 +73,10 @@ func fileScene(cube *spectrum.Cube) *Scene {
 
 // recognise remembers a scene, and reports whether it is the previous one again.
 func (st *State) recognise(scene *Scene) bool {
+	if st.Memory.controlFault() != "" {
+		// The scan will be a bad one, so its kernels are yet to be counted.
+		return false
+	}
 	previous := st.Memory.Scene
 	st.Memory.Scene = scene
 	if previous == nil || previous.Rows != scene.Rows || previous.Cols != scene.Cols || len(previous.Levels) != len(scene.Levels) {

@@ -58,6 +58,7 @@ func TestAnImagerCollectsAndThenNamesKernels(t *testing.T) {
 		station.stop()
 	}
 	table, model := filepath.Join(s.dir, "kernels.csv"), filepath.Join(s.dir, "rice.model")
+	s.try("export", "spectra", "--output", table).wantFailure(t, 1, "export kernels")
 	s.do("export", "kernels", "--output", table)
 	spectrad(t, "train", table, "--label", "declared", "--output", model)
 

@@ -62,11 +62,13 @@ func Spectra(ctx context.Context, w io.Writer, format table.Format, from replay.
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	var first spectrum.Spectrum
+	var trays bool
 	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
 		if err != nil {
 			return nil, err
 		}
 		if replayed.Measured == nil || replayed.Measured.Y == nil {
+			trays = trays || replayed.Recorded.Counts != nil
 			continue
 		}
 		s, r := replayed.Measured.Spectrum, replayed.Recorded
@@ -83,6 +85,9 @@ func Spectra(ctx context.Context, w io.Writer, format table.Format, from replay.
 			return nil, err
 		}
 		held = append(held, r.Seq)
+	}
+	if held == nil && trays {
+		return nil, errors.New("an imager's trays have no spectrum of their own: use `export kernels`")
 	}
 	return held, nil
 }
