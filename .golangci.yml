@@ -64,26 +64,26 @@ linters:
     depguard:
       rules:
         leaves:
-          files: ["**/internal/spectrum/*.go", "**/internal/vec/*.go", "!$test"]
+          files: ["${base-path}/internal/spectrum/*.go", "${base-path}/internal/vec/*.go", "!$test"]
           deny: &ours [{pkg: spectrad/, desc: see the import directions in docs/architecture.md}]
         record:
           list-mode: lax
-          files: ["**/internal/record/*.go", "!$test"]
+          files: ["${base-path}/internal/record/*.go", "!$test"]
           allow: [spectrad/internal/spectrum]
           deny: *ours
         formats:
           list-mode: lax
-          files: ["**/internal/formats/**", "!$test"]
+          files: ["${base-path}/internal/formats/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/formats]
           deny: *ours
         drivers:
           list-mode: lax
-          files: ["**/drivers/**", "!$test"]
+          files: ["${base-path}/drivers/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/formats, spectrad/drivers]
           deny: *ours
         simulators:
           list-mode: lax
-          files: ["**/simulators/**", "!$test"]
+          files: ["${base-path}/simulators/**", "!$test"]
           allow:
             - spectrad/internal/spectrum
             - spectrad/internal/record
@@ -94,27 +94,27 @@ linters:
           deny: *ours
         acquire:
           list-mode: lax
-          files: ["**/acquire/**", "!$test"]
+          files: ["${base-path}/acquire/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/vec, spectrad/drivers$]
           deny: *ours
         models:
           list-mode: lax
-          files: ["**/models/**", "!$test"]
+          files: ["${base-path}/models/**", "!$test"]
           allow: [spectrad/internal/vec, spectrad/models]
           deny: *ours
         pipeline:
           list-mode: lax
-          files: ["**/pipeline/**", "!$test"]
+          files: ["${base-path}/pipeline/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/vec, spectrad/models, spectrad/pipeline]
           deny: *ours
         store:
           list-mode: lax
-          files: ["**/store/**", "**/internal/api/**", "**/internal/config/**", "!$test"]
+          files: ["${base-path}/store/**", "${base-path}/internal/api/**", "${base-path}/internal/config/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store]
           deny: *ours
         train:
           list-mode: lax
-          files: ["**/internal/train/**", "!$test"]
+          files: ["${base-path}/internal/train/**", "!$test"]
           allow:
             - spectrad/internal/spectrum
             - spectrad/internal/record
@@ -125,16 +125,16 @@ linters:
           deny: *ours
         replay:
           list-mode: lax
-          files: ["**/internal/replay/**", "!$test"]
+          files: ["${base-path}/internal/replay/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store, spectrad/acquire, spectrad/pipeline]
           deny: *ours
         console:
           list-mode: lax
-          files: ["**/internal/console/**", "!$test"]
+          files: ["${base-path}/internal/console/**", "!$test"]
           allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/api]
           deny: *ours
         publish:
           list-mode: lax
-          files: ["**/internal/publish/**", "!$test"]
+          files: ["${base-path}/internal/publish/**", "!$test"]
           allow: [spectrad/internal/record, spectrad/store]
           deny: *ours

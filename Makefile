@@ -3,13 +3,14 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo deve
 PACKAGE_VERSION ?= 0.1~$(shell TZ=UTC git log -1 --format=%cd --date=format-local:%Y%m%d.%H%M%S 2>/dev/null || echo devel)
 ARCHES ?= amd64 arm64 arm7
 DIST ?= dist
+FUZZTIME ?= 30s
 PREFIX ?= /usr/local
 NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
 
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
-.PHONY: build dist install demo test soak lint lint-console clean
+.PHONY: build dist install demo test fuzz soak lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -42,6 +43,12 @@ test:
 # The tests of docs/reliability.md at their full size, one at a time. Some need root or sudo.
 soak:
 	SPECTRAD_SOAK=1 go test -count=1 -timeout 2h -parallel 1 -v -run TestSoak ./internal/e2e
+
+# Each fuzz target in turn. Plain tests run only their seeds.
+fuzz:
+	set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \
+		go test "$$package" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x; \
+	done
 
 lint:
 	go vet ./...
