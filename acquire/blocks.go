@@ -55,10 +55,7 @@ func levels(values []float64, blocks []block) []float64 {
 
 // median leaves NaNs out, and is NaN if nothing else is there.
 func median(values []float64) float64 {
-	return medianInPlace(slices.DeleteFunc(slices.Clone(values), math.IsNaN))
-}
-
-func medianInPlace(values []float64) float64 {
+	values = slices.DeleteFunc(slices.Clone(values), math.IsNaN)
 	n := len(values)
 	if n == 0 {
 		return math.NaN()

@@ -2,6 +2,7 @@ package acquire
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -151,16 +152,27 @@ func TestBadPixelsAreBridged(t *testing.T) {
 	}
 }
 
-func TestMedianDistanceEqualsItsDefinition(t *testing.T) {
+func TestCentreAndSpreadEqualTheirDefinitions(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(rapid.Float64Range(-1e4, 1e4), 1, 40).Draw(t, "values")
-		centre := medianInPlace(values)
-		var distances []float64
-		for _, v := range values {
-			distances = append(distances, math.Abs(v-centre))
+		channels, frames := rapid.IntRange(1, 140).Draw(t, "channels"), make([]record.Frame, rapid.IntRange(1, 40).Draw(t, "frames"))
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		columns := make([][]float64, channels)
+		for f := range frames {
+			for i := range columns {
+				v := float64(random.IntN(200)) / 7
+				frames[f].Values, columns[i] = append(frames[f].Values, v), append(columns[i], v)
+			}
 		}
-		if got, want := medianDistance(values, centre), median(distances); got != want {
-			t.Fatalf("got %g, want %g", got, want)
+		centre, spread := centreAndSpread(frames)
+		for i, column := range columns {
+			var distances []float64
+			want := median(column)
+			for _, v := range column {
+				distances = append(distances, math.Abs(v-want))
+			}
+			if centre[i] != want || spread[i] != madToSigma*median(distances) {
+				t.Fatalf("%v has the centre %g and the spread %g", column, centre[i], spread[i])
+			}
 		}
 	})
 }

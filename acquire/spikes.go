@@ -2,8 +2,10 @@ package acquire
 
 import (
 	"math"
+	"slices"
 
 	"spectrad/internal/record"
+	"spectrad/internal/vec"
 )
 
 const (
@@ -47,38 +49,37 @@ func findSpikes(frames []record.Frame, device record.Device) []int {
 }
 
 // centreAndSpread gives each channel's median and robust standard deviation.
+// A result waits for it, so it sorts many channels at once.
 func centreAndSpread(frames []record.Frame) (centre, spread []float64) {
-	channels := len(frames[0].Values)
+	const stretch = 64 // channels, few enough for all their frames to stay in the nearest cache
+	channels, n := len(frames[0].Values), len(frames)
 	centre, spread = make([]float64, channels), make([]float64, channels)
-	column := make([]float64, len(frames))
-	for i := range channels {
+	room := make([]float64, n*stretch)
+	for from := 0; from < channels; from += stretch {
+		width := min(stretch, channels-from)
+		table, middle := room[:n*width], centre[from:from+width]
 		for f := range frames {
-			column[f] = frames[f].Values[i]
+			copy(table[f*width:], frames[f].Values[from:from+width])
 		}
-		centre[i] = medianInPlace(column)
-		spread[i] = madToSigma * medianDistance(column, centre[i])
+		columnMedians(middle, table)
+		for row := range slices.Chunk(table, width) {
+			for i, m := range middle {
+				row[i] = math.Abs(row[i] - m)
+			}
+		}
+		columnMedians(spread[from:from+width], table)
+	}
+	for i := range spread {
+		spread[i] *= madToSigma
 	}
 	return centre, spread
 }
 
-// medianDistance gives the median distance of sorted values from their median,
-// by walking outwards from the middle, nearest first.
-func medianDistance(sorted []float64, centre float64) float64 {
-	n := len(sorted)
-	below, above := (n-1)/2, (n-1)/2+1
-	var previous, distance float64
-	for range n/2 + 1 {
-		previous = distance
-		if above == n || (below >= 0 && centre-sorted[below] <= sorted[above]-centre) {
-			distance = centre - sorted[below]
-			below--
-		} else {
-			distance = sorted[above] - centre
-			above++
-		}
+// columnMedians sorts the columns of a table whose rows are as long as dst.
+func columnMedians(dst, table []float64) {
+	width, rows := len(dst), len(table)/len(dst)
+	vec.SortColumns(table, width)
+	for i := range dst {
+		dst[i] = (table[(rows-1)/2*width+i] + table[rows/2*width+i]) / 2
 	}
-	if n%2 == 1 {
-		return distance
-	}
-	return (previous + distance) / 2
 }
