@@ -9,6 +9,7 @@ import (
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
 )
 
 // resampler carries values from one axis to the model's.
@@ -17,8 +18,13 @@ type resampler struct {
 	*spectrum.Resampler
 }
 
+// takes is Axis.Equal by vector instructions, since every spectrum's axis is compared.
+func (r *resampler) takes(axis spectrum.Axis) bool {
+	return axis.Unit == r.from.Unit && axis.Len() == r.from.Len() && vec.SquaredDistance(axis.X, r.from.X) == 0
+}
+
 func (m *Model) resamplerFor(from spectrum.Axis) (*resampler, error) {
-	if last := m.resampler.Load(); last != nil && last.from.Equal(from) {
+	if last := m.resampler.Load(); last != nil && last.takes(from) {
 		return last, nil
 	}
 	if err := from.Validate(); err != nil {

@@ -197,13 +197,17 @@ func (f *Filter) start(at int) int { return min(max(at-f.Window/2, 0), len(f.X)-
 
 // Apply implements Step.
 func (f *Filter) Apply(dst, src, _ []float64) {
+	// The outputs from first up to end have their channel in the middle of the window.
 	half := f.Window / 2
+	first, end := (half+f.Every-1)/f.Every, (len(src)-1-half)/f.Every+1
 	for i := 0; i < len(dst); i++ {
-		if i == half && f.even && f.Every == 1 {
-			vec.Correlate(dst[half:len(dst)-half], src, f.taps[half])
-			i = len(dst) - half
+		window := src[f.start(i*f.Every):]
+		if i == first && f.even && first < end {
+			vec.CorrelateEvery(dst[first:end], window, f.taps[first], f.Every)
+			i = end - 1
+		} else {
+			dst[i] = vec.Dot(f.taps[i], window[:f.Window])
 		}
-		dst[i] = vec.Dot(f.taps[i], src[f.start(i*f.Every):][:f.Window])
 	}
 }
 

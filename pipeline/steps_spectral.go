@@ -214,8 +214,5 @@ func (*Log) Prepare(in int) (out, scratch int, err error) { return in, 0, nil }
 
 // Apply implements Step.
 func (*Log) Apply(dst, src, _ []float64) {
-	floor := max(Level(src)/100, math.SmallestNonzeroFloat64)
-	for i, v := range src {
-		dst[i] = math.Log(max(v, 0) + floor)
-	}
+	vec.LogAbove(dst, src, max(Level(src)/100, math.SmallestNonzeroFloat64))
 }

@@ -61,6 +61,11 @@ func TestDerivativeIsPerAxisUnitInEitherDirection(t *testing.T) {
 			wantClose(t, got, mapped(x, func(v float64) float64 { return 6 * v }), 1e-6)
 			got = apply(t, y, &Filter{X: x, Window: 7, Order: 3, Derivative: 2, Every: 4})
 			wantClose(t, got, slices.Repeat([]float64{6}, 13), 1e-6)
+			for every := 2; every <= len(x); every++ {
+				for i, slope := range apply(t, y, &Filter{X: x, Window: 7, Order: 3, Derivative: 1, Every: every}) {
+					wantClose(t, []float64{slope}, []float64{6 * x[i*every]}, 1e-6)
+				}
+			}
 		})
 	}
 }

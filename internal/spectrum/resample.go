@@ -15,6 +15,8 @@ const snap = 0.01
 type Resampler struct {
 	below  []int     // for each target channel, the source channel at or before it
 	weight []float64 // the share of source channel below+1
+	// unbroken is set if the target is a run of the source's own channels.
+	unbroken bool
 }
 
 // NewResampler prepares the interpolation, converting the unit if both axes
@@ -27,13 +29,14 @@ func NewResampler(from, to Axis) (*Resampler, error) {
 			return nil, err
 		}
 	}
-	r := &Resampler{below: make([]int, to.Len()), weight: make([]float64, to.Len())}
+	r := &Resampler{below: make([]int, to.Len()), weight: make([]float64, to.Len()), unbroken: to.Len() > 0}
 	for i, x := range to.X {
 		below, weight, ok := source.locate(x)
 		if !ok {
 			return nil, fmt.Errorf("%s does not cover %s", from, to)
 		}
 		r.below[i], r.weight[i] = below, weight
+		r.unbroken = r.unbroken && weight == 0 && below == r.below[0]+i
 	}
 	return r, nil
 }
@@ -60,6 +63,10 @@ func (a Axis) locate(x float64) (below int, weight float64, inside bool) {
 // Apply writes y, given on the source axis, to dst on the target axis.
 // A NaN spoils only the channels that draw on it.
 func (r *Resampler) Apply(dst, y []float64) {
+	if r.unbroken {
+		copy(dst, y[r.below[0]:][:len(r.below)])
+		return
+	}
 	for i, below := range r.below {
 		dst[i] = y[below]
 		if w := r.weight[i]; w != 0 {

@@ -115,6 +115,16 @@ func Correlate(dst, x, taps []float64) {
 	combine(dst, 1, taps, x, 1)
 }
 
+// CorrelateEvery is Correlate at each step-th place only, for as many as dst holds.
+func CorrelateEvery(dst, x, taps []float64, step int) {
+	if step == 1 {
+		Correlate(dst, x[:len(dst)+len(taps)-1], taps)
+		return
+	}
+	clear(dst)
+	addDots(dst, 1, x, step, taps)
+}
+
 // MulVec sets dst to A x, where a holds len(dst) rows of len(x) values. It
 // allocates nothing and stays on one core.
 func MulVec(dst, a, x []float64) {

@@ -90,6 +90,11 @@ func TestMulVecAndCorrelateAreRowsOfDots(t *testing.T) {
 		near(t, "MulVec", got, product, 1e-12)
 		Correlate(got, signal, x)
 		near(t, "Correlate", got, filtered, 1e-12)
+		step := 1 + random.IntN(5)
+		CorrelateEvery(got[:rows/step], signal, x, step)
+		for i := range rows / step {
+			near(t, "CorrelateEvery", got[i:i+1], filtered[i*step:][:1], 1e-12)
+		}
 		intact()
 	})
 }
