@@ -53,7 +53,7 @@ func (m *Model) checks(e Evidence, declared []int) (checks []Check) {
 	check := func(name Limit, figure float64, low, high *float64) {
 		checks = append(checks, Check{string(name), figure, low, high, (low == nil || figure >= *low) && (high == nil || figure <= *high)})
 	}
-	r, d := m.Rules, m.decide(e)
+	r, d := m.Rules, m.decide(e, make([]float64, len(m.Classes)))
 	if m.Axis.Len() > 0 {
 		check(LevelLimit, e.Level, &r.Level.Low, &r.Level.High)
 	}

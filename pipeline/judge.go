@@ -21,20 +21,36 @@ const (
 // Judge says what a measurement is. It is safe for concurrent use, and its
 // answer depends on nothing but the model and the measurement. With a nil
 // model, a good scan is ok and has no label.
-func (m *Model) Judge(sample record.Measurement) record.Answer {
+func (m *Model) Judge(sample record.Measurement) (a record.Answer) {
+	m.JudgeInto(&a, sample)
+	return a
+}
+
+// JudgeInto is Judge for a loop. It overwrites an earlier answer, together with
+// the candidates or the estimate that any copy of that one shares. For a single
+// undeclared spectrum that is ok, it allocates nothing.
+func (m *Model) JudgeInto(a *record.Answer, sample record.Measurement) {
 	if sample.Image != nil {
-		a, _ := m.JudgeImage(sample)
-		return a
+		*a, _ = m.JudgeImage(sample)
+		return
 	}
-	a, declared := m.answerTo(sample)
-	whole := m.judgeOne(sample.Spectrum, sample.Features, sample.Fault, declared)
+	var b *buffers
+	if m != nil {
+		b, _ = m.buffers.Get().(*buffers)
+		defer m.buffers.Put(b)
+	}
+	earlier := record.SpotAnswer{Candidates: a.Candidates, Estimate: a.Estimate}
+	var declared []int
+	*a, declared = m.answerTo(sample)
 	spots := make([]judgement, len(sample.Spots))
 	for i, spot := range sample.Spots {
-		s := sample.Spectrum
-		s.Y = spot.Y
-		spots[i] = m.judgeOne(s, sample.Features, spot.Fault, declared)
+		alone := sample
+		alone.Y, alone.Fault = spot.Y, spot.Fault
+		spots[i] = m.judgeOne(b, alone, declared, record.SpotAnswer{})
+		spots[i].plausible = slices.Clone(spots[i].plausible)
 		a.Spots = append(a.Spots, spots[i].SpotAnswer)
 	}
+	whole := m.judgeOne(b, sample, declared, earlier)
 	if m != nil && whole.Status != record.BadScan {
 		m.reconcile(&whole, spots)
 	}
@@ -54,7 +70,6 @@ func (m *Model) Judge(sample record.Measurement) record.Answer {
 	if a.Verdict == record.Mismatch && a.Status != record.OK && m.names.open[spectrum.Fold(a.Declared)] {
 		a.Verdict = record.Undecided
 	}
-	return a
 }
 
 // answerTo begins an answer, and finds the classes that a declared name stands for.
@@ -84,16 +99,15 @@ func badScan(reason string) judgement {
 	return judgement{SpotAnswer: record.SpotAnswer{Status: record.BadScan, Reason: reason}}
 }
 
-func (m *Model) judgeOne(s spectrum.Spectrum, features map[string]float64, fault string, declared []int) judgement {
-	if fault != "" {
-		return badScan(fault)
+// judgeOne takes over the memory of an earlier answer. The plausible classes lie in b.
+func (m *Model) judgeOne(b *buffers, sample record.Measurement, declared []int, earlier record.SpotAnswer) judgement {
+	if sample.Fault != "" {
+		return badScan(sample.Fault)
 	}
 	if m == nil {
 		return judgement{SpotAnswer: record.SpotAnswer{Status: record.OK}}
 	}
-	b, _ := m.buffers.Get().(*buffers)
-	defer m.buffers.Put(b)
-	if err := m.fillRow(b.row, s, features); err != nil {
+	if err := m.fillRow(b.row, sample.Spectrum, sample.Features); err != nil {
 		return badScan(err.Error())
 	}
 	e, failed := m.engine.Weigh(b.row, b.work)
@@ -101,28 +115,32 @@ func (m *Model) judgeOne(s spectrum.Spectrum, features map[string]float64, fault
 		return badScan(fmt.Sprintf("the model's step %s has no result for this spectrum, which is flat or without light "+
 			"where the step needs a signal; check the sample and measure again", failed))
 	}
-	d := m.decide(e)
+	d := m.decide(e, b.probabilities)
 	j := judgement{SpotAnswer: record.SpotAnswer{Status: d.Status}, crossed: d.Crossed}
 	if len(m.Classes) == 0 {
-		j.Estimate = new(d.Estimate)
+		if j.Estimate = earlier.Estimate; j.Estimate == nil {
+			j.Estimate = new(record.Estimate)
+		}
+		*j.Estimate = d.Estimate
 	} else {
-		j.Candidates, j.plausible = m.candidates(d)
+		d.rank(b.ranking)
+		j.Candidates, j.plausible = m.candidates(d, b.ranking, earlier.Candidates)
 		j.verdict = m.Rules.Verdict(e, d, declared...)
 	}
 	j.Reason = m.reason(e, d, j.plausible)
 	return j
 }
 
-func (m *Model) decide(e Evidence) Decision {
+func (m *Model) decide(e Evidence, probabilities []float64) Decision {
 	if len(m.Classes) == 0 {
 		return m.Rules.Estimate(e)
 	}
-	return m.Rules.Classify(e)
+	return m.Rules.classify(e, m.Rules.softmax(probabilities, e))
 }
 
-func (m *Model) candidates(d Decision) (candidates []record.Candidate, plausible []int) {
-	ranking, mass, count := d.ranking(), 0.0, 0
-	candidates = make([]record.Candidate, 0, min(len(ranking), maxCandidates))
+func (m *Model) candidates(d Decision, ranking []int, earlier []record.Candidate) (candidates []record.Candidate, plausible []int) {
+	mass, count := 0.0, 0
+	candidates = slices.Grow(earlier[:0], min(len(ranking), maxCandidates))
 	for i, class := range ranking {
 		p := d.Probabilities[class]
 		if i < 2 || (i < maxCandidates && p >= minCandidate) {

@@ -36,13 +36,19 @@ func newModel(spec Spec) (*Model, error) {
 	}
 	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: newNames(&spec)}
 	m.buffers.New = func() any {
-		return &buffers{row: make([]float64, m.width()), work: make([]float64, engine.Work())}
+		return &buffers{
+			row: make([]float64, m.width()), work: make([]float64, engine.Work()),
+			probabilities: make([]float64, len(m.Classes)), ranking: make([]int, len(m.Classes)),
+		}
 	}
 	return m, nil
 }
 
 // buffers are what one call of Judge works in.
-type buffers struct{ row, work []float64 }
+type buffers struct {
+	row, work, probabilities []float64
+	ranking                  []int
+}
 
 // ID is the SHA-256 of the model's file in hexadecimal, and empty for a nil model.
 func (m *Model) ID() string {

@@ -118,8 +118,12 @@ func (r *Rules) Softness(e Evidence) float64 {
 
 // Probabilities is the softmax of the sharpened scores.
 func (r *Rules) Probabilities(e Evidence) []float64 {
-	scores := e.Scores
-	p, top := make([]float64, len(scores)), slices.Max(scores)
+	return r.softmax(make([]float64, len(e.Scores)), e)
+}
+
+// softmax fills p, and returns it.
+func (r *Rules) softmax(p []float64, e Evidence) []float64 {
+	scores, top := e.Scores, slices.Max(e.Scores)
 	for i, s := range scores {
 		p[i] = r.Sharpness * (s - top)
 	}
@@ -149,8 +153,10 @@ func (r *Rules) screen(e Evidence) Limit {
 }
 
 // Classify decides for a model of classes.
-func (r *Rules) Classify(e Evidence) Decision {
-	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: r.Probabilities(e)}
+func (r *Rules) Classify(e Evidence) Decision { return r.classify(e, r.Probabilities(e)) }
+
+func (r *Rules) classify(e Evidence, probabilities []float64) Decision {
+	d := Decision{Status: record.Unknown, Crossed: r.screen(e), Probabilities: probabilities}
 	d.First = slices.Index(e.Scores, slices.Max(e.Scores))
 	sure := d.Probabilities[d.First] >= r.Confidence && !r.Unskilled
 	switch {
@@ -210,14 +216,12 @@ func (r *Rules) rejects(e Evidence, d Decision, class int) bool {
 		len(e.Distances) > 0 && (d.Probabilities[class] < r.RejectProbability || e.Distances[class] > r.RejectDistance)
 }
 
-// ranking lists the classes from the most probable down.
-func (d Decision) ranking() []int {
-	order := make([]int, len(d.Probabilities))
+// rank fills order with the classes, from the most probable down.
+func (d Decision) rank(order []int) {
 	for i := range order {
 		order[i] = i
 	}
 	// Scores too close for their probabilities to differ must still put First first.
 	order[0], order[d.First] = d.First, 0
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(d.Probabilities[b], d.Probabilities[a]) })
-	return order
 }

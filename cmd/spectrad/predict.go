@@ -63,10 +63,12 @@ func (c *predictCommand) judgeTable(ctx context.Context, out io.Writer, model *p
 	if err = cmp.Or(err, checkTableScale(model, table)); err != nil {
 		return err
 	}
+	var answer record.Answer
 	for i, fault := range kerneltable.Faults(table) {
 		sample := sampleAt(i)
 		sample.Declared, sample.Fault = c.Declared, fault
-		if err := c.print(out, model.Judge(sample)); err != nil {
+		model.JudgeInto(&answer, sample)
+		if err := c.print(out, answer); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
@@ -86,10 +88,12 @@ func (c *predictCommand) judgeImage(out io.Writer, job *imageJob, path string, l
 	if len(judged.entries) == 0 {
 		return c.print(out, job.model.Judge(record.Measurement{Sample: judged.Name, Declared: c.Declared, Fault: "the image holds no kernel"}))
 	}
+	var answer record.Answer
 	for i := range judged.entries {
 		sample := judged.tray.Measurement(i)
 		sample.Sample, sample.Declared = judged.KernelName(i, len(judged.entries)), c.Declared
-		if err := c.print(out, job.model.Judge(sample)); err != nil {
+		job.model.JudgeInto(&answer, sample)
+		if err := c.print(out, answer); err != nil {
 			return err
 		}
 	}
