@@ -30,10 +30,17 @@ func seal(key, body []byte) []byte {
 
 // unseal returns a copy of the body, which outlives the transaction.
 func unseal(key, value []byte) ([]byte, error) {
-	if len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
-		return nil, fmt.Errorf("%w: the record %.40q fails its checksum", ErrDamaged, key)
+	if err := checkSeal(key, value); err != nil {
+		return nil, err
 	}
 	return bytes.Clone(value[4:]), nil
+}
+
+func checkSeal(key, value []byte) error {
+	if len(value) < 4 || binary.BigEndian.Uint32(value) != checksum(key, value[4:]) {
+		return fmt.Errorf("%w: the record %.40q fails its checksum", ErrDamaged, key)
+	}
+	return nil
 }
 
 func checksum(key, body []byte) uint32 {
@@ -127,8 +134,7 @@ func checkRecords(tx *bolt.Tx, name []byte, results *uint64) error {
 		if isResults {
 			*results++
 		}
-		_, err := unseal(key, value)
-		return err
+		return checkSeal(key, value)
 	})
 }
 
