@@ -53,6 +53,9 @@ type sender struct {
 	statusDue, deaf bool
 	queue           []store.Entry
 	flights         []flight
+	// saveDue ticks if saveEvery passes without a better moment, and savedAt is the last such moment.
+	saveDue *time.Ticker
+	savedAt time.Time
 }
 
 // serve connects, and publishes until the connection fails or ctx ends.
@@ -96,6 +99,8 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 func (s *sender) send(ctx context.Context) error {
 	ticker := time.NewTicker(saveEvery)
 	defer ticker.Stop()
+	s.saveDue = time.NewTicker(saveEvery)
+	defer s.saveDue.Stop()
 	stopping := ctx.Done()
 	var caughtUp sync.Once
 	for {
@@ -145,6 +150,7 @@ func (s *sender) send(ctx context.Context) error {
 			if s.overdue() {
 				return errNoAnswer
 			}
+		case <-s.saveDue.C:
 			s.saveCursor()
 		case <-s.client.lost:
 			return s.client.why
@@ -224,8 +230,12 @@ func (s *sender) land() error {
 	if !landed.retry {
 		s.advance(landed.position, s.rewinds)
 	}
-	if landed.position >= s.saved.Load()+saveAfter {
+	// Just after the latest result is acknowledged, a commit is least likely to be in the next one's way.
+	lull := landed.position == s.outbox.End() && time.Since(s.savedAt) > saveEvery/2
+	if lull || landed.position >= s.saved.Load()+saveAfter {
 		s.saveCursor()
+		s.savedAt = time.Now()
+		s.saveDue.Reset(saveEvery)
 	}
 	return s.delivered(landed.position)
 }
