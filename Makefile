@@ -10,7 +10,7 @@ NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
-.PHONY: build dist install demo test fuzz soak lint lint-console clean
+.PHONY: build dist install demo test bench fuzz soak lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -49,6 +49,10 @@ fuzz:
 	set -e; grep -r --include='*_test.go' -o '^func Fuzz[A-Za-z0-9]*' . | sed 's|/[^/]*:func | |' | while read -r package target; do \
 		go test "$$package" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1x; \
 	done
+
+# JOBS="tray drain" picks some. docs/performance.md describes them.
+bench: build
+	@go run ./internal/bench $(JOBS)
 
 lint:
 	go vet ./...

@@ -3,6 +3,7 @@ package e2e
 import (
 	"bytes"
 	endian "encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"path/filepath"
@@ -29,13 +30,14 @@ func (s *site) stock(total int) {
 	castagnoli := crc32.MakeTable(crc32.Castagnoli)
 	for seq := uint64(0); seq < uint64(total); {
 		check(s.t, db.Update(func(tx *bolt.Tx) (err error) {
-			results := tx.Bucket([]byte("results"))
-			results.FillPercent = 1
+			results, catalogue := tx.Bucket([]byte("results")), tx.Bucket([]byte("catalogue"))
+			results.FillPercent, catalogue.FillPercent = 1, 1
+			_, line := catalogue.Cursor().First()
 			for n := 0; n < 20_000 && seq < uint64(total) && err == nil; n++ {
 				seq, _ = results.NextSequence()
 				key, body := endian.BigEndian.AppendUint64(nil, seq), fmt.Appendf(nil, "%s\n%s\"seq\":%d,%s", first.Instrument, before, seq, after)
 				sum := crc32.Checksum(slices.Concat(key, body), castagnoli)
-				err = results.Put(key, append(endian.BigEndian.AppendUint32(nil, sum), body...))
+				err = errors.Join(results.Put(key, append(endian.BigEndian.AppendUint32(nil, sum), body...)), catalogue.Put(key, line))
 			}
 			return err
 		}))

@@ -1,0 +1,151 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+const (
+	trainPackage = "./internal/train"
+	e2ePackage   = "./internal/e2e"
+	// inStep is the most that a figure may grow by, at ten times the size, and still count as in proportion.
+	inStep = 12
+)
+
+// job is described in docs/performance.md.
+type job struct {
+	name    string
+	measure func(*runner) []row
+}
+
+var jobs = []job{
+	{"one_spectrum", oneSpectrum},
+	{"svm_search", study{"svm_search", "SVMSearch", "400 settings on 5 folds", "scikit-learn (LIBSVM)", 2, 5}.measure},
+	{"vissa_round", study{"vissa_round", "VISSARound", "2000 PLS models on 5 folds", "numpy, batched", 3, 2}.measure},
+	{"lssvm_fit", study{"lssvm_fit", "LSSVMFit", "5000 rows", "numpy + OpenBLAS", 3, 0.7}.measure},
+	{"tray", tray},
+	{"train", train},
+	{"drain", drain},
+	{"latency", latency},
+	{"station", station},
+	{"teach", teach},
+	{"growth", tenfold},
+}
+
+func oneSpectrum(r *runner) []row {
+	const peerName = "numpy + ONNX Runtime"
+	ours, peer := r.benchmark(trainPackage, "OneSpectrum", 5, 3000), r.peer("one_spectrum").get(peerName)
+	return []row{
+		race("SNV, derivative, PCA and SVM", ours.seconds("OneSpectrum/steps ns/op"), peerName, peer, 5),
+		race("the whole answer, with its checks", ours.seconds("OneSpectrum/answer ns/op"), "the same, without checks", peer, 0),
+		none("allocations for the whole answer", ours.get("OneSpectrum/answer allocs/op")),
+	}
+}
+
+// study is a job of speed_peers.py that a benchmark of internal/train does too.
+type study struct {
+	job, benchmark, what, peer string
+	runs                       int
+	goal                       float64
+}
+
+func (s study) measure(r *runner) []row {
+	ours := r.benchmark(trainPackage, s.benchmark, s.runs, 1).seconds(s.benchmark + " ns/op")
+	return []row{race(s.what, ours, s.peer, r.peer(s.job).get(s.peer), s.goal)}
+}
+
+func tray(r *runner) []row {
+	const peerName = "OpenCV + numpy"
+	cube := filepath.Join(r.scratch, "tray.hdr")
+	peer := r.peer("tray", "--tray", cube).get(peerName)
+	r.fail(os.Setenv("TRAY_CUBE", cube))
+	return []row{race("2048 × 2048 × 19 counts", r.benchmark("./pipeline/imaging", "Tray", 5, 1).seconds("Tray ns/op"), peerName, peer, 4)}
+}
+
+// firstFold is accuracy.py on a task's first fold alone, since the peer takes over half a minute for each.
+const firstFold = `import sys; sys.path.insert(0, "` + peerFolder + `"); import suite
+splits = suite.splits; suite.splits = lambda *args: splits(*args)[:1]
+import accuracy`
+
+func train(r *runner) []row {
+	const task, command = "leaf-asd", "bin/spectrad"
+	seconds := func(command string) float64 {
+		return r.script(task, "-c", firstFold, "--json", task, "--command", command).get("train_s")
+	}
+	ours, peer := seconds(command), seconds(peerFolder+"python -B "+peerFolder+"peer.py")
+	wrong := r.script(task, peerFolder+"accuracy.py", "--json", task, "--command", command).get("error")
+
+	var recorded struct {
+		Accuracy map[string]struct{ Error float64 }
+	}
+	text, err := os.ReadFile(peerFolder + "peer-results.json")
+	r.fail(err)
+	r.fail(json.Unmarshal(text, &recorded))
+	peerWrong := recorded.Accuracy[task].Error
+	return []row{
+		race("`auto` on a fold of leaf-asd, whole process", ours, "scikit-learn", peer, 5),
+		{
+			what: "wrong on all three folds", ours: percent(wrong), against: "scikit-learn, recorded: " + percent(peerWrong),
+			goal: "no more", met: wrong <= peerWrong,
+		},
+	}
+}
+
+func drain(r *runner) []row {
+	f := r.benchmark(e2ePackage, "Drain", 3, 1)
+	return []row{race("100,000 results into Mosquitto", f.seconds("Drain/station drain-ns"), "bare paho", f.seconds("Drain/bare drain-ns"), 0.7)}
+}
+
+func latency(r *runner) []row {
+	f := r.benchmark(e2ePackage, "Latency", 1, 1)
+	compare := func(what, metric, goal string) row {
+		ours, bare := f.seconds("Latency "+metric), f.seconds("Latency bare-"+metric)
+		return row{
+			what: "last frame to acknowledgement, " + what, ours: duration(ours), against: "bare commit and publish: " + duration(bare),
+			ratio: fmt.Sprintf("%+.1f ms", 1e3*(ours-bare)), goal: goal, met: ours-bare <= 5e-3,
+		}
+	}
+	return []row{compare("median", "p50-ns", ""), compare("p99", "p99-ns", "within 5 ms")}
+}
+
+func station(r *runner) []row {
+	const million, tenth = "Station/million ", "Station/tenth "
+	f := r.benchmark(e2ePackage, "Station", 1, 1)
+	rows := []row{
+		under("anonymous memory, at its peak", f.get(million+"MB"), 50, megabytes),
+		under("share of a core when idle", f.get(million+"idle-percent"), 1, percent),
+		under("ready, with a million results", f.seconds(million+"ready-ns"), 1, duration),
+		under("ready after a kill", f.seconds(million+"killed-ns"), 1, duration),
+		growth("a search through all", f.seconds(million+"search-ns"), f.seconds(tenth+"search-ns"), inStep, duration),
+	}
+	// These are not to depend on the number of results; the check after a kill has to read them all.
+	rows[0].against = "a tenth: " + megabytes(f.get(tenth+"MB"))
+	rows[2].against = "a tenth: " + duration(f.seconds(tenth+"ready-ns"))
+	rows[3].against = "a tenth: " + duration(f.seconds(tenth+"killed-ns"))
+	return rows
+}
+
+func teach(r *runner) []row {
+	f := r.benchmark(e2ePackage, "Teach", 1, 1)
+	return []row{none(fmt.Sprintf("scans missed while training, of %.0f", f.get("Teach due")), f.get("Teach missed"))}
+}
+
+func tenfold(r *runner) (rows []row) {
+	f := r.benchmark(e2ePackage, "Growth", 1, 1)
+	for _, size := range []struct {
+		what, large, usual string
+		limit              float64
+	}{
+		// A kernel learner compares each row with every other.
+		{"`train`, 2000 rows", "Growth/rows ", "Growth/table ", 100},
+		{"`train`, 10,000 channels", "Growth/channels ", "Growth/table ", inStep},
+		{"`kernels`, 10 million pixels", "Growth/pixels ", "Growth/image ", inStep},
+	} {
+		rows = append(rows,
+			growth(size.what+": time", f.seconds(size.large+"command-ns"), f.seconds(size.usual+"command-ns"), size.limit, duration),
+			growth(size.what+": memory", f.get(size.large+"MB"), f.get(size.usual+"MB"), size.limit, megabytes))
+	}
+	return rows
+}

@@ -1,0 +1,90 @@
+package e2e
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/simulators/tray"
+)
+
+// BenchmarkGrowth reports the time and the peak memory of whole commands, on usual inputs and on ten times as much.
+func BenchmarkGrowth(b *testing.B) {
+	b.Run("table", func(b *testing.B) { benchmarkTraining(b, 200, 1000) })
+	b.Run("rows", func(b *testing.B) { benchmarkTraining(b, 2000, 1000) })
+	b.Run("channels", func(b *testing.B) { benchmarkTraining(b, 200, 10_000) })
+	b.Run("image", func(b *testing.B) { benchmarkKernels(b, 1000, 100) })
+	b.Run("pixels", func(b *testing.B) { benchmarkKernels(b, 3162, 1000) })
+}
+
+// measureCommand demands success, and returns the standard output.
+func measureCommand(b *testing.B, args ...string) (printed string) {
+	b.Helper()
+	for b.Loop() {
+		began, p := time.Now(), launch(b, exec.Command(binary, args...))
+		// The kernel's own figure for a child that has exited would count this process's memory too.
+		peak := p.peakMegabytes("VmHWM")
+		if code := p.wait(); code != 0 {
+			b.Fatalf("%s exited %d", p.cmd, code)
+		}
+		b.ReportMetric(float64(time.Since(began)), "command-ns")
+		b.ReportMetric(peak(), "MB")
+		printed = p.stdout.String()
+	}
+	return printed
+}
+
+func benchmarkTraining(b *testing.B, rows, channels int) {
+	b.Helper()
+	model := filepath.Join(b.TempDir(), "model")
+	measureCommand(b, "train", peakedTable(b, 1, rows, channels), "--label", "kind", "--output", model)
+	right := 0
+	for i, answer := range jsonLines[record.Answer](b, spectrad(b, "predict", model, peakedTable(b, 2, 100, channels), "--json")) {
+		if answer.Candidates[0].Label == fmt.Sprint("kind ", i%peakedKinds) {
+			right++
+		}
+	}
+	if right < 95 {
+		b.Errorf("%d of 100 new rows are right", right)
+	}
+}
+
+const peakedKinds = 5
+
+// peakedTable writes synthetic spectra in which each kind has a small peak of its own, on a baseline that varies.
+func peakedTable(t testing.TB, seed uint64, rows, channels int) string {
+	t.Helper()
+	random, text := rand.New(rand.NewPCG(seed, 0)), []byte("kind")
+	for j := range channels {
+		text = fmt.Appendf(text, ",%.1f", 1000+1000*float64(j)/float64(channels))
+	}
+	for row := range rows {
+		kind, gain, slope := row%peakedKinds, 1+0.05*random.NormFloat64(), 0.2*random.Float64()
+		text = fmt.Appendf(text, "\nkind %d", kind)
+		for j := range channels {
+			x := float64(j) / float64(channels)
+			off := (x - 0.1 - 0.2*float64(kind)) / 0.03
+			y := gain*(0.4+slope*x+0.01*math.Exp(-off*off)) + 0.004*random.NormFloat64()
+			text = strconv.AppendFloat(append(text, ','), y, 'f', 5, 64)
+		}
+	}
+	return writeFile(t, t.TempDir(), "peaks.csv", string(text))
+}
+
+func benchmarkKernels(b *testing.B, side, kernels int) {
+	b.Helper()
+	dir, rig := b.TempDir(), tray.NewRig(side, side)
+	truth := rig.Compose(tray.Load{Seed: 1, Kernels: slices.Repeat(tray.Rice(), kernels/4), Touching: 0.3})
+	printed := measureCommand(b, "kernels", writeCube(b, dir, "tray", truth.Counts), "--json",
+		"--dark", writeCube(b, dir, "dark", rig.Dark()), "--white", writeCube(b, dir, "white", rig.White()))
+	if found := len(jsonLines[trayOutput](b, printed)[0].Kernels); math.Abs(float64(found)/float64(len(truth.Kernels))-1) > 0.02 {
+		b.Errorf("found %d of %d kernels", found, len(truth.Kernels))
+	}
+}
