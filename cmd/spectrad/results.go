@@ -48,6 +48,13 @@ func printResult(w io.Writer, text []byte) error {
 		return err
 	}
 	line := describeAnswer(result.Answer)
+	if result.Kind == record.LotKind {
+		var lot record.Lot
+		if err := json.Unmarshal(text, &lot); err != nil {
+			return err
+		}
+		line = describeLot(lot)
+	}
 	if result.Unchanged {
 		line += " | the same scene as before"
 	}

@@ -98,6 +98,9 @@ func printInstrument(out io.Writer, in api.Instrument) {
 	if in.Control != nil {
 		line("control", "%s", describeControl(in.Control.Latest))
 	}
+	if in.Lot != "" {
+		line("lot", "%s is open", in.Lot)
+	}
 	if in.Open != nil {
 		line("open", "%s has %d of %d spots", in.Open.Sample, in.Open.Taken, in.Open.Spots)
 	}

@@ -24,6 +24,10 @@ var operatorRoutes = []string{
 	"GET /api/consignment/report",
 	"GET /api/consignment/evidence",
 
+	"GET /api/lots",
+	"GET /api/lot",
+	"POST /api/lot",
+
 	"GET /api/results",
 	"GET /api/search",
 	"GET /api/explain",

@@ -143,6 +143,8 @@ type Acquisition struct {
 	BackgroundUnchecked bool `json:"background_unchecked,omitempty"`
 	// Unchanged is set if an imager saw the same scene as in its previous good scan.
 	Unchanged bool `json:"unchanged,omitempty"`
+	// Lot names the lot that was open when the result was stored.
+	Lot string `json:"lot,omitempty"`
 	Filing
 }
 

@@ -217,6 +217,7 @@ func (p *player) deliver(recorded []byte, outcome *acquire.Outcome) error {
 		}
 		origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
 		r.Result = record.NewResult(origin, r.Recorded.Seq, outcome.Time, r.Measured.Acquisition, r.Model.Judge(r.Measured.Measurement))
+		r.Result.Lot = r.Recorded.Lot // the store decides that, not the events
 		p.cutter.keep()
 	}
 	if !p.yield(r) {

@@ -24,6 +24,7 @@ func (s *Station) Handler() http.Handler {
 	mux.Handle("POST /api/orders", endpoint(s.Order))
 	s.routeConsole(mux)
 	s.routeLabels(mux)
+	s.routeLots(mux)
 	s.routeUpkeep(mux)
 	mux.Handle("GET /api/trends", lookUp(s.trends))
 	mux.Handle("POST /api/model", endpointUpTo(maxModelChange, s.ChangeModel))

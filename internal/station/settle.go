@@ -9,6 +9,7 @@ import (
 	"spectrad/acquire"
 	"spectrad/internal/api"
 	"spectrad/internal/evidence"
+	"spectrad/internal/lot"
 	"spectrad/internal/record"
 	"spectrad/store"
 	"spectrad/store/session"
@@ -49,7 +50,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 	measured := outcome.Measured
 	model, trial := u.lineup.InUse()
 	u.recorder.judgedBy(model)
-	answer, _ := u.judge(model, measured)
+	answer, tray := u.judge(model, measured)
 	change.Result = func(seq uint64) ([]byte, error) {
 		return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 	}
@@ -57,7 +58,8 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 	if id := measured.Consignment; id != "" {
 		change.Notes[evidence.OwedNote(id)] = []byte(id)
 	}
-	entry, err := u.commit(ctx, change)
+	frame := lot.Frame{Model: model, Answer: answer, Tray: tray, Unchanged: measured.Unchanged}
+	entry, err := u.commitInLot(ctx, change, frame, &measured.Acquisition)
 	if err != nil {
 		return reply{err: err}
 	}

@@ -15,6 +15,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/hookup"
 	"spectrad/internal/lineup"
+	"spectrad/internal/lot"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
@@ -33,6 +34,7 @@ type unit struct {
 	store  *store.Store
 	budget *budget.Keeper
 	lineup *lineup.Lineup
+	lots   *lot.Book
 
 	rig       *hookup.Rig
 	scheduler *acquire.Scheduler
@@ -72,6 +74,7 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 		origin: record.Origin{Station: s.config.Station.ID, Store: s.store.ID(), Instrument: in.Name},
 	}
 	state := acquire.State{Settings: hookup.Settings(in)}
+	u.lots = lot.NewBook(s.store, u.origin, state.Settings.Imager != nil)
 	note, err := s.store.Note(u.memoryNote())
 	if err == nil && note != nil {
 		err = json.Unmarshal(note, &state.Memory)

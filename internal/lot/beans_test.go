@@ -1,0 +1,175 @@
+package lot
+
+import (
+	"bytes"
+	"cmp"
+	"flag"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"spectrad/internal/formats"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/internal/testenv"
+	"spectrad/internal/train"
+	"spectrad/pipeline"
+)
+
+var (
+	splits    = flag.Int("splits", 1, "how often the beans are divided anew into a half to train on and a half to draw lots from")
+	recipe    = flag.String("recipe", "", "the recipe for the beans, instead of a linear discriminant")
+	strangers = flag.Float64("strangers", 0, "the share of strangers that the beans' models may name")
+)
+
+const (
+	beansInLot = 600
+	lotsEach   = 4
+)
+
+// beans is one division of the table, with a model's answers to the half that it never saw.
+type beans struct {
+	model   *pipeline.Model
+	answers map[string][]record.Answer
+}
+
+func tableOf(t *testing.T, header string, rows []string) *spectrum.Table {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "beans.csv")
+	if err := os.WriteFile(path, []byte(header+"\n"+strings.Join(rows, "\n")), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	table, err := formats.ReadTable(path, formats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return table
+}
+
+func trainOnBeans(t *testing.T, seed uint64, without string) beans {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Shared(t, "data/kernels/tables/dry_bean.csv"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines := strings.Fields(string(bytes.TrimSpace(text)))
+	header, rows := lines[0], lines[1:]
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
+	unseen := tableOf(t, header, rows[len(rows)/2:])
+	seen := slices.DeleteFunc(rows[:len(rows)/2], func(row string) bool { return strings.Contains(row, ","+without+",") })
+
+	quick := filepath.Join(t.TempDir(), "lda.toml")
+	if err := os.WriteFile(quick, []byte("[[step]]\nuse = 'autoscale'\n[[step]]\nuse = 'lda'\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	options := train.Options{Label: "class", Seed: seed, Strangers: *strangers}
+	if options.Recipe, err = train.LoadRecipe(cmp.Or(*recipe, quick)); err != nil {
+		t.Fatal(err)
+	}
+	b := beans{answers: map[string][]record.Answer{}}
+	if b.model, err = train.Train(t.Context(), tableOf(t, header, seen), options); err != nil {
+		t.Fatal(err)
+	}
+	truth, _ := unseen.Column("class")
+	for i, variety := range truth.Text {
+		features := map[string]float64{}
+		for _, name := range b.model.Features {
+			column, _ := unseen.Column(name)
+			if features[name], err = strconv.ParseFloat(column.Text[i], 64); err != nil {
+				t.Fatal(err)
+			}
+		}
+		b.answers[variety] = append(b.answers[variety], b.model.Judge(record.Measurement{Features: features}))
+	}
+	return b
+}
+
+// lot draws kernels, none twice, from goods of some purity.
+func (b beans) lot(t *testing.T, random *rand.Rand, declared, foreign string, purity, limit float64) record.Lot {
+	t.Helper()
+	tally := &tally{LotTerms: record.LotTerms{Declared: declared, Limit: limit}}
+	order := map[string][]int{declared: random.Perm(len(b.answers[declared])), foreign: random.Perm(len(b.answers[foreign]))}
+	for range min(beansInLot, len(order[declared])) {
+		variety := declared
+		if random.Float64() >= purity {
+			variety = foreign
+		}
+		tally.add(Frame{Model: b.model, Answer: b.answers[variety][order[variety][0]]})
+		order[variety] = order[variety][1:]
+	}
+	return tally.summary(record.Origin{}, time.Time{})
+}
+
+// outcomes counts what became of one kind of lot.
+type outcomes struct{ lots, passed, failed, covered, others, othersCovered float64 }
+
+func (o *outcomes) add(lot record.Lot, foreign string, purity float64) {
+	one := map[bool]float64{true: 1}
+	o.lots++
+	o.passed, o.failed = o.passed+one[lot.Verdict == record.Pass], o.failed+one[lot.Verdict == record.Fail]
+	o.covered += one[lot.Purity.Low <= purity && purity <= lot.Purity.High]
+	for _, v := range lot.Varieties {
+		if truth := one[v.Label == foreign] * (1 - purity); v.Label != lot.Declared {
+			o.others, o.othersCovered = o.others+1, o.othersCovered+one[v.Low <= truth && truth <= v.High]
+		}
+	}
+}
+
+// trial is a kind of lot.
+type trial struct {
+	untrained     bool
+	purity, limit float64
+}
+
+// With -v this prints the table of docs/lots.md.
+func TestLotsOfBeans(t *testing.T) {
+	trials := []trial{
+		{false, 1, 0.8},
+		{false, 1, 0.9},
+		{false, 1, 0.98},
+		{false, 0.98, 0.98},
+		{false, 0.9, 0.9},
+		{false, 0.8, 0.8},
+		{false, 0.9, 0.98},
+		{true, 0.98, 0.98},
+		{true, 0.9, 0.9},
+		{true, 0.8, 0.8},
+		{true, 0.8, 0.9},
+		{true, 0.7, 0.98},
+	}
+	counted := make([]outcomes, len(trials))
+	for seed := range uint64(*splits) {
+		whole, random := trainOnBeans(t, seed, "none"), rand.New(rand.NewPCG(seed, 1))
+		varieties := slices.Sorted(maps.Keys(whole.answers))
+		for _, foreign := range varieties {
+			models := map[bool]beans{false: whole, true: trainOnBeans(t, seed, foreign)}
+			for _, declared := range slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign }) {
+				for i := range lotsEach * len(trials) {
+					kind := trials[i/lotsEach]
+					counted[i/lotsEach].add(models[kind.untrained].lot(t, random, declared, foreign, kind.purity, kind.limit), foreign, kind.purity)
+				}
+			}
+		}
+		for class, label := range confusionsOf(whole.model, false).Labels {
+			t.Logf("a pure lot of %s can be shown to be %.1f%% pure", label, 100*confusionsOf(whole.model, false).proves(class, mostKernels))
+		}
+	}
+	for i, kind := range trials {
+		o := counted[i]
+		t.Logf("%+v: %.0f lots, %.1f%% pass, %.1f%% fail; the interval holds the purity in %.1f%%, and another variety's share in %.1f%%",
+			kind, o.lots, 100*o.passed/o.lots, 100*o.failed/o.lots, 100*o.covered/o.lots, 100*o.othersCovered/o.others)
+		// A lot at the limit may neither pass nor fail more often than the interval's tail allows.
+		if (kind.purity <= kind.limit && o.passed > tail*o.lots) || (kind.purity >= kind.limit && o.failed > tail*o.lots) || o.covered < 0.95*o.lots {
+			t.Error("too many of those are wrong")
+		}
+	}
+	if pure, impure := counted[0], counted[6]; pure.passed < 0.4*pure.lots || impure.failed < 0.8*impure.lots {
+		t.Error("too many plain cases are undecided")
+	}
+}

@@ -1,0 +1,177 @@
+package lot
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// shareSteps is how finely a share is stated.
+const shareSteps = 1e4
+
+// outward rounds an end of an interval away from its middle.
+func outward(share float64, to side) float64 {
+	steps := float64(to) * math.Ceil(float64(to)*share*shareSteps-1e-6)
+	return min(max(steps, 0), shareSteps) / shareSteps
+}
+
+func (t *tally) summary(origin record.Origin, now time.Time) record.Lot {
+	lot := record.Lot{
+		Schema: record.Schema, Station: origin.Station, Store: origin.Store, Time: now, Instrument: origin.Instrument, Kind: record.LotKind,
+		LotTerms: t.LotTerms, Opened: t.Opened, Frames: t.Frames, Count: t.kernels(), LeftOut: t.LeftOut, Warning: t.Warning, Needs: t.Needs,
+	}
+	for _, p := range t.Parts {
+		if p.Model != "" && p.Kernels > 0 {
+			lot.Models = append(lot.Models, p.Model)
+		}
+		lot.Ambiguous, lot.Unknown = lot.Ambiguous+p.Ambiguous, lot.Unknown+p.Unknown
+		if p.Declared != "" {
+			lot.Foreign += int(p.Other.X)
+		}
+	}
+	for _, feature := range sizeFeatures {
+		if s := t.Sizes[feature]; s != nil {
+			lot.Sizes = append(lot.Sizes, s.summary(feature))
+		}
+	}
+	lot.Notes = t.notes()
+	lot.Mean, lot.Spread = t.meanAndSpread()
+	if lot.Count > 0 {
+		lot.Varieties, lot.Purity = t.varieties()
+	}
+	switch {
+	case t.Declared != "":
+		lot.Verdict, lot.Reason = judgePurity(lot)
+	case t.AtLeast != nil || t.AtMost != nil:
+		lot.Verdict, lot.Reason = judgeMean(lot)
+	}
+	return lot
+}
+
+// estimates has the shares within a part of those classes that are wanted, by folded label.
+func (p *part) estimates(wanted map[string]string) map[string]record.Estimate {
+	c, estimates := p.Confusions, map[string]record.Estimate{}
+	if c == nil || p.Kernels == 0 {
+		return estimates
+	}
+	inflation := max(p.Own.shareInflation(), p.Other.shareInflation())
+	var counts []float64
+	for _, label := range c.Labels {
+		counts = append(counts, float64(p.Named[label])/inflation)
+	}
+	s := c.sample(append(counts, float64(p.Ambiguous)/inflation, float64(p.Unknown)/inflation))
+	for class, share := range s.shares() {
+		if key := spectrum.Fold(c.Labels[class]); wanted[key] != "" {
+			estimates[key] = s.estimate(class, share, c.Labels[class] == p.Declared)
+		}
+	}
+	return estimates
+}
+
+// varieties lists the declared one and any that a kernel was named as, the commonest first.
+func (t *tally) varieties() (varieties []record.Variety, purity *record.Estimate) {
+	labels, counts := map[string]string{}, map[string]int{}
+	for _, p := range t.Parts {
+		for label, count := range p.Named {
+			labels[spectrum.Fold(label)] = label
+			counts[spectrum.Fold(label)] += count
+		}
+		if p.Declared != "" {
+			labels[spectrum.Fold(p.Declared)] = p.Declared
+		}
+	}
+	estimates := make([]map[string]record.Estimate, len(t.Parts))
+	for i, p := range t.Parts {
+		estimates[i] = p.estimates(labels)
+	}
+	for _, key := range slices.Sorted(maps.Keys(labels)) {
+		share := t.join(estimates, func(*part) string { return key })
+		varieties = append(varieties, record.Variety{Label: labels[key], Count: counts[key], Estimate: share})
+	}
+	slices.SortStableFunc(varieties, func(a, b record.Variety) int { return cmp.Compare(b.Count, a.Count) })
+	if t.Declared != "" {
+		purity = new(t.join(estimates, func(p *part) string { return spectrum.Fold(p.Declared) }))
+	}
+	return varieties, purity
+}
+
+// join adds up the parts' intervals end by end, since two models may owe their
+// errors to the same training kernels. Kernels that were overexposed, or whose
+// model lacks the variety, may be anything.
+func (t *tally) join(estimates []map[string]record.Estimate, keyIn func(*part) string) record.Estimate {
+	var value, low, high, judged float64
+	for i, p := range t.Parts {
+		if e, known := estimates[i][keyIn(p)]; known {
+			n := float64(p.Kernels)
+			value, low, high, judged = value+n*e.Value, low+n*e.Low, high+n*e.High, judged+n
+		}
+	}
+	all := float64(t.kernels() + t.LeftOut.BadKernels)
+	return record.Estimate{
+		Value: math.Round(shareSteps*value/max(judged, 1)) / shareSteps,
+		Low:   outward(low/all, lower), High: outward((high+all-judged)/all, upper),
+	}
+}
+
+func (t *tally) notes() (notes []string) {
+	unjudged, assumed := 0, false
+	for _, p := range t.Parts {
+		if (t.Declared != "" && p.Declared == "") || (t.Target != "" && p.Accuracy == nil) {
+			unjudged += p.Kernels
+		}
+		assumed = assumed || (p.Confusions != nil && p.Confusions.Strangers == nil)
+	}
+	if unjudged > 0 {
+		notes = append(notes, fmt.Sprintf("%d kernels came while the model in use could not judge this lot, and may be anything", unjudged))
+	}
+	if n := t.LeftOut.BadKernels; n > 0 {
+		notes = append(notes, fmt.Sprintf("%d whole kernels could not be measured, and may be anything: see the reasons in their results", n))
+	}
+	if assumed {
+		notes = append(notes, "the model has too few classes to show how an untrained variety fares, "+
+			"so the interval takes it that about half of one would be unknown")
+	}
+	return notes
+}
+
+func judgePurity(lot record.Lot) (record.Verdict, string) {
+	if lot.Purity == nil {
+		return record.Undecided, "no kernel has been added"
+	}
+	low, high, limit := percent(lot.Purity.Low), percent(lot.Purity.High), percent(lot.Limit)
+	switch {
+	case lot.Purity.Low >= lot.Limit:
+		return record.Pass, fmt.Sprintf("at least %s is %s, and the limit is %s", low, lot.Declared, limit)
+	case lot.Purity.High < lot.Limit:
+		return record.Fail, fmt.Sprintf("at most %s is %s, and the limit is %s", high, lot.Declared, limit)
+	}
+	advice := "measure more kernels, or have a sample examined"
+	if lot.Warning != "" {
+		advice = "have a sample examined"
+	}
+	return record.Undecided, fmt.Sprintf("from %s to %s is %s, and the limit is %s: %s", low, high, lot.Declared, limit, advice)
+}
+
+func judgeMean(lot record.Lot) (record.Verdict, string) {
+	mean := lot.Mean
+	if mean == nil {
+		return record.Undecided, "fewer than two kernels have a value"
+	}
+	least, most := *cmp.Or(lot.AtLeast, new(math.Inf(-1))), *cmp.Or(lot.AtMost, new(math.Inf(1)))
+	said := fmt.Sprintf("the mean is from %g to %g", mean.Low, mean.High)
+	switch {
+	case mean.High < least:
+		return record.Fail, fmt.Sprintf("%s, and must be at least %g", said, least)
+	case mean.Low > most:
+		return record.Fail, fmt.Sprintf("%s, and must be at most %g", said, most)
+	case mean.Low >= least && mean.High <= most:
+		return record.Pass, said + ", which is within the limits"
+	}
+	return record.Undecided, said + ", which may be on either side of a limit: have a sample analysed"
+}

@@ -1,0 +1,171 @@
+// Package lot sums up the kernels that an instrument measures between the
+// opening of a lot and its closing, and judges the lot against its limit.
+package lot
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
+)
+
+const (
+	// maxClasses and maxModels keep a tally small enough to be written with every result.
+	maxClasses = 100
+	maxModels  = 16
+)
+
+// Frame is one result, as a lot sees it.
+type Frame struct {
+	Model     *pipeline.Model
+	Answer    record.Answer
+	Unchanged bool
+	// Tray is set for an imager's good scan. Any other good scan is one kernel.
+	Tray *pipeline.JudgedTray
+}
+
+// tally is all that is kept of an open lot. It does not grow with the lot.
+type tally struct {
+	record.LotTerms
+	Opened time.Time `json:"opened"`
+	Imager bool      `json:"imager,omitempty"`
+	// Target is the number that the lot is about, if its first model gave one.
+	Target string `json:"target,omitempty"`
+	// Warning and Needs are as they were at the opening.
+	Warning string `json:"warning,omitempty"`
+	Needs   int    `json:"needs,omitempty"`
+
+	Frames  int               `json:"frames"`
+	LeftOut record.LeftOut    `json:"left_out"`
+	Parts   []*part           `json:"parts"`
+	Sizes   map[string]*sizes `json:"sizes"`
+
+	Values       moments `json:"values"`
+	ValueScatter scatter `json:"value_scatter"`
+}
+
+// part is the kernels that one model judged, with that model's own figures.
+// It has neither Confusions nor Accuracy if those kernels say nothing about the lot.
+type part struct {
+	Model      string      `json:"model,omitempty"`
+	Confusions *confusions `json:"confusions,omitempty"`
+	Accuracy   *accuracy   `json:"accuracy,omitempty"`
+	// Declared is the model's label for the declared variety, if it has one.
+	Declared string `json:"declared,omitempty"`
+
+	Kernels   int            `json:"kernels"`
+	Named     map[string]int `json:"named"`
+	Ambiguous int            `json:"ambiguous"`
+	Unknown   int            `json:"unknown"`
+	// Own follows the kernels that are named as declared, and Other those named otherwise.
+	Own   scatter `json:"own"`
+	Other scatter `json:"other"`
+}
+
+// standsFor lists the labels of the classes that go by a name. A label goes before a synonym.
+func standsFor(model *pipeline.Model, name string) (labels []string) {
+	same := func(other string) bool { return spectrum.Fold(other) == spectrum.Fold(name) }
+	for _, class := range model.Classes {
+		if same(class.Label) {
+			return []string{class.Label}
+		}
+		if slices.ContainsFunc(class.Synonyms, same) {
+			labels = append(labels, class.Label)
+		}
+	}
+	return labels
+}
+
+func (t *tally) partFor(model *pipeline.Model) *part {
+	if i := slices.IndexFunc(t.Parts, func(p *part) bool { return p.Model == model.ID() }); i >= 0 {
+		return t.Parts[i]
+	}
+	if model != nil && len(t.Parts) >= maxModels {
+		return t.partFor(nil)
+	}
+	p := &part{Model: model.ID(), Named: map[string]int{}}
+	switch {
+	case model == nil:
+	case len(model.Classes) == 0 && model.Target == t.Target:
+		p.Accuracy = accuracyOf(model)
+	case len(model.Classes) > 0 && len(model.Classes) <= maxClasses && t.Target == "":
+		p.Confusions = confusionsOf(model, t.Imager)
+		if labels := standsFor(model, t.Declared); len(labels) == 1 {
+			p.Declared = labels[0]
+		}
+	}
+	t.Parts = append(t.Parts, p)
+	return p
+}
+
+func (t *tally) add(frame Frame) {
+	switch a := frame.Answer; {
+	case a.Status == record.BadScan:
+		t.LeftOut.BadScans++
+	case frame.Unchanged:
+		t.LeftOut.Unchanged++
+	case frame.Tray == nil:
+		t.addKernels(frame.Model, []record.Kernel{{Status: a.Status, Label: a.Label, Value: a.Value}})
+	default:
+		var whole []record.Kernel
+		for i, kernel := range frame.Tray.Entries {
+			switch {
+			case kernel.Border:
+				t.LeftOut.Border++
+			case kernel.Status == record.BadScan:
+				t.LeftOut.BadKernels++
+			default:
+				whole = append(whole, kernel)
+				t.addSizes(frame.Tray.Kernels[i].Features)
+			}
+		}
+		t.addKernels(frame.Model, whole)
+	}
+}
+
+func (t *tally) addKernels(model *pipeline.Model, kernels []record.Kernel) {
+	p := t.partFor(model)
+	var own, other, valued, total float64
+	for _, kernel := range kernels {
+		switch {
+		case kernel.Status == record.Ambiguous:
+			p.Ambiguous++
+		case kernel.Status == record.Unknown:
+			p.Unknown++
+		case p.Accuracy != nil && kernel.Value != nil:
+			t.Values.add(*kernel.Value)
+			valued, total = valued+1, total+*kernel.Value
+		case p.Confusions != nil:
+			if p.Named[kernel.Label]++; kernel.Label == p.Declared {
+				own++
+			} else {
+				other++
+			}
+		}
+	}
+	t.Frames, p.Kernels = t.Frames+1, p.Kernels+len(kernels)
+	p.Own.add(own, float64(len(kernels)))
+	p.Other.add(other, float64(len(kernels)))
+	t.ValueScatter.add(total, valued)
+}
+
+func (t *tally) addSizes(features map[string]float64) {
+	for _, feature := range sizeFeatures {
+		if v := features[feature]; v > 0 && !math.IsInf(v, 0) {
+			if t.Sizes[feature] == nil {
+				t.Sizes[feature] = &sizes{Bins: map[int]int{}}
+			}
+			t.Sizes[feature].add(v)
+		}
+	}
+}
+
+func (t *tally) kernels() (n int) {
+	for _, p := range t.Parts {
+		n += p.Kernels
+	}
+	return n
+}

@@ -1,0 +1,99 @@
+package record
+
+import "time"
+
+// LotKind is the Kind of a lot's summary.
+const LotKind = "lot"
+
+// The verdicts on a lot, beside Undecided.
+const (
+	Pass Verdict = "pass"
+	Fail Verdict = "fail"
+)
+
+// LotTerms are what a lot is opened with.
+type LotTerms struct {
+	Lot      string `json:"lot"`
+	Operator string `json:"operator,omitempty"`
+	// Declared is the variety, and Limit the least share of the kernels that must be of it.
+	Declared string  `json:"declared,omitempty"`
+	Limit    float64 `json:"limit,omitempty"`
+	// AtLeast and AtMost limit the lot's mean, for a model of a number.
+	AtLeast *float64 `json:"at_least,omitempty"`
+	AtMost  *float64 `json:"at_most,omitempty"`
+}
+
+// Lot is a lot's summary. It begins as a Result does, and can be read as one
+// to learn its Kind. docs/lots.md defines the fields.
+type Lot struct {
+	Schema     int       `json:"schema"`
+	Station    string    `json:"station"`
+	Store      string    `json:"store"`
+	Seq        uint64    `json:"seq"`
+	Time       time.Time `json:"time"`
+	Instrument string    `json:"instrument"`
+	Kind       string    `json:"kind"`
+	LotTerms
+	// Open is set in a running summary, which has no Seq and whose verdict may still change.
+	Open   bool      `json:"open,omitempty"`
+	Opened time.Time `json:"opened"`
+	Models []string  `json:"models,omitempty"`
+
+	// Frames counts the results that were added, and Count their kernels.
+	Frames    int     `json:"frames"`
+	Count     int     `json:"count"`
+	Ambiguous int     `json:"ambiguous"`
+	Unknown   int     `json:"unknown"`
+	Foreign   int     `json:"foreign"`
+	LeftOut   LeftOut `json:"left_out"`
+
+	Purity    *Estimate `json:"purity,omitempty"`
+	Varieties []Variety `json:"varieties,omitempty"`
+	Mean      *Estimate `json:"mean,omitempty"`
+	Spread    *Estimate `json:"spread,omitempty"`
+	Sizes     []Sizes   `json:"sizes,omitempty"`
+
+	// Verdict is empty for a lot without a limit.
+	Verdict Verdict `json:"verdict,omitempty"`
+	Reason  string  `json:"reason,omitempty"`
+	// Warning is set if the model cannot resolve the limit. If it can, Needs is
+	// about how many kernels a pure lot takes to pass.
+	Warning string   `json:"warning,omitempty"`
+	Needs   int      `json:"needs,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+// LeftOut counts what came while a lot was open, and was not added to it.
+type LeftOut struct {
+	// Border and BadKernels count kernels; BadScans and Unchanged count results.
+	Border     int `json:"border"`
+	BadKernels int `json:"bad_kernels"`
+	BadScans   int `json:"bad_scans"`
+	Unchanged  int `json:"unchanged"`
+}
+
+// Variety has the number of kernels that were given a name, and the share of the lot that is of that variety.
+type Variety struct {
+	Label string `json:"label"`
+	Count int    `json:"count"`
+	Estimate
+}
+
+// Sizes is the distribution of one measure over a lot's kernels.
+type Sizes struct {
+	Feature   string  `json:"feature"`
+	Count     int     `json:"count"`
+	Mean      float64 `json:"mean"`
+	SD        float64 `json:"sd"`
+	P10       float64 `json:"p10"`
+	P50       float64 `json:"p50"`
+	P90       float64 `json:"p90"`
+	Histogram []Bin   `json:"histogram"`
+}
+
+// Bin counts the kernels from one size up to the next.
+type Bin struct {
+	From  float64 `json:"from"`
+	To    float64 `json:"to"`
+	Count int     `json:"count"`
+}

@@ -1,0 +1,105 @@
+package station
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"spectrad/internal/api"
+	"spectrad/internal/lot"
+	"spectrad/internal/record"
+	"spectrad/internal/remote"
+	"spectrad/store"
+)
+
+type remoteLot struct {
+	remote.Head
+	Action string `json:"action"`
+	record.LotTerms
+}
+
+func (s *Station) routeLots(mux *http.ServeMux) {
+	mux.Handle("POST /api/lot", endpoint(s.OrderLot))
+	mux.Handle("GET /api/lot", lookUp(func(_ context.Context, query url.Values) (record.Lot, error) {
+		return s.Lot(query.Get("instrument"), query.Get("lot"))
+	}))
+	mux.Handle("GET /api/lots", lookUp(func(_ context.Context, query url.Values) ([]record.Lot, error) {
+		u, err := s.unit(query.Get("instrument"))
+		if err != nil {
+			return nil, err
+		}
+		return u.lots.List()
+	}))
+}
+
+func (s *Station) obeyLot(ctx context.Context, c remoteLot) (record.Lot, error) {
+	if c.Action == "show" {
+		return s.Lot(c.Instrument, c.Lot)
+	}
+	return s.OrderLot(ctx, api.LotOrder{Instrument: c.Instrument, Action: c.Action, LotTerms: c.LotTerms})
+}
+
+// Lot gives the summary of a lot, or without a name that of the open one.
+func (s *Station) Lot(instrument, name string) (record.Lot, error) {
+	u, err := s.unit(instrument)
+	if err != nil {
+		return record.Lot{}, err
+	}
+	summary, err := u.lots.Show(name)
+	if errors.Is(err, lot.ErrNone) {
+		err = &api.Problem{Message: err.Error(), Status: http.StatusNotFound}
+	}
+	return summary, err
+}
+
+// OrderLot opens a lot or closes it. It does not wait for a measurement that is under way.
+func (s *Station) OrderLot(ctx context.Context, order api.LotOrder) (summary record.Lot, err error) {
+	u, err := s.unit(order.Instrument)
+	if err != nil {
+		return summary, err
+	}
+	terms := order.LotTerms
+	terms.Lot, terms.Declared = strings.TrimSpace(terms.Lot), strings.TrimSpace(terms.Declared)
+	terms.Operator = cmp.Or(api.CallerOf(ctx).Name, strings.TrimSpace(terms.Operator))
+	switch {
+	case max(len(terms.Lot), len(terms.Declared), len(terms.Operator)) > maxText:
+		err = badRequest("a name may have at most %d bytes", maxText)
+	case order.Action == api.OpenLot:
+		return u.openLot(ctx, terms)
+	case order.Action != api.CloseLot:
+		err = badRequest("the action must be open or close")
+	case terms != record.LotTerms{Lot: terms.Lot, Operator: terms.Operator}:
+		err = badRequest("a lot's variety and limits are set when it is opened")
+	default:
+		if summary, err = u.lots.Close(ctx, terms.Lot); err == nil {
+			u.log.Info("a lot was closed", "lot", summary.Lot, "kernels", summary.Count, "verdict", summary.Verdict)
+		}
+	}
+	return summary, err
+}
+
+func (u *unit) openLot(ctx context.Context, terms record.LotTerms) (record.Lot, error) {
+	summary, err := u.lots.Open(ctx, terms, u.model())
+	switch {
+	case errors.As(err, new(lot.TermsError)):
+		err = badRequest("%v", err)
+	case err == nil && summary.Warning != "":
+		u.log.Warn("a lot was opened", "lot", summary.Lot, "problem", summary.Warning)
+	case err == nil:
+		u.log.Info("a lot was opened", "lot", summary.Lot)
+	}
+	return summary, err
+}
+
+// commitInLot stores a result together with the open lot's new tally, and names that lot in the acquisition.
+func (u *unit) commitInLot(ctx context.Context, change store.Change, frame lot.Frame, acquisition *record.Acquisition) (store.Entry, error) {
+	name, done, err := u.lots.Add(frame, &change)
+	defer done()
+	if acquisition.Lot = name; err != nil {
+		u.log.Error("a result is stored outside the open lot", "problem", err)
+	}
+	return u.commit(ctx, change)
+}
