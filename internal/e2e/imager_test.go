@@ -48,22 +48,9 @@ func wantTray(t testing.TB, got record.Result, unchanged bool) {
 // A line collects trays of one variety each, is given the model that they train, and names kernels over a poor network.
 func TestAnImagerCollectsAndThenNamesKernels(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
-	for i, variety := range []string{"long white", "red"} {
-		s.configure(line(trays(t, fmt.Sprintf("seed = %d\nmix = {%q = 1}", i, variety)), "", ""))
-		station := s.start()
-		for range 5 {
-			s.do("scan", "--declared", variety)
-		}
-		station.stop()
-	}
-	table, model := filepath.Join(s.dir, "kernels.csv"), filepath.Join(s.dir, "rice.model")
-	s.try("export", "spectra", "--output", table).wantFailure(t, 1, "export kernels")
-	s.do("export", "kernels", "--output", table)
-	spectrad(t, "train", table, "--label", "declared", "--output", model)
-
+	model := trainOnTrays(t, 5, "long white", "red")
 	keys := fmt.Sprintf("trigger = \"continuous\"\nmodel = %q", model)
-	s = newSite(t, line(trays(t, "trays = 4\nseed = 9\nmix = {red = 1}"), keys, `faults = ["loss", "double/50", "disconnect@290"]`))
+	s := newSite(t, line(trays(t, "trays = 4\nseed = 9\nmix = {red = 1}"), keys, `faults = ["loss", "double/50", "disconnect@290"]`))
 	s.do("check")
 	s.do("run", "--until-done")
 	named := 0

@@ -13,6 +13,16 @@ import (
 	"spectrad/internal/testenv"
 )
 
+// command publishes a remote command to the station "test".
+func (m *mosquitto) command(id string, life time.Duration, fields string, flags ...string) {
+	m.t.Helper()
+	command := fmt.Sprintf(`{"id":%q,"expires":%q,%s}`, id, time.Now().Add(life).Format(time.RFC3339), fields)
+	args := append([]string{"-h", "127.0.0.1", "-p", strconv.Itoa(m.port), "-q", "1", "-t", "spectrad/test/command", "-m", command}, flags...)
+	if said, err := exec.Command(testenv.Program(m.t, "mosquitto_pub"), args...).CombinedOutput(); err != nil {
+		m.t.Fatalf("%v: %s", err, said)
+	}
+}
+
 func TestRemoteCommands(t *testing.T) {
 	t.Parallel()
 	broker := startMosquitto(t)
@@ -27,15 +37,7 @@ func TestRemoteCommands(t *testing.T) {
 		s.until("the broker is connected", func(now api.Status) bool { return now.MQTT.Connected })
 		return station
 	}
-	send := func(id string, life time.Duration, fields string, flags ...string) {
-		t.Helper()
-		command := fmt.Sprintf(`{"id":%q,"expires":%q,%s}`, id, time.Now().Add(life).Format(time.RFC3339), fields)
-		args := append([]string{"-h", "127.0.0.1", "-p", strconv.Itoa(broker.port), "-q", "1", "-t", "spectrad/test/command"}, flags...)
-		args = append(args, "-m", command)
-		if said, err := exec.Command(testenv.Program(t, "mosquitto_pub"), args...).CombinedOutput(); err != nil {
-			t.Fatalf("%v: %s", err, said)
-		}
-	}
+	send := broker.command
 	read := 0
 	expect := func(id string, ok bool, says string) {
 		t.Helper()

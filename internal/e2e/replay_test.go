@@ -59,9 +59,12 @@ func recorded(t testing.TB) *site {
 func (s *site) data() string { return filepath.Join(s.dir, "data") }
 
 // wantReplay demands that the whole data folder replays to the stored results, byte for byte.
+// A lot's summary is no measurement, and is not replayed.
 func (s *site) wantReplay() {
 	s.t.Helper()
-	if got, want := spectrad(s.t, "replay", s.data(), "--json"), s.stored(); got != want || want == "" {
+	isLot := func(line string) bool { return strings.Contains(line, `"kind":"lot"`) }
+	want := strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(s.stored())), isLot), "")
+	if got := spectrad(s.t, "replay", s.data(), "--json"); got != want || want == "" {
 		s.t.Errorf("the replay gives %d results that are not the %d stored ones", strings.Count(got, "\n"), strings.Count(want, "\n"))
 	}
 }

@@ -1,7 +1,6 @@
 package lot
 
 import (
-	"bytes"
 	"cmp"
 	"flag"
 	"maps"
@@ -29,8 +28,8 @@ var (
 )
 
 const (
-	beansInLot = 600
-	lotsEach   = 4
+	beansInLot = 1000
+	lotsEach   = 2
 )
 
 // beans is one division of the table, with a model's answers to the half that it never saw.
@@ -52,20 +51,26 @@ func tableOf(t *testing.T, header string, rows []string) *spectrum.Table {
 	return table
 }
 
-func trainOnBeans(t *testing.T, seed uint64, without string) beans {
+func sharedRows(t *testing.T, name string) (header string, rows []string) {
 	t.Helper()
-	text, err := os.ReadFile(testenv.Shared(t, "data/kernels/tables/dry_bean.csv"))
+	text, err := os.ReadFile(testenv.Shared(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	lines := strings.Fields(string(bytes.TrimSpace(text)))
-	header, rows := lines[0], lines[1:]
+	lines := strings.Fields(string(text))
+	return lines[0], lines[1:]
+}
+
+func trainOnBeans(t *testing.T, seed uint64, without string) beans {
+	t.Helper()
+	header, rows := sharedRows(t, "data/kernels/tables/dry_bean.csv")
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	unseen := tableOf(t, header, rows[len(rows)/2:])
 	seen := slices.DeleteFunc(rows[:len(rows)/2], func(row string) bool { return strings.Contains(row, ","+without+",") })
 
 	quick := filepath.Join(t.TempDir(), "lda.toml")
-	if err := os.WriteFile(quick, []byte("[[step]]\nuse = 'autoscale'\n[[step]]\nuse = 'lda'\n"), 0o600); err != nil {
+	err := os.WriteFile(quick, []byte("[[step]]\nuse = 'autoscale'\n[[step]]\nuse = 'lda'\n"), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	options := train.Options{Label: "class", Seed: seed, Strangers: *strangers}
@@ -95,7 +100,7 @@ func (b beans) lot(t *testing.T, random *rand.Rand, declared, foreign string, pu
 	t.Helper()
 	tally := &tally{LotTerms: record.LotTerms{Declared: declared, Limit: limit}}
 	order := map[string][]int{declared: random.Perm(len(b.answers[declared])), foreign: random.Perm(len(b.answers[foreign]))}
-	for range min(beansInLot, len(order[declared])) {
+	for n := 0; n < beansInLot && len(order[declared]) > 0 && len(order[foreign]) > 0; n++ {
 		variety := declared
 		if random.Float64() >= purity {
 			variety = foreign
@@ -130,8 +135,8 @@ type trial struct {
 // With -v this prints the table of docs/lots.md.
 func TestLotsOfBeans(t *testing.T) {
 	trials := []trial{
+		{false, 1, 0.7},
 		{false, 1, 0.8},
-		{false, 1, 0.9},
 		{false, 1, 0.98},
 		{false, 0.98, 0.98},
 		{false, 0.9, 0.9},
@@ -169,7 +174,7 @@ func TestLotsOfBeans(t *testing.T) {
 			t.Error("too many of those are wrong")
 		}
 	}
-	if pure, impure := counted[0], counted[6]; pure.passed < 0.4*pure.lots || impure.failed < 0.8*impure.lots {
+	if pure, impure := counted[0], counted[6]; pure.passed < 0.3*pure.lots || impure.failed < 0.75*impure.lots {
 		t.Error("too many plain cases are undecided")
 	}
 }

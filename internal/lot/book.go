@@ -71,6 +71,17 @@ func (b *Book) Name() string {
 	return terms.Lot
 }
 
+// Declared is a model's label for the open lot's variety, or empty.
+func (b *Book) Declared(model *pipeline.Model) string {
+	var terms record.LotTerms
+	if model != nil && b.readOpen(&terms) == nil {
+		if labels := standsFor(model, terms.Declared); len(labels) == 1 {
+			return labels[0]
+		}
+	}
+	return ""
+}
+
 // Open begins a lot. One without a name is called after the instrument and the time.
 func (b *Book) Open(ctx context.Context, terms record.LotTerms, model *pipeline.Model) (record.Lot, error) {
 	if terms.Lot == "" {

@@ -19,10 +19,9 @@ const (
 	// likeness is how often an untrained variety that is never unknown may get a class's
 	// name, as a share of how often the class itself does. Otherwise it is ambiguous.
 	likeness = 0.6
-	// The odds that a kernel goes unnamed may be harderOdds times those in the
-	// validation, as in another harvest. The odds that it is ambiguous may be
-	// easierOdds times those, since the model has learnt more than those that were validated.
-	harderOdds, easierOdds = 2.0, 0.8
+	// harvestOdds is by how much the odds that a kernel goes unnamed may rise, from the
+	// model's validation to a lot, before that counts toward failing the lot.
+	harvestOdds = 2
 	// sweeps of cancelOthers are enough where classes are told apart. Elsewhere, bound allows for what is left.
 	sweeps = 8
 	// leastScore keeps two classes that are hardly told apart from swamping a score with noise.
@@ -211,30 +210,29 @@ func (s sample) bound(class int, scores []float64, to side, chance float64) floa
 		top += float64(to) * s.most[other] * measured
 		topMargin = math.Hypot(topMargin, s.most[other]*max(margin-float64(to)*mean-measured, 0))
 	}
-	bottom, bottomMargin := reach(s.shifted(class, to), scores, -to, chance)
+	own := s.Rows[class]
+	if to == upper {
+		own = s.harder(class)
+	}
+	bottom, bottomMargin := reach(own, scores, -to, chance)
 	return ratioBound(top, topMargin, bottom, bottomMargin, to)
 }
 
-// shifted is a class's outcomes as they might be in use, where that would widen one end of the interval.
-func (s sample) shifted(class int, to side) []float64 {
+// harder is a class's outcomes as they might be from another field or year, with more of it unnamed.
+func (s sample) harder(class int) []float64 {
 	row := slices.Clone(s.Rows[class])
-	odds, unnamed := harderOdds, row[s.ambiguous():]
-	if to == lower {
-		odds, unnamed = easierOdds, unnamed[:1]
-	}
-	if named, rest := row[class], floats.Sum(unnamed); rest > 0 {
-		row[class] = named * (named + rest) / (named + odds*rest)
-		floats.Scale(1+(named-row[class])/rest, unnamed)
+	if named, unnamed := row[class], floats.Sum(row[s.ambiguous():]); unnamed > 0 {
+		row[class] = named * (named + unnamed) / (named + harvestOdds*unnamed)
+		floats.Scale(1+(named-row[class])/unnamed, row[s.ambiguous():])
 	}
 	return row
 }
 
-// proves is the lower bound that a pure lot of so many kernels gets, if it fares just as the validation did.
+// proves is the lower bound that a pure lot of so many kernels gets, if it fares as the validation did.
+// A validation that left no kernel unnamed does not promise a lot like that, so half a kernel of each sort is added.
 func (c *confusions) proves(class, kernels int) float64 {
-	row := c.Rows[class]
-	if row[class] == 0 {
-		return 0
-	}
+	row := slices.Clone(c.Rows[class])
+	floats.AddConst(0.5, row[c.ambiguous():])
 	return c.sample(floats.ScaleTo(make([]float64, len(row)), float64(kernels)/floats.Sum(row), row)).low(class, 1)
 }
 

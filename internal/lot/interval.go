@@ -66,7 +66,9 @@ func ratioBound(top, topMargin, bottom, bottomMargin float64, to side) float64 {
 	}
 	// A lot that looks purer than a pure one earns nothing by it.
 	top = min(max(top, 0), bottom)
-	excluded := func(share float64) bool { return float64(to)*(share*bottom-top) > math.Hypot(topMargin, share*bottomMargin) }
+	excluded := func(share float64) bool {
+		return float64(to)*(share*bottom-top) > math.Hypot(topMargin, share*bottomMargin)
+	}
 	if !excluded(unknown) {
 		return unknown
 	}

@@ -79,7 +79,7 @@ func unresolved(c *confusions, class int, limit float64) string {
 		advice += ", or with a lower --strangers"
 	}
 	return fmt.Sprintf("the model cannot resolve a limit of %s: however many kernels are measured, it can show a pure lot of %s "+
-		"to be only about %s pure. This lot can fail, but not pass. %s",
+		"to be only about %s pure. This lot can fail, but is unlikely to pass. %s",
 		percent(limit), c.Labels[class], percent(outward(c.proves(class, mostKernels), lower)), advice)
 }
 

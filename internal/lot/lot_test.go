@@ -1,0 +1,246 @@
+package lot
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"spectrad/internal/record"
+	"spectrad/pipeline"
+	"spectrad/pipeline/imaging"
+	"spectrad/store"
+)
+
+// modelOf has the figures of a model of the classes a, b and c, and nothing else.
+func modelOf(strangers float64, named ...[]int) *pipeline.Model {
+	m := new(pipeline.Model)
+	for i := range named {
+		m.Classes = append(m.Classes, pipeline.Class{Label: string(rune('a' + i)), Synonyms: []string{"any"}})
+	}
+	m.Validation.Classes, m.Validation.Strangers = &pipeline.ClassFigures{Named: named}, &pipeline.Strangers{Named: strangers}
+	return m
+}
+
+func goodModel() *pipeline.Model {
+	return modelOf(0.07, []int{4900, 10, 0, 50, 40}, []int{10, 4900, 0, 50, 40}, []int{0, 0, 4950, 10, 40})
+}
+
+// trayOf has so many kernels named a, b and c, ambiguous, and unknown.
+func trayOf(model *pipeline.Model, counts ...int) Frame {
+	tray := &pipeline.JudgedTray{Tray: new(imaging.Tray)}
+	kinds := []record.Kernel{
+		{Status: record.OK, Label: "a"},
+		{Status: record.OK, Label: "b"},
+		{Status: record.OK, Label: "c"},
+		{Status: record.Ambiguous},
+		{Status: record.Unknown},
+		{Status: record.BadScan, Border: true},
+		{Status: record.BadScan},
+	}
+	for kind, count := range counts {
+		for range count {
+			tray.Entries = append(tray.Entries, kinds[kind])
+			tray.Kernels = append(tray.Kernels, imaging.Kernel{Features: map[string]float64{"length_mm": 5 + float64(len(tray.Kernels))/1000}})
+		}
+	}
+	return Frame{Model: model, Answer: record.Answer{Status: record.OK}, Tray: tray}
+}
+
+func summed(t testing.TB, limit float64, frames ...Frame) record.Lot {
+	t.Helper()
+	tally, err := newTally(record.LotTerms{Declared: "A", Limit: limit}, frames[0].Model, true, time.Time{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, frame := range frames {
+		tally.add(frame)
+	}
+	return tally.summary(record.Origin{}, time.Time{})
+}
+
+// With no event in n trials the exact bound is 1 − 0.025^(1/n), and with one in two it is 1 − √0.975 from below.
+func TestReachIsTheExactBinomialBound(t *testing.T) {
+	for _, n := range []float64{1, 10, 1000, 1e6} {
+		if _, margin := reach([]float64{n, 0}, []float64{0, 1}, upper, tail); math.Abs(margin/(1-math.Pow(tail, 1/n))-1) > 1e-4 {
+			t.Errorf("none in %g: %g", n, margin)
+		}
+	}
+	if mean, margin := reach([]float64{1, 1}, []float64{0, 1}, lower, tail); math.Abs(mean-margin-(1-math.Sqrt(1-tail))) > 1e-9 {
+		t.Errorf("one in two: %g less %g", mean, margin)
+	}
+}
+
+func TestVerdicts(t *testing.T) {
+	model := goodModel()
+	for name, c := range map[string]struct {
+		counts []int
+		want   record.Verdict
+	}{
+		"pure, with its usual share unnamed":       {[]int{4900, 10, 0, 50, 40}, record.Pass},
+		"pure, but few":                            {[]int{50}, record.Undecided},
+		"4% of another variety":                    {[]int{4704, 206, 0, 50, 40}, record.Fail},
+		"3% of another, and none unnamed":          {[]int{4840, 160}, record.Fail},
+		"2% of another, and none unnamed":          {[]int{4890, 110}, record.Undecided},
+		"6% unknown":                               {[]int{4640, 10, 0, 50, 300}, record.Fail},
+		"mostly ambiguous":                         {[]int{1000, 10, 0, 3950, 40}, record.Undecided},
+		"pure, beside kernels that are unmeasured": {[]int{4900, 10, 0, 50, 40, 0, 200}, record.Undecided},
+		"pure, beside kernels at the border":       {[]int{4900, 10, 0, 50, 40, 900}, record.Pass},
+		"empty":                                    {nil, record.Undecided},
+	} {
+		if lot := summed(t, 0.98, trayOf(model, c.counts...)); lot.Verdict != c.want {
+			t.Errorf("%s: %s, as %s", name, lot.Verdict, lot.Reason)
+		}
+	}
+}
+
+func TestPocketsWidenTheInterval(t *testing.T) {
+	model := goodModel()
+	var mixed, pockets []Frame
+	for i := range 20 {
+		mixed, pockets = append(mixed, trayOf(model, 95, 5)), append(pockets, trayOf(model, 100*min(i, 1), 100-100*min(i, 1)))
+	}
+	if even, uneven := summed(t, 0.9, mixed...), summed(t, 0.9, pockets...); even.Verdict != record.Pass || uneven.Purity.Low > 0.8 {
+		t.Errorf("well mixed: %+v; one tray in twenty foreign: %+v", even.Purity, uneven.Purity)
+	}
+}
+
+// Both the validation and the lot are drawn from known rates, which no table of real kernels has.
+func TestIntervalsHoldTheTruth(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	rates := [][]float64{{0.9, 0.02, 0, 0.06, 0.02}, {0.05, 0.8, 0.02, 0.1, 0.03}, {0, 0.01, 0.97, 0.01, 0.01}, {0.3, 0, 0, 0.1, 0.6}}
+	pick := func(shares []float64) (i int) {
+		for left := random.Float64() - shares[0]; left > 0 && i < len(shares)-1; left -= shares[i] {
+			i++
+		}
+		return i
+	}
+	draw := func(n int, mix ...float64) []int {
+		counts := make([]int, 5)
+		for range n {
+			counts[pick(rates[pick(mix)])]++
+		}
+		return counts
+	}
+	const lots = 120
+	for _, mix := range [][]float64{{0.95, 0.05, 0, 0}, {0.5, 0.3, 0.2, 0}, {0.9, 0, 0, 0.1}, {0.02, 0.98, 0, 0}} {
+		missed := 0
+		for i := range lots {
+			n := []int{30, 2000}[i%2]
+			c := confusionsOf(modelOf(0.33, draw(n, 1), draw(n, 0, 1), draw(n, 0, 0, 1)), true)
+			var counts []float64
+			for _, count := range draw(3000, mix...) {
+				counts = append(counts, float64(count))
+			}
+			s := c.sample(counts)
+			if e := s.estimate(0, s.shares()[0], i%4 < 2); mix[0] < e.Low || mix[0] > e.High {
+				missed++
+			}
+		}
+		if missed > lots/20 {
+			t.Errorf("%v: %d of %d intervals miss", mix, missed, lots)
+		}
+	}
+}
+
+func TestAnyFiguresGiveASoundSummary(t *testing.T) {
+	row := rapid.SliceOfN(rapid.SampledFrom([]int{0, 0, 1, 3, 40, 900}), 5, 5)
+	rapid.Check(t, func(r *rapid.T) {
+		model := modelOf(rapid.Float64Range(0, 1).Draw(r, "strangers"), rapid.SliceOfN(row, 3, 3).Draw(r, "named")...)
+		lot := summed(t, 0.5, trayOf(model, row.Draw(r, "tray")...), trayOf(model, row.Draw(r, "tray")...))
+		if _, err := json.Marshal(lot); err != nil {
+			r.Fatal(err)
+		}
+		for _, v := range lot.Varieties {
+			if v.Low < 0 || v.Low > v.Value || v.Value > v.High || v.High > 1 {
+				r.Fatalf("%+v", v)
+			}
+		}
+	})
+}
+
+func TestSizes(t *testing.T) {
+	// The lengths run evenly from 5 to 7.
+	got := summed(t, 0.9, trayOf(goodModel(), 2001, 0, 0, 0, 0, 30)).Sizes[0]
+	counted := 0
+	for _, bin := range got.Histogram {
+		counted += bin.Count
+	}
+	off := max(math.Abs(got.P10-5.2), math.Abs(got.P50-6), math.Abs(got.P90-6.8), math.Abs(got.Mean-6), math.Abs(got.SD-2/math.Sqrt(12)))
+	if off > 0.005 || counted != 2001 || len(got.Histogram) > shownBins {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestTermsAreCheckedAtOpening(t *testing.T) {
+	for says, terms := range map[string]record.LotTerms{
+		"go together":     {Declared: "a"},
+		"such as 0.98":    {Declared: "a", Limit: 98},
+		"stands for a, b": {Declared: "any", Limit: 0.9},
+		"nearest names":   {Declared: "z", Limit: 0.9},
+		"gives no number": {AtLeast: new(1.0)},
+		"above 0":         {Declared: "a", Limit: math.NaN()},
+	} {
+		if _, err := newTally(terms, goodModel(), true, time.Time{}); !errors.As(err, new(TermsError)) || !strings.Contains(err.Error(), says) {
+			t.Errorf("%+v: %v", terms, err)
+		}
+	}
+	if lot := summed(t, 0.999, trayOf(goodModel())); !strings.Contains(lot.Warning, "cannot resolve a limit of 99.9%") || lot.Needs != 0 {
+		t.Errorf("got %+v", lot)
+	}
+	if lot := summed(t, 0.98, trayOf(goodModel())); lot.Warning != "" || lot.Needs < 200 || lot.Needs > 5000 {
+		t.Errorf("got %+v", lot)
+	}
+}
+
+func TestABookCountsOnlyWhatIsCommitted(t *testing.T) {
+	s, err := store.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	book, model := NewBook(s, record.Origin{Instrument: "line"}, true), goodModel()
+	add := func(frame Frame, commit bool) string {
+		change := store.Change{Notes: map[string][]byte{}}
+		name, done, err := book.Add(frame, &change)
+		defer done()
+		if err == nil && commit {
+			_, err = s.Commit(change)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		return name
+	}
+	terms := record.LotTerms{Lot: "L-1", Declared: "a", Limit: 0.9}
+	before := add(trayOf(model, 7), true)
+	if _, err := book.Open(t.Context(), terms, model); err != nil || before != "" {
+		t.Fatal(err, before)
+	}
+	again := trayOf(model, 100)
+	again.Unchanged = true
+	for _, frame := range []Frame{trayOf(model, 100, 2, 0, 3, 4, 5, 1), again, {Answer: record.Answer{Status: record.BadScan}}} {
+		add(frame, false)
+		add(frame, true)
+	}
+	if _, err := book.Close(t.Context(), "L-2"); err == nil {
+		t.Error("another lot's name closed this one")
+	}
+	lot, err := book.Close(t.Context(), "l-1")
+	left := record.LeftOut{Border: 5, BadKernels: 1, BadScans: 1, Unchanged: 1}
+	if err != nil || lot.Seq != 1 || lot.Frames != 1 || lot.Count != 109 || lot.Foreign != 2 || lot.Unknown != 4 || lot.LeftOut != left {
+		t.Errorf("got %+v, %v", lot, err)
+	}
+	if shown, err := book.Show("L-1"); err != nil || cmp.Diff(lot, shown) != "" {
+		t.Error(err, cmp.Diff(lot, shown))
+	}
+	if _, err := book.Open(t.Context(), terms, model); err == nil || book.Name() != "" {
+		t.Error("a name was used twice")
+	}
+}
