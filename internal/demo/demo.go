@@ -1,5 +1,5 @@
-// Package demo runs a whole station on synthetic timber spectra, in a folder
-// that it removes afterwards.
+// Package demo runs a whole station on synthetic timber spectra and pictures of
+// rice, in a folder that it removes afterwards.
 package demo
 
 import (
@@ -26,7 +26,7 @@ const deliveryPatience = 30 * time.Second
 // Options say how long the demo runs, and where it shows itself.
 type Options struct {
 	// Count is the number of results to show as fast as they come. Zero shows
-	// them at an easy pace until the context ends.
+	// them at an easy pace, beside a grain line, until the context ends.
 	Count   int
 	Version string
 	// Narration says what is going on, and Show gets each result as the broker delivers it.
@@ -78,12 +78,16 @@ func run(ctx context.Context, dir string, options Options) error {
 	if err != nil {
 		return err
 	}
-	speed := 0
+	text, speed := withConsole(configuration), 0
 	if options.Count == 0 {
-		speed = 3
+		fmt.Fprintln(options.Narration, "Training another on synthetic pictures of rice, which are made up too.")
+		if err := prepareGrain(ctx, dir); err != nil {
+			return err
+		}
+		text, speed = text+grainLine, 3
 	}
 	path := filepath.Join(dir, "spectrad.toml")
-	if err := os.WriteFile(path, fmt.Appendf(nil, withConsole(configuration), speed), 0o600); err != nil {
+	if err := os.WriteFile(path, fmt.Appendf(nil, text, speed), 0o600); err != nil {
 		return err
 	}
 	settings, err := config.Load(path)
@@ -93,6 +97,11 @@ func run(ctx context.Context, dir string, options Options) error {
 	s, err := station.Open(settings, options.Version, options.Log)
 	if err != nil {
 		return err
+	}
+	if options.Count == 0 {
+		if err := openGrainLot(ctx, s); err != nil {
+			return errors.Join(err, s.Close())
+		}
 	}
 	running, stop := context.WithCancel(ctx)
 	var runErr error
@@ -126,6 +135,7 @@ func inspect(ctx context.Context, s *station.Station, declared []string, options
 	for n := 0; options.Count == 0 || n < options.Count; n++ {
 		if n%remindEvery == 0 {
 			inviteToConsole(options.Narration, s)
+			reportGrainLot(options.Narration, s)
 		}
 		if _, err := s.Order(ctx, api.Order{Instrument: "bench", Action: record.Scan, Declared: declared[n%len(declared)]}); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -35,6 +36,11 @@ func TestTheDemo(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	eventually(t, "the other demo shows a result", func() bool { return strings.Contains(endless.stdout.lines(), "synthetic-01") })
+	path := regexp.MustCompile(`--config (.+)`).FindStringSubmatch(endless.stderr.String())[1]
+	eventually(t, "its grain line names kernels", func() bool {
+		lot := (&site{t: t, config: path}).lot("show", "--instrument", "line")
+		return lot.Warning == "" && lot.Count > 0 && lot.Varieties[0].Count > lot.Count*8/10
+	})
 	endless.stop()
 	if left, _ := os.ReadDir(temp); len(left) > 0 {
 		t.Errorf("the demos left %v behind", left)

@@ -1,0 +1,108 @@
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"spectrad/internal/api"
+	"spectrad/internal/formats"
+	"spectrad/internal/kerneltable"
+	"spectrad/internal/record"
+	"spectrad/internal/station"
+	"spectrad/internal/train"
+	"spectrad/pipeline"
+	"spectrad/pipeline/imaging"
+	"spectrad/simulators/imager"
+	"spectrad/simulators/tray"
+)
+
+const grainLine = `
+[[instrument]]
+name = "line"
+driver = "imager"
+model = "rice.model"
+trigger = "3s"
+
+[instrument.simulate]
+source = "belt.toml"
+loops = 0
+speed = 0
+`
+
+const (
+	beltSection = "rows = 256\ncols = 384\nkernels = 30\ntouching = 0.1\n"
+	// belt carries a lot that is 98% what it is declared to be.
+	belt          = beltSection + "trays = 5000\ncross_border = true\ndust = 5\nmix = {'long white' = 98, red = 2}\n"
+	trainingTrays = 8
+)
+
+var grainLot = record.LotTerms{Lot: "synthetic-lot-1", Declared: "long white", Limit: 0.9}
+
+// prepareGrain writes the line's model and source.
+func prepareGrain(ctx context.Context, dir string) error {
+	var kernels kerneltable.Builder
+	path := filepath.Join(dir, "belt.toml")
+	for i, variety := range tray.Rice() {
+		recipe := fmt.Appendf(nil, "%strays = %d\nseed = %d\nmix = {%q = 1}\n", beltSection, trainingTrays, 100+i, variety.Name)
+		if err := errors.Join(ctx.Err(), os.WriteFile(path, recipe, 0o600)); err != nil {
+			return err
+		}
+		if err := collect(&kernels, path, variety.Name); err != nil {
+			return err
+		}
+	}
+	kerneltable.DropFaulty(&kernels.Table)
+	// Texture is left out, since these pictures have not been through the camera.
+	model, err := train.Train(ctx, &kernels.Table, train.Options{
+		Label: "declared", Features: []string{"length_mm", "width_mm"}, Seed: 1,
+		Setup: pipeline.Setup{Note: "This model knows only synthetic pictures. Never use it on real grain."},
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(filepath.Join(dir, "rice.model"), model.Bytes(), 0o600), os.WriteFile(path, []byte(belt), 0o600))
+}
+
+func collect(kernels *kerneltable.Builder, recipe, variety string) error {
+	source, err := imager.Load(recipe, formats.Options{})
+	if err != nil {
+		return err
+	}
+	for i, name := range source.Names {
+		cube, err := source.Tray(i)
+		if err != nil {
+			return err
+		}
+		found, entries, err := (*pipeline.Model)(nil).JudgeTray(cube, imaging.Settings{}, false)
+		if err == nil {
+			err = kernels.Add(kerneltable.Recorded(variety+" "+name, variety), found, entries)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func openGrainLot(ctx context.Context, s *station.Station) error {
+	_, err := s.OrderLot(ctx, api.LotOrder{Instrument: "line", Action: api.OpenLot, LotTerms: grainLot})
+	return err
+}
+
+// reportGrainLot is silent while no lot is open.
+func reportGrainLot(w io.Writer, s *station.Station) {
+	lot, err := s.Lot("line", "")
+	if err != nil {
+		return
+	}
+	fmt.Fprintf(w, "Watch the grain line there too. A simulated imager has added %d kernels of synthetic rice to the lot %q.\n",
+		lot.Count, lot.Lot)
+	if lot.Purity != nil {
+		fmt.Fprintf(w, "So far %s.\n", lot.Reason)
+	}
+	fmt.Fprintln(w)
+}
