@@ -137,6 +137,8 @@ func (s *Scheduler) turn(ctx context.Context) error {
 		s.takeFile(*event.Frame)
 	case s.Now >= s.fileDue():
 		s.giveUpFile()
+	case s.Now >= s.renewalAt():
+		return s.ensureReferences(ctx)
 	case s.Now >= s.controlAt():
 		return s.measureControl(ctx)
 	case s.Now >= s.triggerAt():
@@ -161,7 +163,7 @@ func (s *Scheduler) onTrigger(ctx context.Context) error {
 
 // patience is the time until the scheduler has something to do by itself.
 func (s *Scheduler) patience() time.Duration {
-	next := min(s.triggerAt(), s.controlAt())
+	next := min(s.triggerAt(), s.controlAt(), s.renewalAt())
 	if !s.Connected {
 		next = s.RetryAt
 	}

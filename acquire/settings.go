@@ -17,6 +17,8 @@ type Settings struct {
 	// Automatic instruments measure every Interval, or without pause if that is zero.
 	Automatic bool          `json:"automatic"`
 	Interval  time.Duration `json:"interval"`
+	// KeepReady renews references as they expire, so that no sample has to wait for one.
+	KeepReady bool `json:"keep_ready,omitempty"`
 	// Quantity is what the ratio to the white is: reflectance or transmittance.
 	Quantity spectrum.Quantity `json:"quantity"`
 	// MaxMotion is how far the signal may vary between frames, as a share of itself.

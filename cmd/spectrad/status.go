@@ -98,6 +98,9 @@ func printInstrument(out io.Writer, in api.Instrument) {
 	if in.Control != nil {
 		line("control", "%s", describeControl(in.Control.Latest))
 	}
+	if plc := in.PLC; plc != nil {
+		line("plc", "on %s: %d triggers, %d missed. %s", plc.Listen, plc.Triggers, plc.Missed, plc.Problem)
+	}
 	if in.Lot != "" {
 		line("lot", "%s is open", in.Lot)
 	}

@@ -80,6 +80,10 @@ func (c *conditions) instrument(status api.Instrument, facts Instrument, limits 
 	c.add(facts.Unknown > facts.ExpectedUnknown+limits.UnknownRise, 0, "unknown_rising", name,
 		"%.0f%% of the latest samples are unknown, against %.0f%% when the model was validated: check the goods, the instrument and the model",
 		100*facts.Unknown, 100*facts.ExpectedUnknown)
+	if plc := status.PLC; plc != nil {
+		c.add(plc.Problem != "", delay, "plc_down", name, "%s", plc.Problem)
+		c.add(plc.Missing != "", 0, "trigger_missed", name, "%s", plc.Missing)
+	}
 	c.add(facts.Store != "", 0, "store_failing", name, "%s", facts.Store)
 	c.add(facts.Recording != "", 0, "not_recording", name, "%s", facts.Recording)
 }

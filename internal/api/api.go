@@ -152,6 +152,7 @@ type Instrument struct {
 
 	Reference *record.ReferenceUse `json:"reference,omitempty"`
 	Open      *OpenSample          `json:"open,omitempty"`
+	PLC       *PLC                 `json:"plc,omitempty"`
 	// Lot names the open lot.
 	Lot string `json:"lot,omitempty"`
 	// AwaitsFile is set while a command waits for the instrument's own software to save one.

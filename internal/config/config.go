@@ -88,6 +88,9 @@ func clash(instrument Instrument, earlier []Instrument) error {
 		if strings.EqualFold(other.Name, instrument.Name) {
 			return errors.New("another instrument has that name: give each its own")
 		}
+		if instrument.PLC != nil && other.PLC != nil && instrument.PLC.Listen == other.PLC.Listen {
+			return fmt.Errorf("its plc.listen is also that of %q: give each its own port", other.Name)
+		}
 		if instrument.Address != "" && other.Address == instrument.Address {
 			return fmt.Errorf("its address is also that of %q: give each its own", other.Name)
 		}

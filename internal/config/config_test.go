@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -114,6 +115,7 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 }
 
 func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
+	optional := regexp.MustCompile(`\.(simulate|plc)\.`)
 	for _, k := range allKeys() {
 		if k.path != "instrument.driver" {
 			continue
@@ -125,7 +127,7 @@ func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
 			}
 			want, opened := parse(t, string(text)), string(text)
 			for _, k := range allKeys() {
-				if k.literal("default") != "" && !strings.Contains(k.path, "simulate") && strings.HasPrefix(k.path, "instrument.") {
+				if k.literal("default") != "" && !optional.MatchString(k.path) && strings.HasPrefix(k.path, "instrument.") {
 					opened = strings.Replace(opened, "# "+k.sample()+"\n", k.sample()+"\n", 1)
 				}
 			}

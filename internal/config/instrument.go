@@ -14,7 +14,7 @@ type Instrument struct {
 	Address string `toml:"address" example:"''" doc:"Where the instrument is; see its driver's page. There is no default and no discovery. Not with simulate."`
 	Model   Path   `toml:"model" example:"'species.model'" doc:"The model that judges samples. Without one the station collects spectra."`
 
-	Trigger     Trigger           `toml:"trigger" default:"'manual'" doc:"manual (a command or the instrument's button), continuous, or an interval such as 10s."`
+	Trigger     Trigger           `toml:"trigger" default:"'manual'" doc:"manual (a command or the instrument's button), continuous, plc, or an interval such as 10s."`
 	Scans       int               `toml:"scans" default:"30" default-imager:"1" range:"1,1000" doc:"Frames averaged for each spot. A reference gets at least 10. For an imager the default is 1, and a reference gets at least 4."`
 	Spots       int               `toml:"spots" default:"1" range:"1,64" doc:"Places measured on each sample. Each is judged, and so is their mean."`
 	SpotTimeout Duration          `toml:"spot_timeout" default:"'10m'" range:"1s,24h" doc:"How long a sample waits for its next spot before it ends as bad_scan."`
@@ -26,6 +26,7 @@ type Instrument struct {
 
 	Reference Reference `toml:"reference" doc:"When a reference is accepted, and for how long."`
 	Setup     Setup     `toml:"setup" doc:"What a model's record of its own set-up is compared with."`
+	PLC       *PLC      `toml:"plc" doc:"The Modbus TCP server of an instrument whose trigger is plc."`
 	Simulate  *Simulate `toml:"simulate" doc:"With this section a simulator replays a file behind the real driver."`
 
 	ASD    ASD    `toml:"asd" driver:"asd"`
@@ -75,7 +76,7 @@ func (in *Instrument) settle() error {
 	if err := checkName("the name", in.Name); err != nil {
 		return err
 	}
-	if err := errors.Join(in.FTIR.settle(), in.settleImager()); err != nil {
+	if err := errors.Join(in.FTIR.settle(), in.settleImager(), in.settlePLC()); err != nil {
 		return err
 	}
 	if in.Simulate == nil {

@@ -87,20 +87,23 @@ type Trigger struct {
 	// Automatic triggers fire every Interval, or without pause if that is zero.
 	Automatic bool
 	Interval  time.Duration
+	PLC       bool
 }
 
-// UnmarshalText reads "manual", "continuous" or a duration.
+// UnmarshalText reads "manual", "continuous", "plc" or a duration.
 func (t *Trigger) UnmarshalText(text []byte) error {
 	var d Duration
 	switch {
 	case word(text) == "manual":
 		*t = Trigger{}
+	case word(text) == "plc":
+		*t = Trigger{PLC: true}
 	case word(text) == "continuous":
 		*t = Trigger{Automatic: true}
 	case d.UnmarshalText(text) == nil && d.Duration > 0 && d.Duration <= 365*24*time.Hour:
 		*t = Trigger{Automatic: true, Interval: d.Duration}
 	default:
-		return fmt.Errorf("%q is not a trigger: write \"manual\", \"continuous\", or an interval such as \"10s\"", text)
+		return fmt.Errorf("%q is not a trigger: write \"manual\", \"continuous\", \"plc\", or an interval such as \"10s\"", text)
 	}
 	return nil
 }

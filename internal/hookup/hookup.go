@@ -66,7 +66,7 @@ func Settings(in config.Instrument) acquire.Settings {
 	return acquire.Settings{
 		Scans: in.Scans, Spots: in.Spots, SpotTimeout: in.SpotTimeout.Duration,
 		Exposure: in.Exposure.Fixed, MaxExposure: in.MaxExposure.Duration,
-		Automatic: in.Trigger.Automatic, Interval: in.Trigger.Interval,
+		Automatic: in.Trigger.Automatic, Interval: in.Trigger.Interval, KeepReady: in.Trigger.PLC,
 		Quantity: in.Quantity, MaxMotion: in.MaxMotion, Imager: imaging(in),
 		Reference: acquire.Limits{
 			MaxAge: in.Reference.MaxAge.Duration, MaxSamples: in.Reference.MaxSamples,

@@ -5,4 +5,6 @@ package record
 type Filing struct {
 	Consignment string `json:"consignment,omitempty"`
 	Operator    string `json:"operator,omitempty"`
+	// Trigger is the number under which a PLC asked for the sample.
+	Trigger uint16 `json:"trigger,omitempty"`
 }

@@ -62,7 +62,7 @@ func (u *unit) facts() alarm.Instrument {
 	state := u.state.Load()
 	facts := alarm.Instrument{RefusedReference: state.RefusedReference, Recording: u.recorder.trouble.get(), Unknown: u.tally.Unknown()}
 	facts.Store = u.storeTrouble.get()
-	if state.Problem != state.RefusedReference && state.Failures > 0 && (!state.Connected || state.Settings.Automatic) {
+	if state.Problem != state.RefusedReference && state.Failures > 0 && (!state.Connected || state.Settings.Automatic || state.Settings.KeepReady) {
 		facts.Down = state.Problem
 	}
 	if !state.Connected && facts.Down == "" {

@@ -91,6 +91,9 @@ func (s *Station) open() (err error) {
 			return fmt.Errorf("instrument %q: %w", instrument.Name, err)
 		}
 		s.units, s.closers = append(s.units, u), append(s.closers, u.rig.Hookup.Close)
+		if err := s.openPLC(u); err != nil {
+			return fmt.Errorf("instrument %q: %w", instrument.Name, err)
+		}
 	}
 	if s.config.MQTT != nil {
 		if err := s.openPublisher(filepath.Join(dataDir, "broker")); err != nil {

@@ -55,6 +55,9 @@ func (u *unit) status() api.Instrument {
 	if control := state.Memory.Control; control != nil {
 		status.Control = &api.Control{ControlPlan: control.ControlPlan, Latest: control.Latest, Due: now >= state.ControlDue && !state.TakesOwnControl()}
 	}
+	if u.plc != nil {
+		status.PLC = new(u.plc.Status())
+	}
 	if progress := u.progress.Load(); progress != nil {
 		status.Progress = &api.Progress{Target: progress.Target, Scan: progress.Scan, Scans: progress.Scans}
 	}

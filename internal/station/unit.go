@@ -16,6 +16,7 @@ import (
 	"spectrad/internal/hookup"
 	"spectrad/internal/lineup"
 	"spectrad/internal/lot"
+	"spectrad/internal/plc"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
@@ -35,6 +36,8 @@ type unit struct {
 	budget *budget.Keeper
 	lineup *lineup.Lineup
 	lots   *lot.Book
+	// plc is nil unless one triggers the instrument.
+	plc *plc.Port
 
 	rig       *hookup.Rig
 	scheduler *acquire.Scheduler
@@ -147,6 +150,7 @@ func (u *unit) Do(ctx context.Context, request record.Request) (record.Event, er
 	default:
 		u.expectWithin(max(u.scheduler.Exposure.Time, request.Exposure.Time) + 10*u.config.Timeout.Duration)
 	}
+	defer u.tellPLC(request)()
 	event, err := u.rig.Do(ctx, request)
 	for err == nil && event.Command != nil && !u.prepare(ctx, *event.Command) {
 		event, err = u.rig.Do(ctx, request)

@@ -1,0 +1,23 @@
+package acquire
+
+import (
+	"time"
+
+	"spectrad/internal/record"
+)
+
+// Prepared reports whether a sample can be measured at once, with no reference to take first.
+func (st *State) Prepared() bool {
+	return st.Connected && !st.Exhausted && (st.Link.Feed || st.darkProblem(st.Now)+st.whiteProblem(st.Now) == "")
+}
+
+// renewalAt is when references are next to be taken between samples, if they are and can be.
+func (s *Scheduler) renewalAt() time.Duration {
+	switch {
+	case !s.Settings.KeepReady || !s.Connected || s.Link.Feed || s.Exhausted || s.Need(s.Now).Target != "":
+		return record.Forever
+	case !s.Prepared():
+		return s.RetryAt
+	}
+	return min(s.Dark.At, s.White.At) + s.Settings.Reference.MaxAge + time.Nanosecond
+}

@@ -1,0 +1,151 @@
+package plc
+
+import (
+	"errors"
+	"log/slog"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/simonvetter/modbus"
+	"pgregory.net/rapid"
+
+	"spectrad/drivers"
+	"spectrad/internal/config"
+	"spectrad/internal/record"
+)
+
+// The input registers that these tests read.
+const (
+	heartbeat, ready, request, missed, answered, seq = 1, 2, 7, 8, 10, 17
+)
+
+// bench is a port whose measurements end when the test says so. Each result's seq is its trigger's place among all that were measured.
+type bench struct {
+	*Port
+	finish chan error
+	begun  []uint16
+}
+
+func newBench(presents ...string) *bench {
+	b := &bench{finish: make(chan error)}
+	b.Port = newPort(config.PLC{Presents: presents, Timeout: config.Duration{Duration: time.Minute}}, Instrument{
+		Log: slog.New(slog.DiscardHandler), Fault: func() Fault { return 0 },
+		Measure: func(trigger uint16) (Answer, error) {
+			b.begun = append(b.begun, trigger)
+			return Answer{Status: 1, seq: uint64(len(b.begun))}, <-b.finish
+		},
+	})
+	b.Resting(true, record.Forever)
+	return b
+}
+
+func (b *bench) write(register, value uint16) {
+	_, _ = handler{b.Port}.HandleHoldingRegisters(&modbus.HoldingRegistersRequest{Addr: register, Quantity: 1, IsWrite: true, Args: []uint16{value}})
+}
+
+func (b *bench) read(register uint16) uint16 {
+	values, _ := handler{b.Port}.HandleInputRegisters(&modbus.InputRegistersRequest{Addr: register, Quantity: 1})
+	return values[0]
+}
+
+func (b *bench) end(err error) {
+	b.finish <- err
+	b.measuring.Wait()
+}
+
+// Whatever a PLC writes, an answer is to the latest use of its number, and every trigger is measured or counted.
+func TestNoOldAnswerUnderANewNumber(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		b, last, taken, good := newBench(), uint16(0), uint16(0), uint64(0)
+		seqOf := map[uint16]uint16{}
+		for _, step := range rapid.SliceOf(rapid.SampledFrom([]int{-2, -1, -1, -1, 0, 1, 2, 3, 65535})).Draw(t, "steps") {
+			switch number, busy := uint16(step), b.read(ready+1) == 1; {
+			case step == -1 && busy:
+				b.end(nil)
+				good++
+			case step == -2 && busy:
+				b.end(errors.New("unplugged"))
+			case step >= 0:
+				wasReady := b.read(ready) == 1
+				if b.write(triggerRegister, number); number != last && number != 0 {
+					if delete(seqOf, number); wasReady {
+						taken++
+						seqOf[number] = taken
+					}
+				}
+				last = number
+			}
+			if number := b.read(answered); b.read(seq) != 0 && b.read(seq) != seqOf[number] {
+				t.Fatalf("trigger %d is answered with measurement %d, not %d", number, b.read(seq), seqOf[number])
+			}
+		}
+		if b.read(ready+1) == 1 {
+			b.end(nil)
+			good++
+		}
+		if status := b.Status(); status.Triggers != status.Missed+good {
+			t.Fatalf("%+v with %d results", status, good)
+		}
+	})
+}
+
+func TestSkippedNumbersAreCounted(t *testing.T) {
+	b := newBench()
+	b.write(triggerRegister, 0)
+	for _, number := range []uint16{65534, 65535, 1, 4} {
+		b.write(triggerRegister, number)
+		b.end(nil)
+	}
+	if status := b.Status(); b.read(missed) != 2 || !strings.Contains(status.Missing, "2 of 6") || b.read(answered) != 4 {
+		t.Errorf("got %+v", status)
+	}
+}
+
+func TestTheWhiteIsNeverTakenOnTrust(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench("white")
+		if err := b.Present(t.Context(), record.Dark); !errors.Is(err, drivers.ErrRefused) {
+			t.Errorf("darkness: %v", err)
+		}
+		b.write(triggerRegister, 0)
+		b.write(inPlaceRegister, b.read(request))
+		b.write(triggerRegister, 1)
+		if err := b.Present(t.Context(), record.White); err == nil || b.read(request-1) != 0 {
+			t.Error("the tile was asked for while a sample was being measured")
+		}
+		b.end(nil)
+		if err := b.Present(t.Context(), record.White); err == nil || errors.Is(err, drivers.ErrRefused) {
+			t.Errorf("with only the last request confirmed: %v", err)
+		}
+		b.write(inPlaceRegister, b.read(request))
+		if err := b.Present(t.Context(), record.White); err != nil {
+			t.Error(err)
+		}
+		if b.Resting(true, record.Forever); b.read(ready) != 0 {
+			t.Error("ready with the tile in the way")
+		}
+	})
+}
+
+func TestTheHeartbeatStopsWithTheWork(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench()
+		b.write(triggerRegister, 0)
+		beats := func() uint16 {
+			before := b.read(heartbeat)
+			time.Sleep(time.Second)
+			return b.read(heartbeat) - before
+		}
+		b.Resting(true, 1200*time.Millisecond)
+		if was, n := b.read(ready), beats(); was != 1 || n != 4 || b.read(ready) != 0 {
+			t.Errorf("%d beats at rest, and ready does not end before the rest does", n)
+		}
+		b.Progressed()
+		b.Working()
+		if n := beats(); n != 0 {
+			t.Errorf("%d beats in a call that hangs", n)
+		}
+	})
+}

@@ -1,0 +1,235 @@
+// Package plc lets a PLC trigger an instrument and be its stage. The station is
+// the Modbus TCP server. docs/plc.md has the register map and the handshakes.
+package plc
+
+import (
+	"fmt"
+	"log/slog"
+	"math"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"spectrad/drivers"
+	"spectrad/internal/api"
+	"spectrad/internal/config"
+	"spectrad/internal/record"
+)
+
+const (
+	// beatEvery is the heartbeat's pace while the instrument has nothing to do but wait.
+	beatEvery = 250 * time.Millisecond
+	// notice is how long before it takes a reference the station stops showing
+	// ready. A trigger that was already on its way is still taken.
+	notice = 500 * time.Millisecond
+	// longestGap is the most numbers that count as skipped. A longer jump is a new numbering.
+	longestGap = 1000
+	// alarmFor is how long a missed trigger is reported, and logEvery how often at most one is logged.
+	alarmFor, logEvery = 5 * time.Minute, time.Second
+)
+
+// Instrument is what a port needs of the station.
+type Instrument struct {
+	// Measure returns once the trigger's result is stored.
+	Measure func(trigger uint16) (Answer, error)
+	// Fault must not block.
+	Fault func() Fault
+	// Scene, if set, is a simulator's stage. It follows what the PLC says it has done.
+	Scene drivers.Stage
+	Log   *slog.Logger
+}
+
+// Port is one instrument's registers, and its drivers.Stage.
+type Port struct {
+	config     config.PLC
+	instrument Instrument
+	measuring  sync.WaitGroup
+
+	mu sync.Mutex
+	// changed is closed and replaced at each write and each answer.
+	changed chan struct{}
+	heard   time.Time
+	// trigger and inPlace are as the PLC wrote them.
+	trigger, inPlace uint16
+	// reset is set once the PLC has written 0 to trigger. Until then nothing that it says is acted on.
+	reset bool
+
+	asked   record.Target
+	request uint16
+
+	// waitingSince is zero while the instrument is at work, and beats does not count the present wait.
+	waitingSince time.Time
+	beats        uint64
+	// able is set if the instrument could measure when it last came to rest, which it may do for so long.
+	able   bool
+	restAt time.Time
+	rest   time.Duration
+
+	// busy is set from a trigger to its answer, and sampled once the instrument has turned to that sample.
+	busy, sampled bool
+	// owed is the number that the answer will stand under, unless the PLC has reset or used it again meanwhile.
+	owed, answered uint16
+	answer         Answer
+
+	triggers, missed   uint64
+	lastMissed         uint16
+	whyMissed          string
+	missedAt, loggedAt time.Time
+	turnedAwayAt       time.Time
+}
+
+func newPort(c config.PLC, instrument Instrument) *Port {
+	// What a PLC still holds from before a restart must not confirm a new request.
+	p := &Port{config: c, instrument: instrument, changed: make(chan struct{}), request: uint16(rand.N(math.MaxUint16))}
+	p.ask(record.Sample)
+	return p
+}
+
+// next counts from 1 to 65535 and round again.
+func next(number uint16) uint16 { return number%math.MaxUint16 + 1 }
+
+// Resting says that the instrument waits for a command, for so long at most, and whether it could measure at once.
+func (p *Port) Resting(able bool, patience time.Duration) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.beat(true)
+	p.able, p.restAt, p.rest = able, time.Now(), patience
+	if p.asked != record.Sample {
+		p.ask(record.Sample)
+	}
+}
+
+// Working says that the instrument has begun on something other than waiting.
+func (p *Port) Working() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.able = false
+}
+
+// Progressed says that the instrument has finished what it began.
+func (p *Port) Progressed() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.beat(false)
+}
+
+func (p *Port) beat(waiting bool) {
+	p.beats, p.waitingSince = p.heartbeat()+1, time.Time{}
+	if waiting {
+		p.waitingSince = time.Now()
+	}
+}
+
+// heartbeat stands still while a driver, the model or the disk keeps the instrument from moving on.
+func (p *Port) heartbeat() uint64 {
+	if p.waitingSince.IsZero() {
+		return p.beats
+	}
+	return p.beats + uint64(time.Since(p.waitingSince)/beatEvery)
+}
+
+// obstacle says why a trigger would not be taken now.
+func (p *Port) obstacle() string {
+	switch {
+	case !p.reset:
+		return "it may be from before the station started, as the PLC has not written 0 since"
+	case p.busy:
+		return "it came too fast, while the one before was being measured"
+	case p.asked != record.Sample || !p.confirmed():
+		return "the PLC had not confirmed that the way was clear for a sample"
+	case !p.able || p.instrument.Fault() == CannotStore:
+		return "the instrument was not ready"
+	}
+	return ""
+}
+
+func (p *Port) ready() bool {
+	return p.obstacle() == "" && !p.waitingSince.IsZero() && p.rest-time.Since(p.restAt) > notice
+}
+
+// setTrigger acts on a change alone, since a PLC may write its outputs in every cycle.
+func (p *Port) setTrigger(number uint16) {
+	previous := p.trigger
+	switch p.trigger = number; {
+	case number == 0:
+		p.reset, p.owed, p.answered, p.answer, p.lastMissed = true, 0, 0, Answer{}, 0
+		return
+	case number == previous:
+		return
+	}
+	if skipped := (int(number) - int(next(previous)) + math.MaxUint16) % math.MaxUint16; previous != 0 && skipped > 0 && skipped <= longestGap {
+		p.triggers += uint64(skipped)
+		p.miss(next(previous), skipped, "its number was skipped, as the PLC counts faster than it writes")
+	}
+	p.triggers++
+	// Numbers come round again, and what stood under this one was for another sample.
+	if p.lastMissed == number {
+		p.lastMissed = 0
+	}
+	if p.owed == number {
+		p.owed = 0
+	}
+	obstacle := p.obstacle()
+	if obstacle == "" || p.answered == number {
+		p.answered, p.answer = 0, Answer{}
+	}
+	if obstacle != "" {
+		p.miss(number, 1, obstacle)
+		return
+	}
+	p.busy, p.sampled, p.owed = true, false, number
+	p.measuring.Go(func() { p.measure(number) })
+}
+
+func (p *Port) measure(number uint16) {
+	answer, err := p.instrument.Measure(number)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.busy = false; err != nil {
+		answer = Answer{Status: NotMeasured}
+		p.miss(number, 1, err.Error())
+	}
+	if p.owed == number {
+		p.answered, p.answer = number, answer
+	}
+	p.wake()
+}
+
+func (p *Port) wake() {
+	close(p.changed)
+	p.changed = make(chan struct{})
+}
+
+func (p *Port) miss(number uint16, count int, why string) {
+	p.missed, p.lastMissed, p.whyMissed, p.missedAt = p.missed+uint64(count), number, why, time.Now()
+	if time.Since(p.loggedAt) > logEvery {
+		p.loggedAt = p.missedAt
+		p.instrument.Log.Warn("a trigger was missed", "trigger", number, "problem", why, "missed", p.missed, "of", p.triggers)
+	}
+}
+
+// Status is for the station's own.
+func (p *Port) Status() api.PLC {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	status := api.PLC{
+		Listen: p.config.Listen, Ready: p.ready(), Triggers: p.triggers, Missed: p.missed, LastTrigger: p.trigger, Problem: p.problem(),
+	}
+	if !p.confirmed() {
+		status.Asks = p.asked
+	}
+	if p.missed > 0 && time.Since(p.missedAt) < alarmFor {
+		status.Missing = fmt.Sprintf("%d of %d triggers were not measured. The latest: %s", p.missed, p.triggers, p.whyMissed)
+	}
+	return status
+}
+
+func (p *Port) problem() string {
+	switch {
+	case time.Since(p.heard) > p.config.Timeout.Duration:
+		return "no PLC is talking to " + p.config.Listen + ": check the network and the PLC"
+	case !p.reset:
+		return "the PLC has not written 0 to the trigger register since the station started: check its program"
+	}
+	return ""
+}
