@@ -29,7 +29,10 @@ func TestAWallClockThatJumpsChangesNoReferencesAge(t *testing.T) {
 			if got.Failure == nil || want.Failure == nil || *got.Failure != *want.Failure {
 				t.Errorf("got %+v, want %+v", got, want)
 			}
-		} else if age := got.Measured.Reference; *age != *want.Measured.Reference || age.AgeSeconds/60 != int64(12*(n+1)) || got.Time.Equal(want.Time) {
+			return
+		}
+		age := got.Measured.Reference
+		if *age != *want.Measured.Reference || age.AgeSeconds/60 != int64(12*(n+1)) || got.Time.Equal(want.Time) {
 			t.Errorf("at %s the reference is %+v, and at %s it is %+v", got.Time, age, want.Time, want.Measured.Reference)
 		}
 	}

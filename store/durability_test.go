@@ -48,8 +48,8 @@ func TestPagesAreFilledAndFreedOnesCountAsSpareAfterARestart(t *testing.T) {
 func TestAReaderThatDawdlesHoldsUpNoWriter(t *testing.T) {
 	s := openForTest(t, t.TempDir())
 	fill(t, s, 2)
-	for entry := range s.Results(0) {
-		if fill(t, s, 200); s.db.Stats().OpenTxN > 0 || !strings.HasSuffix(string(entry.JSON), fmt.Sprint("0", entry.Seq)) {
+	for entry, err := range s.Results(0) {
+		if fill(t, s, 200); err != nil || s.db.Stats().OpenTxN > 0 || !strings.HasSuffix(string(entry.JSON), fmt.Sprint("0", entry.Seq)) {
 			t.Errorf("a transaction is open, or result %d has not outlived its own", entry.Seq)
 		}
 	}

@@ -30,7 +30,8 @@ func stocked(t *testing.T, limits config.Station) (*Keeper, store.Outbox) {
 			t.Fatal(err)
 		}
 	}
-	return New(results, session.NewFolder(dir, limits.DiskBudget.Bytes), dir, limits, slog.New(slog.DiscardHandler)), results.Outbox(store.Outside)
+	sessions := session.NewFolder(dir, limits.DiskBudget.Bytes)
+	return New(results, sessions, dir, limits, slog.New(slog.DiscardHandler)), results.Outbox(store.Outside)
 }
 
 func left(t *testing.T, k *Keeper) (seqs []uint64) {

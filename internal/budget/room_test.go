@@ -44,7 +44,8 @@ func TestOnlyTemporaryFilesAreSweptAway(t *testing.T) {
 	must(t, os.Mkdir(filepath.Join(dir, session.FolderName), 0o700))
 	stays := map[string]bool{
 		"results.db.01JB0000000000000000000000": false, ".backup123": false, "sessions/.0000000001-a.after-0.session456": false,
-		"results.db": true, "results.db.bak": true, "set-aside-01JB0000000000000000000000.db": true, "sessions/0000000001-a.after-0.session": true,
+		"results.db": true, "results.db.bak": true,
+		"set-aside-01JB0000000000000000000000.db": true, "sessions/0000000001-a.after-0.session": true,
 	}
 	for name := range stays {
 		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o600))

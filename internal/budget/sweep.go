@@ -10,7 +10,8 @@ import (
 )
 
 // leftover matches the temporary names of a new store, of a backup's copy and of a thinned session file.
-var leftover = regexp.MustCompile(`^(` + regexp.QuoteMeta(store.FileName) + `\.[0-9A-Z]{26}|\.backup\d+|\..+\` + session.Extension + `\d+)$`)
+var leftover = regexp.MustCompile(
+	`^(` + regexp.QuoteMeta(store.FileName) + `\.[0-9A-Z]{26}|\.backup\d+|\..+\` + session.Extension + `\d+)$`)
 
 // sweep deletes temporary files, which can be as large as the store and count against no budget.
 func sweep(dataDir string) {

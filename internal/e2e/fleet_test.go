@@ -190,7 +190,8 @@ func TestTwoStationsOfOneNameDoNotEvictEachOther(t *testing.T) {
 		s.scan()
 		consumer.wantEach(s.each())
 	}
-	if log := broker.stderr.String() + broker.stdout.String(); strings.Contains(log, "already connected") || !strings.Contains(log, "as spectrad-test-") {
+	log := broker.stderr.String() + broker.stdout.String()
+	if strings.Contains(log, "already connected") || !strings.Contains(log, "as spectrad-test-") {
 		t.Errorf("the broker says:\n%s", log)
 	}
 }

@@ -36,7 +36,8 @@ func BenchmarkReplay(b *testing.B) {
 			source, model := gradedTable(b, false), b.TempDir()+"/cropped.model"
 			spectrad(b, "train", source, "--label", "kind", "--unit", "nm", "--quantity", "reflectance", "--output", model,
 				"--recipe", writeFile(b, b.TempDir(), "cropped.toml", croppedRecipe))
-			s := newSite(b, simulated("bench", driver, source, "reflectance", fmt.Sprintf("trigger = 'continuous'\nmodel = %q", model), "loops = 10"))
+			keys := fmt.Sprintf("trigger = 'continuous'\nmodel = %q", model)
+			s := newSite(b, simulated("bench", driver, source, "reflectance", keys, "loops = 10"))
 			s.do("run", "--until-done")
 			own := s.exposed()
 			var used time.Duration

@@ -60,7 +60,7 @@ func TestRealMessagesFitTheSchemas(t *testing.T) {
 		simulated("known", "asd", gradedTable(t, false), "reflectance", judged, ""),
 		simulated("strange", "asd", rippleTable(t, 8), "reflectance", judged+"\ntrigger = 'continuous'", "faults = ['saturate@40+8']"),
 		line(trays(t, "trays = 2"), "", ""),
-		fmt.Sprintf("[[instrument]]\nname = 'unplugged'\ndriver = 'asd'\naddress = '127.0.0.1:%d'", freePort(t)))
+		unpluggedInstrument(t))
 	station := s.start()
 	all.await(`"alarm":"instrument_down"`)
 	for n, fields := range []string{

@@ -37,6 +37,10 @@ func (s *site) supervised() (*process, *output) {
 	return station, notes
 }
 
+func unpluggedInstrument(t testing.TB) string {
+	return fmt.Sprintf("[[instrument]]\nname = 'unplugged'\ndriver = 'asd'\naddress = '127.0.0.1:%d'", freePort(t))
+}
+
 func pings(notes *output) int { return strings.Count(notes.String(), "WATCHDOG=1") }
 
 func wantPings(t testing.TB, notes *output) {
@@ -47,7 +51,7 @@ func wantPings(t testing.TB, notes *output) {
 
 func TestAStationIsReadyAndFeedsTheWatchdogWithoutBrokerOrInstrument(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, brokerSection(freePort(t)), fmt.Sprintf("[[instrument]]\nname = 'unplugged'\ndriver = 'asd'\naddress = '127.0.0.1:%d'", freePort(t)))
+	s := newSite(t, brokerSection(freePort(t)), unpluggedInstrument(t))
 	station, notes := s.supervised()
 	s.until("both are out of reach", func(now api.Status) bool { return now.Instruments[0].State == api.Fault && now.MQTT.Problem != "" })
 	wantPings(t, notes)

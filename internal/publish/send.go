@@ -143,12 +143,8 @@ func (s *sender) send(ctx context.Context) error {
 			s.queue = nil
 			s.read, s.rewinds = s.position()
 		case <-ticker.C:
-			// A subscription that was left out for a while is made up for by a new connection.
-			if s.deaf && time.Now().After(s.refusals.deafUntil) {
-				return errors.New("connecting anew, to take commands again")
-			}
-			if s.overdue() {
-				return errNoAnswer
+			if err := s.spent(); err != nil {
+				return err
 			}
 		case <-s.saveDue.C:
 			s.saveCursor()
@@ -158,6 +154,17 @@ func (s *sender) send(ctx context.Context) error {
 			stopping = nil
 		}
 	}
+}
+
+// spent says why it is time for a new connection, if it is.
+func (s *sender) spent() error {
+	switch {
+	case s.overdue():
+		return errNoAnswer
+	case s.deaf && time.Now().After(s.refusals.deafUntil):
+		return errors.New("connecting anew, to take commands again")
+	}
+	return nil
 }
 
 // fill publishes results until the window is full or none is left.
