@@ -2,12 +2,15 @@ package e2e
 
 import (
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/store"
 )
 
 // smallReserve keeps a station on a small volume from deleting anything for room.
@@ -144,4 +147,20 @@ func TestSoakPowerCutsOverABadLinkLoseNothing(t *testing.T) {
 	if t.Logf("%d results still have their frames", replayed); replayed == 0 || replayed == len(stored) {
 		t.Error("either no frames were synced, or no cut discarded anything")
 	}
+}
+
+func TestAPowerCutJustAfterTheStoreIsMadeLeavesItSound(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, smallReserve, quick(t, "bench", "manual"))
+	disk := s.onVolume(32)
+	station := launch(t, s.command())
+	eventually(t, "the store is there", func() bool {
+		_, err := os.Stat(filepath.Join(s.data(), store.FileName))
+		return err == nil
+	})
+	station.kill()
+	disk.powerCycle()
+	s.start()
+	s.scan()
+	s.wantSound()
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,26 +34,19 @@ func (s *site) wantResumed(after uint64) {
 	s.alarmed("disk_full", false)
 }
 
-// wantDelivered stops the station, and demands that the consumer gets every result there has been.
+// wantDelivered demands that the consumer gets every result so far, also those since deleted for room, and stops the station.
 func (s *site) wantDelivered(station *process, c *consumer) {
 	s.t.Helper()
-	seq := s.until("the station answers", func(api.Status) bool { return true }).Seq
-	c.await(int(seq))
+	stored := bytes.Split(bytes.TrimSpace([]byte(s.stored())), []byte("\n"))
+	latest := stored[len(stored)-1]
+	seq := jsonLines[struct{ Seq int }](s.t, string(latest))[0].Seq
+	c.await(seq)
+	_, overtaken := c.wantEach(slices.Values(stored))
+	if place, _ := c.placeOf(latest); place != seq-1 || overtaken > 0 {
+		s.t.Errorf("result %d came after %d others, and %d were overtaken", seq, place, overtaken)
+	}
 	station.stop()
 	s.wantSound()
-	// Those that were deleted for room are the ones before the first that is left.
-	results := jsonLines[struct{ Seq int }](s.t, s.stored())
-	last := results[len(results)-1].Seq
-	_, overtaken := c.wantEach(func(yield func([]byte) bool) {
-		for text := range s.each() {
-			if jsonLines[struct{ Seq uint64 }](s.t, string(text))[0].Seq > seq || !yield(text) {
-				return
-			}
-		}
-	})
-	if received, _ := c.counts(); overtaken > 0 || received > last {
-		s.t.Errorf("the consumer has %d of %d results, and %d were overtaken", received, last, overtaken)
-	}
 }
 
 func TestAFullDiskStopsMeasuringUntilThereIsRoom(t *testing.T) {

@@ -174,6 +174,14 @@ func (c *consumer) counts() (different, repeats int) {
 	return len(c.places), c.repeats
 }
 
+// placeOf gives the number of different messages that came before one.
+func (c *consumer) placeOf(message []byte) (place int, has bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	place, has = c.places[maphash.Bytes(c.seed, message)]
+	return place, has
+}
+
 func (c *consumer) await(different int) {
 	c.t.Helper()
 	advancing(c.t, "the consumer's results", different, func() int { n, _ := c.counts(); return n })
@@ -186,9 +194,7 @@ func (c *consumer) wantEach(results iter.Seq[[]byte]) (count, overtaken int) {
 	for result := range results {
 		var place int
 		has := func() (has bool) {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			place, has = c.places[maphash.Bytes(c.seed, result)]
+			place, has = c.placeOf(result)
 			return has
 		}
 		if !has() {
