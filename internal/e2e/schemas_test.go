@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -65,7 +66,9 @@ func TestRealMessagesFitTheSchemas(t *testing.T) {
 	all.await(`"alarm":"instrument_down"`)
 	for n, fields := range []string{
 		`"command":"reference","instrument":"known","target":"white"`,
+		`"command":"lot","instrument":"known","action":"open","declared":"early","limit":0.9`,
 		`"command":"scan","instrument":"known","sample":"s0","declared":"early"`,
+		`"command":"lot","instrument":"known","action":"close"`,
 		`"command":"scan","instrument":"line"`,
 		`"command":"scan","instrument":"unplugged"`,
 		`"command":"resend","from":1`,
@@ -75,6 +78,8 @@ func TestRealMessagesFitTheSchemas(t *testing.T) {
 		all.await(fmt.Sprintf(`"id":"%d","ok":%t`, n, !strings.Contains(fields, "unplugged")))
 	}
 	all.await(`"status":"unknown"`)
+	summary := regexp.MustCompile(`/result .*"kind":"lot"`)
+	eventually(t, "the lot's summary is out", func() bool { return summary.MatchString(all.stdout.lines()) })
 	station.stop()
 	all.await(`"online":false`)
 

@@ -107,7 +107,7 @@ func with(s, more schema) schema {
 	return s
 }
 
-func oneOf(values ...string) schema { return schema{"enum": values} }
+func oneOf(values ...any) schema { return schema{"enum": values} }
 
 func when(field string, is any) schema {
 	return schema{"properties": schema{field: schema{"const": is}}}
@@ -115,12 +115,16 @@ func when(field string, is any) schema {
 
 func (d describer) result() schema {
 	seq := schema{"type": "integer", "minimum": 1}
-	measurement := with(d.message("A measurement", record.Result{}, schema{"kind": false, "seq": seq}), schema{
+	narrowed := schema{"kind": false, "seq": seq, "verdict": oneOf(record.Match, record.Mismatch, record.Undecided)}
+	measurement := with(d.message("A measurement", record.Result{}, narrowed), schema{
 		"if":   when("status", record.OK),
 		"then": schema{"properties": schema{"reason": false}},
 		"else": schema{"properties": schema{"label": false, "value": false}, "required": []string{"reason"}},
 	})
-	return schema{"title": "A result", "oneOf": []schema{measurement}}
+	lot := d.message("A lot's summary", record.Lot{}, schema{
+		"kind": schema{"const": record.LotKind}, "seq": seq, "open": false, "verdict": oneOf(record.Pass, record.Fail, record.Undecided),
+	})
+	return schema{"title": "A result", "oneOf": []schema{measurement, lot}}
 }
 
 func (d describer) status() schema {
@@ -144,6 +148,7 @@ func (d describer) command() schema {
 		narrowed schema
 		required []string
 	}{
+		{"lot", remoteLot{}, schema{"action": oneOf(api.OpenLot, api.CloseLot, "show")}, []string{"action"}},
 		{"reference", remoteReference{}, schema{"target": oneOf("dark", "white")}, []string{"target"}},
 		{"resend", remoteResend{}, schema{"from": schema{"type": "integer", "minimum": 1}}, []string{"from"}},
 		{"scan", remoteScan{}, schema{}, nil},
@@ -154,7 +159,7 @@ func (d describer) command() schema {
 			"additionalProperties": false, "required": append([]string{"id", "expires", "command"}, kind.required...),
 		})), append(names, kind.name)
 	}
-	all := &Station{config: &config.Config{MQTT: &config.MQTT{Commands: append([]string{"lot"}, names...)}}}
+	all := &Station{config: &config.Config{MQTT: &config.MQTT{Commands: names}}}
 	if handled := slices.Sorted(maps.Keys(all.newDesk().Handlers)); !slices.Equal(handled, names) {
 		d.t.Errorf("the station takes %v, and the schema has %v", handled, names)
 	}
@@ -162,7 +167,7 @@ func (d describer) command() schema {
 }
 
 func (d describer) reply() schema {
-	about := schema{"type": "object", "description": "For scan {\"result\": a result}, and for status a status"}
+	about := schema{"type": "object", "description": "For scan {\"result\": a result}, for lot its summary, and for status a status"}
 	return with(d.message("The reply to a remote command", remote.Reply{}, schema{"reply": about}), schema{
 		"if": when("ok", true), "then": schema{"required": []string{"reply"}}, "else": schema{"required": []string{"error"}},
 	})
