@@ -87,7 +87,7 @@ func (l *logins) signIn(w http.ResponseWriter, r *http.Request) {
 	if !decode(w, r, &request) {
 		return
 	}
-	limits := map[string]int{"address " + network(r.RemoteAddr): attemptsPerAddress, "name " + spectrum.Fold(request.Name): attemptsPerName}
+	limits := limitsOn(r.RemoteAddr, request.Name)
 	if wait := l.attempt(limits); wait > 0 {
 		seconds := int(wait/time.Second) + 1
 		w.Header().Set("Retry-After", strconv.Itoa(seconds))
@@ -123,12 +123,12 @@ func (l *logins) check(name, password string) (User, bool) {
 	return user, bcrypt.CompareHashAndPassword([]byte(user.Hash), passwordBytes(password)) == nil && i >= 0
 }
 
-// network counts all the addresses that one IPv6 machine can give itself as one.
-func network(remote string) string {
+// limitsOn counts all the addresses that one IPv6 machine can give itself as one.
+func limitsOn(remote, name string) map[string]int {
 	from, _ := netip.ParseAddrPort(remote)
 	address := from.Addr().Unmap()
-	prefix, _ := address.Prefix(min(address.BitLen(), 64))
-	return prefix.String()
+	network, _ := address.Prefix(min(address.BitLen(), 64))
+	return map[string]int{"address " + network.String(): attemptsPerAddress, "name " + spectrum.Fold(name): attemptsPerName}
 }
 
 // attempt counts a try before it is checked, so that many at once gain nothing,

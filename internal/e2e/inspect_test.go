@@ -140,7 +140,7 @@ func TestAnInspectionOnTheTouchPanel(t *testing.T) {
 	b.see(".answer", "此批次已结束")
 	b.look("summary-zh")
 	b.tap("#evidence")
-	s.do("verify", b.downloaded("consignment-MSKU_204719-3.evidence"))
+	s.do("verify", b.downloaded("consignment-MSKU_204719-3.evidence"), "--key", writeFile(t, s.dir, "station.pub", s.do("key")))
 	b.tap("#open-report")
 	b.see("iframe", "木材查验报告", id, "Li Wei", "边材 <b>sapwood</b>", "第 2 次白板", "如实申报被判为", "模拟仪器")
 	b.look("report-zh")

@@ -1,0 +1,75 @@
+package consignment
+
+import (
+	"math"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+func measured(storeID string, seq uint64, sample string, status record.Status, verdict record.Verdict) api.Entry {
+	return api.Entry{
+		Amendment: api.Amendment{Kind: api.Measured, Seq: seq},
+		Result:    &record.Result{Store: storeID, Seq: seq, Answer: record.Answer{Sample: sample, Status: status, Verdict: verdict}},
+	}
+}
+
+func TestOnlyABadScanIsReplacedByMeasuringAgain(t *testing.T) {
+	c := Sum([]api.Entry{
+		{Amendment: api.Amendment{Kind: api.Opened, Consignment: "C"}},
+		measured("a", 1, "C-3", record.BadScan, record.Undecided),
+		measured("a", 2, "C-3", record.OK, record.Mismatch),
+		measured("a", 3, "C-3", record.OK, record.Match),
+		measured("a", 4, "other", record.BadScan, record.Undecided),
+	})
+	if c.Tally != (api.Tally{Match: 1, Mismatch: 1, Undecided: 1}) || !c.Pieces[0].Retaken || c.Next != "C-4" {
+		t.Errorf("the tally is %+v, and the next piece %s", c.Tally, c.Next)
+	}
+}
+
+func TestACorrectionFindsItsPieceAfterARescue(t *testing.T) {
+	c := Sum([]api.Entry{
+		measured("old", 7, "a", record.OK, record.Match),
+		measured("new", 1, "b", record.OK, record.Match),
+		measured("new", 7, "c", record.OK, record.Match),
+		{Amendment: api.Amendment{Kind: api.Withdrawn, Store: "old", Seq: 7}},
+		{Amendment: api.Amendment{Kind: api.Renamed, Seq: 7, Sample: "d"}},
+	})
+	if !c.Pieces[0].Withdrawn || c.Pieces[2].Withdrawn || c.Pieces[2].Name != "d" || c.Tally.Match != 2 {
+		t.Errorf("the pieces are %+v", c.Pieces)
+	}
+}
+
+func TestFiguresAreNeverRoundedToCertainty(t *testing.T) {
+	for got, want := range map[string]string{
+		rate(0): "0.0%", rate(0.0004): "< 0.1%", rate(0.9996): "> 99.9%", rate(0.125): "12.5%", chance(1): "> 99%", chance(0): "< 1%",
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestEveryChartHasTicksWithinItsFrame(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		size := math.Pow10(rapid.IntRange(-6, 6).Draw(t, "size"))
+		y := rapid.SliceOfN(rapid.Float64Range(-size, size), 2, 2).Draw(t, "y")
+		c := newChart(api.Plot{Spectrum: api.Spectrum{Unit: spectrum.Wavenumber, X: []float64{400, 4000}, Y: y}})
+		if first := c.XTicks[0]; first.Label != "1000" || first.At != "347.0" {
+			t.Fatalf("wavenumbers must rise to the left, and the first tick is %v", first)
+		}
+		for _, tick := range c.YTicks {
+			if at, err := strconv.ParseFloat(tick.At, 64); err != nil || !(at >= frameTop && at <= frameBottom) || tick.Label == "-0" {
+				t.Fatalf("a tick is %v", tick)
+			}
+		}
+		if len(c.YTicks) < 2 {
+			t.Fatalf("the ticks are %v", c.YTicks)
+		}
+	})
+}
