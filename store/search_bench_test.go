@@ -30,6 +30,7 @@ func BenchmarkSearchAMillion(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
+	s.last.Store(1_000_000)
 	for b.Loop() {
 		if found, err := s.Search(b.Context(), Query{Text: "b-0000001", Status: "ok"}, 50); err != nil || len(found) != 1 {
 			b.Fatalf("found %d: %v", len(found), err)

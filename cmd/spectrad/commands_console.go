@@ -8,4 +8,5 @@ type consoleCommands struct {
 	Teach       teachCommand       `cmd:"" help:"Train on the samples that were labelled at the station."`
 	TeachWorker teachWorkerCommand `cmd:"" hidden:""`
 	User        userCommand        `cmd:"" help:"Say who may sign in to a console that speaks TLS."`
+	Line        lineCommand        `cmd:"" help:"Show an instrument's latest result and its throughput."`
 }

@@ -105,7 +105,8 @@ func printShelf(ctx context.Context, client *api.Client, std streams, asJSON boo
 			err = printJSON(std.out, model)
 		default:
 			if r := model.Rates; r != nil {
-				figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong  ", r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
+				figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong  ",
+					r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
 			}
 			_, err = fmt.Fprintf(std.out, "%s  %s%s\n", model.Time.Local().Format(time.DateTime), figures, model.Path)
 		}

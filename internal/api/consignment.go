@@ -96,6 +96,8 @@ type ErrorRates struct {
 	Rows       int     `json:"rows"`
 	NamedRight float64 `json:"named_right"`
 	NamedWrong float64 `json:"named_wrong"`
+	// MostWrong is how high NamedWrong could really be, given how few specimens it was measured on.
+	MostWrong float64 `json:"most_wrong"`
 	// FalseMismatch is of true declarations, and FalseMatch of false ones.
 	FalseMismatch float64 `json:"false_mismatch"`
 	FalseMatch    float64 `json:"false_match"`

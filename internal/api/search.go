@@ -9,7 +9,7 @@ import (
 
 // Found is a page of a search, newest first.
 type Found struct {
-	// Results are as they were stored, except that a count stands for a tray's kernels.
+	// Results are as they were stored, but without a tray's kernels.
 	Results []json.RawMessage `json:"results"`
 	// Before asks for the next page. It is zero if there are no more.
 	Before uint64 `json:"before,omitempty"`

@@ -71,10 +71,11 @@ var words = map[string][len(languages)]string{
 	"preparation":    {"Sample preparation", "制样要求"},
 	"rates":          {"Measured on specimens held out of training", "在未参与训练的标本上测得"},
 	"basis":          {"%d species, %d specimens, %d spectra", "%d 个树种，%d 份标本，%d 条光谱"},
+	"could be":       {"%s (could be up to %s, at 95%% confidence)", "%s（95%% 置信水平下最高可能达 %s）"},
 	"named right":    {"Named rightly", "鉴定正确"},
 	"named wrong":    {"Named wrongly", "鉴定错误"},
-	"false mismatch": {"True declarations that got “does not match”", "如实申报被判为“不符”"},
-	"false match":    {"False declarations that got “matches”", "不实申报被判为“相符”"},
+	"false mismatch": {"True declarations that were rejected", "如实申报被判为“不符”"},
+	"false match":    {"False declarations that were accepted", "不实申报被判为“相符”"},
 	"strangers":      {"Species outside the model that were given a name", "模型之外的树种被给出名称"},
 
 	"history":    {"History", "记录"},

@@ -12,8 +12,11 @@ interface Status {
   seq: number;
   time: string;
   mqtt?: { broker: string; connected: boolean; backlog: number; problem?: string };
+  alarms: Alarm[];
   instruments: Instrument[];
 }
+
+interface Alarm { alarm: string; instrument?: string; message: string; since: string }
 
 interface Instrument {
   name: string;
@@ -26,6 +29,12 @@ interface Instrument {
   reference?: { white: number; age_s: number };
   open?: OpenSample;
   awaits_file?: boolean;
+  previous_model?: string;
+  trial?: { model: string; samples: number; disagreements: number; latest?: number[] };
+  results?: Partial<Record<AnswerStatus, number>>;
+  control?: { latest: { time: string }; due?: boolean };
+  lot?: string;
+  plc?: { missed: number };
   progress?: { target: Target; scan: number; scans: number };
 }
 
@@ -61,9 +70,13 @@ interface Answer extends Judgement {
   verdict?: Verdict;
   nearest?: string[];
   spots?: Judgement[];
+  counts?: { kernels: number; labels?: Record<string, number>; unnamed?: Partial<Record<AnswerStatus, number>>; border?: number };
 }
 
 interface Result extends Answer {
+  kind?: undefined;
+  lot?: string;
+  unchanged?: boolean;
   store: string;
   seq: number;
   time: string;
@@ -96,14 +109,18 @@ interface Consignment extends ConsignmentHead { pieces: Piece[]; next: string; e
 
 type Values = (number | null)[];
 
+interface Check { name: string; figure: number; low?: number; high?: number; passed: boolean }
+
 interface Explanation {
   recorded: Result;
   differences?: string[];
   raw?: { sample: Values; dark: Values; white: Values }[];
   unit?: string;
+  quantity?: string;
   x: number[];
+  kernels?: (Judgement & { id: number; band_mean: Values; checks?: Check[] })[];
   steps?: { name: string; values: Values }[];
-  checks?: { name: string; figure: number; low?: number; high?: number; passed: boolean }[];
+  checks?: Check[];
   plot: Plot;
 }
 
@@ -116,5 +133,29 @@ interface Shelved {
   time: string;
   path: string;
   target: string;
-  rates?: { classes: number; specimens: number; named_right: number; named_wrong: number };
+  rates?: { classes: number; specimens: number; named_right: number; named_wrong: number; most_wrong: number };
+}
+
+interface Line { latest?: Result; age_s: number; samples_a_minute: number; kernels_a_minute: number }
+interface Trends { whites: { time: string; lamp?: number }[]; controls: { time: string; deviation: number }[] }
+
+interface Lot {
+  kind: 'lot';
+  seq: number;
+  time: string;
+  lot: string;
+  open?: boolean;
+  declared?: string;
+  limit?: number;
+  count: number;
+  ambiguous: number;
+  unknown: number;
+  foreign: number;
+  purity?: Estimate;
+  mean?: Estimate;
+  varieties?: (Estimate & { label: string })[];
+  sizes?: { feature: string; histogram: { from: number; to: number; count: number }[] }[];
+  verdict: 'pass' | 'fail' | 'undecided';
+  reason: string;
+  warning?: string;
 }

@@ -13,6 +13,7 @@ var operatorRoutes = []string{
 	"GET /api/trends",
 	"GET /api/bench",
 	"GET /api/live",
+	"GET /api/line",
 	"GET /api/tray",
 	"POST /api/orders",
 	"POST /api/button",

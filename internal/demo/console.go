@@ -3,6 +3,8 @@ package demo
 import (
 	"fmt"
 	"io"
+	"log/slog"
+	"slices"
 	"strings"
 
 	"spectrad/internal/station"
@@ -18,6 +20,9 @@ const (
 const desk = `
 [console]
 listen = "127.0.0.1:0"
+
+[alarms]
+delay = "24h" # the desk waits for its first white until somebody comes
 
 [[instrument]]
 name = "desk"
@@ -41,4 +46,14 @@ func withConsole(configuration string) string {
 
 func inviteToConsole(w io.Writer, s *station.Station) {
 	fmt.Fprintf(w, "The console is at %s\nInspect a consignment there: its papers say mukula.\n\n", s.Console().Address)
+}
+
+// quietDesk keeps the desk's calls for a white off the terminal, since it is the console's job to ask for one.
+type quietDesk struct{ slog.Handler }
+
+func (q quietDesk) WithAttrs(attrs []slog.Attr) slog.Handler {
+	if slices.ContainsFunc(attrs, slog.String("instrument", "desk").Equal) {
+		return slog.DiscardHandler
+	}
+	return q.Handler.WithAttrs(attrs)
 }

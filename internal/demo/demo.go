@@ -94,7 +94,7 @@ func run(ctx context.Context, dir string, options Options) error {
 	if err != nil {
 		return err
 	}
-	s, err := station.Open(settings, options.Version, options.Log)
+	s, err := station.Open(settings, options.Version, slog.New(quietDesk{options.Log.Handler()}))
 	if err != nil {
 		return err
 	}

@@ -50,7 +50,8 @@ func openTab(t *testing.T, address string, options ...chromedp.ExecAllocatorOpti
 	go func() {
 		for m, err := range messages {
 			// A refusal by the station is logged as a failed load, and is the page's to deal with.
-			if err == nil && (m.Type == chromedp.ConsoleException || m.Type == chromedp.ConsoleError) && !strings.Contains(m.Text, "Failed to load") {
+			grave := m.Type == chromedp.ConsoleException || m.Type == chromedp.ConsoleError
+			if err == nil && grave && !strings.Contains(m.Text, "Failed to load") {
 				fmt.Fprintln(&complaints, m)
 			}
 		}
@@ -66,8 +67,8 @@ func openTab(t *testing.T, address string, options ...chromedp.ExecAllocatorOpti
 		closeTab()
 		stopBrowser()
 	})
-	_, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads})
-	if err != nil {
+	saving := browser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: b.downloads}
+	if _, err := chromedp.CallBrowser(ctx, browser.SetDownloadBehavior, saving); err != nil {
 		t.Fatal(err)
 	}
 	b.do(panel, chromedp.Navigate(address))

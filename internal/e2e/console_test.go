@@ -198,6 +198,8 @@ func TestSigningInOverTLS(t *testing.T) {
 		administrator.want(200, "POST", path, body)
 	}
 	operator.want(403, "POST", "/api/orders", `{"action": "scan", "sample": "a", "values": {"species": "oak"}}`)
+	operator.want(403, "POST", "/api/orders", `{"action": "remove_control"}`)
+	operator.want(403, "POST", "/api/model", `{"action": "rollback"}`)
 	stranger.want(403, "GET", operator.want(200, "POST", "/api/tickets", `{"path": "/api/labels"}`).field("address"), "")
 	operator.want(200, "POST", "/api/consignment", `{"kind": "opened", "consignment": "C-1", "declared": "oak", "by": "somebody else"}`)
 	operator.want(200, "POST", "/api/orders", `{"action": "scan", "consignment": "C-1", "operator": "somebody else"}`)
@@ -281,7 +283,9 @@ func TestAConsignmentFromTheCommandLine(t *testing.T) {
 	path := filepath.Join(s.dir, "report.html")
 	s.do("consignment", "report", "C-1", "--output", path)
 	report, _ := os.ReadFile(path)
-	for _, phrase := range []string{"read from the wrong papers", "A. Mensah", got.Pieces[0].Result.Model, "white no. 1", "Named wrongly", "<polygon"} {
+	for _, phrase := range []string{
+		"read from the wrong papers", "A. Mensah", got.Pieces[0].Result.Model, "white no. 1", "could be up to", "<polygon",
+	} {
 		if !strings.Contains(string(report), phrase) {
 			t.Errorf("the report lacks %q", phrase)
 		}

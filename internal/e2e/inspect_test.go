@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -69,7 +71,8 @@ func TestAnInspectionOnTheTouchPanel(t *testing.T) {
 	const id = "MSKU 204719-3"
 	// The port is fixed, since the page must find the station again after a restart.
 	console := fmt.Sprintf("[console]\nlisten = '127.0.0.1:%d'", freePort(t))
-	s := newSite(t, console, simulated("desk", "asd", writeSamples(t, timber.Load(3)), "reflectance", timberModelKey(t)+"spots = 3", "operator = true"))
+	s := newSite(t, console,
+		simulated("desk", "asd", writeSamples(t, timber.Load(3)), "reflectance", timberModelKey(t)+"spots = 3", "operator = true"))
 	station := s.start()
 	b := openTab(t, s.consoleAddress())
 
@@ -170,6 +173,30 @@ func (b *tab) wantPlotToZoom() {
 	shows("1048.75 to 2123.75")
 	b.keys("0")
 	shows("350 to 2500")
+
+	// Two fingers that move to twice their distance halve the range, and the wheel goes on from there.
+	at := evaluate[[2]float64](b, `() => [document.querySelector('canvas').getBoundingClientRect()].flatMap((r) => [r.x + 100, r.y + 60])`)
+	for i, kind := range []input.DispatchTouchEventType{"touchStart", "touchMove", "touchEnd"} {
+		fingers := []*input.TouchPoint{{X: at[0], Y: at[1], ID: new(1.0)}, {X: at[0] + 80*float64(i+1), Y: at[1], ID: new(2.0)}}
+		if kind == "touchEnd" {
+			fingers = []*input.TouchPoint{}
+		}
+		touch := input.DispatchTouchEventParams{Type: kind, TouchPoints: fingers}
+		if _, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, touch); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	spans := func(want float64) {
+		b.t.Helper()
+		b.until(fmt.Sprint("the plot spans ", want), func() bool {
+			var from, to float64
+			_, _ = fmt.Sscanf(evaluate[string](b, `() => document.querySelector('canvas').ariaLabel`), "Plot from %g to %g", &from, &to)
+			return math.Abs(to-from-want) < 1
+		})
+	}
+	spans(1075)
+	b.do(chromedp.MouseEvent("mouseWheel", at[0], at[1], func(p *input.DispatchMouseEventParams) { p.DeltaX, p.DeltaY = 1, -100 }))
+	spans(860)
 }
 
 func TestThePageLeadsThroughMishapsAtTheProbe(t *testing.T) {
@@ -219,7 +246,8 @@ func TestThePageLeadsThroughMishapsAtTheProbe(t *testing.T) {
 	b.tap("#again")
 	b.measurePiece(2)
 	b.see(".answer", id+"-2", "No model of species")
-	if got := s.consignment(id); len(got.Pieces) != 3 || !got.Pieces[1].Retaken || got.Tally.Undecided != 2 || len(got.Pieces[0].Result.Spots) != 3 {
+	if got := s.consignment(id); len(got.Pieces) != 3 || !got.Pieces[1].Retaken || got.Tally.Undecided != 2 ||
+		len(got.Pieces[0].Result.Spots) != 3 {
 		t.Errorf("the consignment is %+v", got)
 	}
 
@@ -227,7 +255,8 @@ func TestThePageLeadsThroughMishapsAtTheProbe(t *testing.T) {
 	b.see("iframe", id, name, "<i>oak</i>", "Measured again, not counted")
 	b.tap("#save")
 	saved, err := os.ReadFile(b.downloaded("consignment-_x_script_alert_1_script_.html"))
-	if err != nil || bytes.Contains(saved, []byte("<script")) || bytes.Contains(saved, []byte("<img")) || bytes.Count(saved, []byte("<polyline")) != 3 {
+	if err != nil || bytes.Contains(saved, []byte("<script")) || bytes.Contains(saved, []byte("<img")) ||
+		bytes.Count(saved, []byte("<polyline")) != 3 {
 		t.Errorf("the saved report (%v) is:\n%.3000s", err, saved)
 	}
 }

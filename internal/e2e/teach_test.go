@@ -54,8 +54,9 @@ func TestTeachingOnThePage(t *testing.T) {
 		}
 	}
 	s.do("scan", "--sample", "T-001b", "--value", "species=dalbergia  Retusa", "--value", "specimen=T-001a")
-	want := api.Collected{Label: "dalbergia  Retusa", Specimens: 11, Samples: 12}
-	if got := jsonLines[api.Collection](t, s.do("teach", "status", "--json"))[0].Classes; len(got) != 3 || got[0].Wanted != 5 || got[2] != want {
+	want := api.Collected{Label: "Dalbergia retusa", Specimens: 11, Samples: 12}
+	got := jsonLines[api.Collection](t, s.do("teach", "status", "--json"))[0].Classes
+	if len(got) != 3 || got[0].Wanted != 5 || got[2] != want {
 		t.Errorf("the collection is %+v", got)
 	}
 	b.tap("#to-collect")
@@ -77,12 +78,28 @@ func TestTeachingOnThePage(t *testing.T) {
 	if again := jsonLines[api.Shelved](t, s.do("teach", "train", "--note", "Plane one face.", "--json"))[0]; again.ID != first.ID {
 		t.Errorf("the command line trains %s from what gave the page %s", again.ID, first.ID)
 	}
+
+	// On trial the model is counted against the station without one, and in use it answers.
+	b.tap("#try-" + first.ID)
+	b.see("#shelf", "On trial", "0 of 0 samples")
+	if got := s.scan("--sample", "T-099a"); got.Model != "" {
+		t.Errorf("a model on trial answered %+v", got.Answer)
+	}
+	b.see("#shelf", "of 1 samples")
+	b.look("trial")
+	b.tap("#use-" + first.ID)
+	b.tap("#confirm")
+	b.see("#shelf", "In use")
+	if got := s.scan("--sample", "T-099a"); got.Model != first.ID || got.Candidates[0].Label != "Pterocarpus tinctorius" {
+		t.Errorf("the model in use answered %+v", got.Answer)
+	}
 }
 
 func TestLookingBackOnThePage(t *testing.T) {
 	t.Parallel()
 	arrivals, declared := timber.Arrivals()
-	s := newSite(t, withConsole, simulated("bench", "asd", writeSamples(t, arrivals), "reflectance", timberModelKey(t)+"scans = 5", "loops = 2"))
+	s := newSite(t, withConsole,
+		simulated("bench", "asd", writeSamples(t, arrivals), "reflectance", timberModelKey(t)+"scans = 5", "loops = 2"))
 	s.start()
 	client := api.NewClient(filepath.Join(s.dir, "data"))
 	for n := range 60 {
@@ -97,7 +114,9 @@ func TestLookingBackOnThePage(t *testing.T) {
 	b := openTab(t, s.consoleAddress())
 	rows := func(want int) {
 		t.Helper()
-		b.until(fmt.Sprint(want, " results are listed"), func() bool { return evaluate[int](b, `() => document.querySelectorAll('tr.link').length`) == want })
+		b.until(fmt.Sprint(want, " results are listed"), func() bool {
+			return evaluate[int](b, `() => document.querySelectorAll('tr.link').length`) == want
+		})
 	}
 	b.tap("#to-lookback")
 	rows(50)

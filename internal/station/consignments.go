@@ -90,7 +90,8 @@ func (u *unit) filing(measured *acquire.Measured, model *pipeline.Model, device 
 	}
 	return func(stored store.Entry) ([]store.Line, error) {
 		return consignment.File(stored, measured.Measurement, model, api.Apparatus{
-			Driver: u.config.Driver, Device: device.Model, Serial: device.Serial, Simulated: u.config.Simulate != nil, Build: u.recorder.header.Build,
+			Driver: u.config.Driver, Device: device.Model, Serial: device.Serial, Simulated: u.config.Simulate != nil,
+			Build: u.recorder.header.Build,
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"spectrad/internal/api"
 	"spectrad/internal/consignment"
 	"spectrad/internal/console"
+	"spectrad/internal/hookup"
 	"spectrad/internal/teach"
 )
 
@@ -46,14 +47,18 @@ func (s *Station) routeConsole(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/console", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Console(), nil) })
 	mux.Handle("GET /api/bench", aboutUnit(s, (*unit).bench))
 	mux.Handle("GET /api/live", aboutUnit(s, (*unit).live))
+	mux.Handle("GET /api/line", aboutUnit(s, func(u *unit) api.Line { return u.pace.line(hookup.Now()) }))
 	mux.Handle("POST /api/button", endpoint(s.claimButton))
 	s.routeConsignments(mux)
 	s.routeTeaching(mux)
 	s.routeLookingBack(mux)
 }
 
-// lookUp serves a function of a GET's parameters, whose reply is JSON.
-func lookUp[Reply any](do func(context.Context, url.Values) (Reply, error)) http.HandlerFunc {
+// question is a function of a GET's parameters.
+type question[Reply any] = func(context.Context, url.Values) (Reply, error)
+
+// lookUp serves a question whose reply is JSON.
+func lookUp[Reply any](do question[Reply]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		reply, err := do(r.Context(), r.URL.Query())
 		respond(w, reply, err)

@@ -30,7 +30,7 @@ type exported struct {
 	leftOut int
 }
 
-func serveExport(prepare func(context.Context, url.Values) (exported, error)) http.HandlerFunc {
+func serveExport(prepare question[exported]) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		ready, err := prepare(r.Context(), r.URL.Query())
 		if err != nil {

@@ -33,7 +33,7 @@ func (s *Station) routeLookingBack(mux *http.ServeMux) {
 }
 
 // inTurn gives up its turn before the reply is sent, so that a slow browser keeps nobody waiting.
-func inTurn[Reply any](turn chan struct{}, do func(context.Context, url.Values) (Reply, error)) func(context.Context, url.Values) (Reply, error) {
+func inTurn[Reply any](turn chan struct{}, do question[Reply]) question[Reply] {
 	return func(ctx context.Context, query url.Values) (reply Reply, err error) {
 		select {
 		case turn <- struct{}{}:
@@ -107,6 +107,7 @@ func (s *Station) playSession(ctx context.Context, query url.Values) (playedSess
 		return played, err
 	}
 	audit, err := recording.Audit(ctx, replay.Options{Model: other}, func(r *replay.Replayed, differences []replay.Difference) error {
+		r.Recorded.Kernels, r.Result.Kernels = nil, nil
 		played.Steps = append(played.Steps, playedStep{r.Recorded, r.Result.Answer, len(differences) > 0})
 		return nil
 	})

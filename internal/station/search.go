@@ -68,17 +68,12 @@ func (s *Station) search(ctx context.Context, parameters url.Values) (api.Found,
 	return found, err
 }
 
-// withoutKernels keeps a page of trays small, by giving each a kernel_count instead.
+// withoutKernels keeps a page of trays small. Their counts stay.
 func withoutKernels(result []byte) ([]byte, error) {
 	var fields map[string]json.RawMessage
 	if err := json.Unmarshal(result, &fields); err != nil || fields["kernels"] == nil {
 		return result, err
 	}
-	var kernels []struct{}
-	if json.Unmarshal(fields["kernels"], &kernels) != nil {
-		return result, nil // a lot's summary holds a count there already
-	}
 	delete(fields, "kernels")
-	fields["kernel_count"] = strconv.AppendInt(nil, int64(len(kernels)), 10)
 	return json.Marshal(fields)
 }

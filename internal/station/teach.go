@@ -15,7 +15,6 @@ import (
 	"spectrad/internal/labels"
 	"spectrad/internal/record"
 	"spectrad/internal/teach"
-	"spectrad/internal/train"
 	"spectrad/internal/train/report"
 	"spectrad/pipeline"
 )
@@ -81,13 +80,10 @@ func (s *Station) train(_ context.Context, lesson api.Lesson) (api.Training, err
 		return api.Training{}, badRequest("the note may have at most %d bytes", maxNote)
 	}
 	setup := u.config.Setup
-	job := teach.Job{Column: columnOr(lesson.Column), Names: train.Names{}, Setup: pipeline.Setup{
+	job := teach.Job{Column: columnOr(lesson.Column), Names: teach.NamesOf(u.model()), Setup: pipeline.Setup{
 		Instrument: cmp.Or(setup.Instrument, u.state.Load().Link.Device.Model), Accessory: setup.Accessory, Resolution: setup.Resolution,
 		Spots: u.config.Spots, Note: strings.TrimSpace(lesson.Note),
 	}}
-	for _, class := range u.bench().Classes {
-		job.Names[class.Label] = class.Synonyms
-	}
 	samples, err := teach.Samples(s.store, u.config.Name, job.Column)
 	if err == nil {
 		job.Table, err = labels.Table(samples)
@@ -113,7 +109,8 @@ func (u *unit) expect(caller api.Caller, order api.Order, command *record.Comman
 	case caller.Role != api.Administrator:
 		return &api.Problem{Message: "only an administrator may label samples", Status: http.StatusForbidden}
 	default:
-		if command.Sample = cmp.Or(command.Sample, strings.TrimSpace(order.Values["specimen"])); command.Sample == "" || len(command.Sample) > maxText {
+		command.Sample = cmp.Or(command.Sample, strings.TrimSpace(order.Values["specimen"]))
+		if command.Sample == "" || len(command.Sample) > maxText {
 			return badRequest("a sample with values needs a name or a specimen, of at most %d bytes", maxText)
 		}
 		u.expected.Store(&specimen{command.Sample, order.Values})

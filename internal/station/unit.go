@@ -54,6 +54,7 @@ type unit struct {
 	tray         atomic.Pointer[trayPicture]
 	storeTrouble trouble
 	tally        alarm.Tally
+	pace         pace
 	// device is the latest that answered, and latestFile the latest spectrum that came as a file.
 	device     atomic.Pointer[record.Device]
 	latestFile atomic.Pointer[spectrum.Spectrum]

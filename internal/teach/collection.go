@@ -50,16 +50,17 @@ func Count(samples []api.Labelled, column string, known []string) api.Collection
 	for _, label := range known {
 		classOf(label)
 	}
-	for _, sample := range slices.Backward(samples) {
+	for _, sample := range samples {
 		class := classOf(sample.Values[column])
 		class.Samples++
 		if specimen := [2]string{class.Label, spectrum.Fold(cmp.Or(sample.Values["specimen"], sample.Sample))}; !specimens[specimen] {
 			specimens[specimen] = true
 			class.Specimens++
 		}
-		if sample.Spectrum = nil; len(collection.Latest) < latest {
-			collection.Latest = append(collection.Latest, sample)
-		}
+	}
+	for _, sample := range slices.Backward(samples[max(len(samples)-latest, 0):]) {
+		sample.Spectrum = nil
+		collection.Latest = append(collection.Latest, sample)
 	}
 	for i := range collection.Classes {
 		class := &collection.Classes[i]

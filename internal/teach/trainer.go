@@ -34,6 +34,24 @@ type Job struct {
 	Setup  pipeline.Setup
 }
 
+// NamesOf gives a model's trade names for the next to take over. One that also
+// stands for a species outside the model stays so, or it could be ruled out wrongly.
+func NamesOf(model *pipeline.Model) train.Names {
+	if model == nil {
+		return nil
+	}
+	names := train.Names{}
+	for _, class := range model.Classes {
+		if len(class.Synonyms) > 0 {
+			names[class.Label] = class.Synonyms
+		}
+	}
+	if len(model.OpenNames) > 0 {
+		names["species outside the earlier model"] = model.OpenNames
+	}
+	return names
+}
+
 // news is what a worker reports: its progress, and at last a model or a problem.
 type news struct {
 	Share   float64

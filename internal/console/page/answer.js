@@ -25,10 +25,11 @@ export function tallyOf(tally) {
 
 /**
  * What a model made of a sample or a spot, in a few words. Only an answer that is ok is given a name.
- * @param {Judgement} answer
+ * @param {Judgement & Pick<Answer, 'counts'>} answer
  */
-export function finding({ status, candidates, estimate }) {
+export function finding({ status, candidates, estimate, counts }) {
   if (status !== 'ok') return say(`status ${status}`);
+  if (counts) return say('kernels', counts.kernels);
   if (estimate) return `${figure(estimate.value)} (${figure(estimate.low)} – ${figure(estimate.high)})`;
   return candidates?.[0].label ?? say('recorded');
 }

@@ -2,6 +2,7 @@ import { badge, candidatesOf, finding, spotsOf } from './answer.js';
 import { attempt, messageOf, notice } from './dialogs.js';
 import { backButton, button, factList, fill, h, redraw, row, select, table } from './dom.js';
 import { duration, figure, moment, say, sayTerm } from './language.js';
+import { lotDetails } from './lot.js';
 import { PlotView } from './plot.js';
 import { address, download, get, Latest } from './station.js';
 
@@ -19,8 +20,21 @@ export function briefOf(answer) {
     h('h2', 'finding', finding(answer)),
     answer.verdict && h('p', 'declared', badge(answer.verdict), h('span', 'muted', say('declared as', answer.declared ?? ''))),
     answer.reason && h('p', { className: 'detail', lang: 'en' }, answer.reason),
-    candidatesOf(answer),
+    candidatesOf(answer), countsOf(answer),
   ];
+}
+
+/**
+ * How many of a tray's kernels got each name, and how many got none.
+ * @param {Answer & {unchanged?: boolean}} answer
+ */
+export function countsOf({ counts, unchanged }) {
+  if (!counts) return null;
+  const named = Object.entries(counts.labels ?? {}).sort((a, b) => b[1] - a[1]);
+  const unnamed = Object.entries(counts.unnamed ?? {}).map(([status, count]) => [sayTerm(`status ${status}`), count]);
+  const groups = [...named, ...unnamed, ...(counts.border ? [[say('at the edge'), counts.border]] : [])];
+  return h('p', 'kernel-counts', groups.map(([name, count]) => h('span', {}, h('b', {}, count), ' ', name)),
+    unchanged && h('span', 'tag', say('unchanged')));
 }
 
 /**
@@ -30,19 +44,29 @@ export function briefOf(answer) {
  * @returns {View}
  */
 export function explanationView({ signal }, seq) {
-  /** @type {Latest<{results: Result[]}>} */
+  /** @type {Latest<{results: (Result | Lot)[]}>} */
   const stored = new Latest();
   /** @type {Latest<Explanation>} */
   const explained = new Latest();
   const [title, about, stages, plot] = [h('div', 'grow'), h('div', 'scroll'), h('div'), new PlotView()];
-  const excerpt = attempt(() => download('/api/export', { seq, what: 'session' }, `result-${seq}`, '.session'));
+  const excerpt = button('excerpt', say('excerpt'),
+    attempt(() => download('/api/export', { seq, what: 'session' }, `result-${seq}`, '.session')));
   return {
     element: h('div', 'split',
-      h('header', 'bar-head', backButton(say('back')), title, button('excerpt', say('excerpt'), excerpt)),
-      h('section', 'card', about), h('section', 'card', stages, plot.element)),
+      h('header', 'bar-head', backButton(say('back')), title, excerpt),
+      h('section', 'card', about), h('section', 'card scroll', stages, plot.element)),
     async update({ status }) {
       await stored.follow(status.store, () => get('/api/search', { before: seq + 1, limit: 1 }, signal));
       const result = stored.value?.results.find((each) => each.seq === seq);
+      if (result?.kind === 'lot') {
+        excerpt.hidden = true;
+        redraw(about, result, () => {
+          fill(title, h('h1', {}, result.lot), h('p', 'muted', `${say('result')} ${seq} · ${moment(result.time)}`));
+          showSizes(result, plot);
+          return lotDetails(result);
+        });
+        return;
+      }
       const draw = () => redraw(about, [result, Boolean(explained.value), messageOf(explained.failure)], () => {
         fill(title, h('h1', {}, result?.sample), h('p', 'muted', `${say('result')} ${seq}`, result && ` · ${moment(result.time)}`));
         showStages(explained, stages, plot);
@@ -53,6 +77,24 @@ export function explanationView({ signal }, seq) {
       draw();
     },
   };
+}
+
+/**
+ * @param {Lot} lot
+ * @param {PlotView} plot
+ */
+function showSizes({ sizes }, plot) {
+  const bins = sizes?.[0]?.histogram ?? [];
+  const line = { name: sizes?.[0]?.feature ?? '', y: bins.flatMap(({ count }) => [count, count]) };
+  plot.show({ x: bins.flatMap(({ from, to }) => [from, to]), lines: [line], yName: say('all kernels'), atLeast: [0] });
+}
+
+/** @param {Check[]} [checks] */
+function checksOf(checks) {
+  const rows = checks?.map(({ name, figure: found, low, high, passed }) => row(
+    name.replace(/^(\w+)( as declared .*)?$/s, (_, limit, declared) => sayTerm(limit) + (declared ? say('for declared') : '')),
+    figure(found, 3), bounds(low, high), h('b', passed ? 'match' : 'mismatch', say(passed ? 'within' : 'crossed'))));
+  return rows && h('div', 'checks', table([say('check'), say('found'), say('limit'), ''], rows));
 }
 
 /**
@@ -71,16 +113,12 @@ function bounds(low, high) {
  */
 function details(result, explanation) {
   const { reference, consignment } = result;
-  const checks = explanation?.checks?.map(({ name, figure: found, low, high, passed }) => row(
-    name.replace(/^(\w+)(?: as declared (.*))?$/s, (_, limit, declared) => sayTerm(limit) + (declared ? say('for declared') : '')),
-    figure(found, 3), bounds(low, high),
-    h('b', passed ? 'match' : 'mismatch', say(passed ? 'within' : 'crossed'))));
   return [
     explanation?.differences && notice(explanation.differences.join('; '), say('replays otherwise')),
-    briefOf(result), spotsOf(result),
-    checks && h('div', 'checks', table([say('check'), say('found'), say('limit'), ''], checks)),
+    briefOf(result), spotsOf(result), checksOf(explanation?.checks),
     factList([
       [say('consignment'), consignment && h('a', { href: address('#inspect', { consignment }) }, consignment)],
+      [say('lot'), result.lot],
       [say('inspector'), result.operator],
       [say('instrument'), result.instrument],
       [say('white'), reference && say('white aged', reference.white, duration(reference.age_s))],
@@ -102,7 +140,7 @@ function showStages({ value: explanation, failure }, holder, plot) {
     return;
   }
   const { x, unit } = explanation;
-  /** @type {{name: string, chart: Chart}[]} */
+  /** @type {{name: string, chart: Chart, checks?: Check[]}[]} */
   const stages = [
     ...(explanation.raw ?? []).map((raw, i, all) => ({
       name: say('raw counts') + (all.length > 1 ? ` · ${say('spot n of', i + 1, all.length)}` : ''),
@@ -111,15 +149,26 @@ function showStages({ value: explanation, failure }, holder, plot) {
         lines: [{ name: say('sample'), y: raw.sample }, { name: say('live white'), y: raw.white }, { name: say('live dark'), y: raw.dark }],
       },
     })),
+    ...(explanation.kernels ?? []).map((kernel) => ({
+      name: `${kernel.id}: ${finding(kernel)}`, checks: kernel.checks,
+      chart: { x, xName: unit, yName: sayTerm(explanation.quantity ?? ''), lines: [{ name: '', y: kernel.band_mean, dots: true }] },
+    })),
     ...(explanation.steps ?? []).map(({ name, values }, i) => {
       const spectral = values.length === explanation.plot.x.length;
       const chart = { x: spectral ? explanation.plot.x : values.map((_, n) => n + 1), xName: spectral ? explanation.plot.unit : '' };
       return { name: say('step', i + 1, name), chart: { ...chart, lines: [{ name, y: values, dots: values.length < 60 }] } };
     }),
   ];
-  const choice = select('stage', [['', say('spectrum')], ...stages.map(({ name }, i) => /** @type {[string, string]} */ ([`${i}`, name]))]);
-  const show = () => (choice.value ? plot.show(stages[Number(choice.value)].chart, say('no spectrum'))
-    : plot.showSpectrum(explanation.plot, say('sample'), say('no spectrum')));
-  fill(holder, Object.assign(choice, { onchange: show, ariaLabel: say('spectrum') }));
+  /** @type {[string, string][]} */
+  const choices = stages.map(({ name }, i) => [`${i}`, name]);
+  const choice = select('stage', explanation.kernels ? choices : [['', say('spectrum')], ...choices]);
+  const checks = h('div');
+  const show = () => {
+    const stage = choice.value ? stages[Number(choice.value)] : undefined;
+    fill(checks, checksOf(stage?.checks));
+    if (stage) plot.show(stage.chart, say('no spectrum'));
+    else plot.showSpectrum(explanation.plot, say('sample'), say('no spectrum'));
+  };
+  fill(holder, Object.assign(choice, { onchange: show, ariaLabel: say('spectrum') }), checks);
   show();
 }

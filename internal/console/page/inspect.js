@@ -33,6 +33,8 @@ class Inspection {
   #newest = NaN;
   #activity = '';
   #amendments = 0;
+  #asked = 0;
+  #answered = 0;
 
   #name = textInput('piece', { maxLength: 80 });
   #head = h('header', 'bar-head');
@@ -82,11 +84,12 @@ class Inspection {
   /** @param {Now} now */
   async update(now) {
     const { status, instrument } = now;
-    this.#now = now;
+    const turn = ++this.#asked;
     const facts = [status.store, status.seq, this.#amendments, Math.floor(Date.now() / 10_000)];
     await this.#consignment.follow(facts, () => get('/api/consignment', { id: this.#id }, this.#context.signal));
     const consignment = this.#consignment.value;
-    if (now !== this.#now) return;
+    if (turn < this.#answered) return;
+    [this.#now, this.#answered] = [now, turn];
     if (!consignment) {
       redraw(this.#stage, `${this.#consignment.failure}`, () => [h('section', 'card', notice(this.#consignment.failure))]);
       return;

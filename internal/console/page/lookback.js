@@ -2,7 +2,8 @@ import { badge, finding, verdicts } from './answer.js';
 import { ask, notice, tell } from './dialogs.js';
 import { button, fill, h, labelled, redraw, row, select, table, textInput } from './dom.js';
 import { explanationView } from './explanation.js';
-import { moment, say } from './language.js';
+import { moment, percent, say } from './language.js';
+import { lotBadge } from './lot.js';
 import { sessionsView, sessionView } from './sessions.js';
 import { address, download, get } from './station.js';
 
@@ -48,7 +49,7 @@ class Search {
   };
   #list = h('div', 'scroll');
   #news = h('span');
-  /** @type {Result[]} */
+  /** @type {(Result | Lot)[]} */
   #results = [];
   #searching = new AbortController();
   /** The station's last seq: now, and when the list was made. */
@@ -106,7 +107,7 @@ class Search {
     history.replaceState(Object.fromEntries(Object.entries(this.#fields).map(([name, field]) => [name, field.value])), '');
     if (!before) [this.#results, this.#listedAt] = [[], this.#seq];
     try {
-      /** @type {{results: Result[], before?: number}} */
+      /** @type {{results: (Result | Lot)[], before?: number}} */
       const found = await get('/api/search', { ...this.#query(), before }, signal);
       this.#results.push(...found.results);
       const heads = [say('result'), say('time'), say('sample'), say('answer'), say('verdict')];
@@ -142,10 +143,12 @@ function choice(value, text) {
   return [value, text];
 }
 
-/** @param {Result} result */
+/** @param {Result | Lot} result */
 function resultRow(result) {
   const href = address('#lookback', { seq: result.seq });
-  const element = row(h('a', { href }, result.seq), moment(result.time), result.sample,
-    h('span', result.status === 'ok' ? '' : 'muted', finding(result)), result.verdict && badge(result.verdict));
+  const cells = result.kind === 'lot'
+    ? [h('b', {}, `${say('lot')} ${result.lot}`), result.purity && `${result.declared} ${percent(result.purity.value)}`, lotBadge(result)]
+    : [result.sample, h('span', result.status === 'ok' ? '' : 'muted', finding(result)), result.verdict && badge(result.verdict)];
+  const element = row(h('a', { href }, result.seq), moment(result.time), ...cells);
   return Object.assign(element, { className: 'link', onclick: () => (location.hash = href) });
 }

@@ -3,6 +3,7 @@
 import { button, fill, h, icon, redraw, select } from './dom.js';
 import { inspectView } from './inspect.js';
 import { language, locale, say, switchLanguage } from './language.js';
+import { lineView } from './line.js';
 import { lookBackView } from './lookback.js';
 import { signInCard, signOut } from './signin.js';
 import { get, Latest, Refusal, takeToken, Watcher } from './station.js';
@@ -18,9 +19,10 @@ import { teachView } from './teach.js';
  * @property {() => Promise<void>} refresh Fetches the status, and updates the view with it.
  */
 
-/** @type {{name: 'inspect' | 'teach' | 'lookback', make: (context: Context) => View, administrators?: boolean}[]} */
+/** @type {{name: 'inspect' | 'line' | 'teach' | 'lookback', make: (context: Context) => View, administrators?: boolean}[]} */
 const views = [
   { name: 'inspect', make: inspectView },
+  { name: 'line', make: lineView },
   { name: 'teach', make: teachView, administrators: true },
   { name: 'lookback', make: lookBackView },
 ];
@@ -42,21 +44,27 @@ let breaks = 0;
 async function show(status, failure) {
   document.documentElement.lang = locale();
   if (!status) return showAbsence(failure);
-  const instrument = status.instruments.find((each) => each.name === localStorage.getItem('instrument')) ?? status.instruments[0];
+  const [named, query] = location.hash.slice(1).split(/\?(.*)/s);
+  const name = named || (status.instruments.every(isLine) ? 'line' : 'inspect');
+  // The line and the bench each remember their own instrument.
+  const memory = name === 'line' ? 'line' : 'bench';
+  const instrument = status.instruments.find((each) => each.name === localStorage.getItem(memory))
+    ?? status.instruments.find((each) => isLine(each) === (name === 'line')) ?? status.instruments[0];
   await setting.follow([instrument.name, instrument.model, instrument.state, breaks],
     () => Promise.all([get('/api/caller'), get('/api/bench', { instrument: instrument.name })]));
   if (!setting.value) return showAbsence(setting.failure);
   const [caller, bench] = setting.value;
-  const [name, query] = location.hash.slice(1).split(/\?(.*)/s);
   const open = views.filter((each) => !each.administrators || caller.role === 'administrator');
   const chosen = open.find((each) => each.name === name) ?? open[0];
 
   document.title = `${say(chosen.name)} · ${status.station}`;
-  redraw(top, [language(), chosen.name, caller, instrument.name, instrument.state, status.station, status.instruments.length], () => [
+  const [alarms, names] = [status.alarms.map(({ alarm }) => alarm), status.instruments.map((each) => each.name)];
+  redraw(top, [language(), chosen.name, caller, instrument.name, instrument.state, status.station, names, alarms], () => [
     h('span', 'brand wide-only', h('img', { src: '/page/icon.svg', alt: '' }), status.station),
     h('nav', {}, open.map((each) =>
       h('a', { id: `to-${each.name}`, href: `#${each.name}`, ariaCurrent: `${each === chosen}` }, say(each.name)))),
-    instrumentChoice(status, instrument),
+    alarms.length > 0 && h('a', { id: 'to-alarms', href: '#line', title: say('alarms') }, icon('warning'), alarms.length),
+    instrumentChoice(names, instrument, memory),
     caller.name && Object.assign(button('sign-out', say('sign out'), signOut), { title: caller.name }),
     languageButton(),
   ]);
@@ -71,6 +79,11 @@ async function show(status, failure) {
   const before = breaks;
   await current.view.update({ status, instrument, bench });
   if (before === breaks) uncover();
+}
+
+/** @param {Instrument} instrument */
+function isLine({ driver, plc }) {
+  return driver === 'imager' || Boolean(plc);
 }
 
 /**
@@ -112,18 +125,19 @@ function showAbsence(failure) {
 }
 
 /**
- * @param {Status} status
+ * @param {string[]} names
  * @param {Instrument} instrument
+ * @param {string} memory
  */
-function instrumentChoice({ instruments }, { name, state, simulated }) {
-  const choice = select('instrument', instruments.map((each) => [each.name, each.name]), name);
+function instrumentChoice(names, { name, state, simulated }, memory) {
+  const choice = select('instrument', names.map((each) => [each, each]), name);
   choice.ariaLabel = say('instrument');
   choice.onchange = () => {
-    localStorage.setItem('instrument', choice.value);
+    localStorage.setItem(memory, choice.value);
     watcher.refresh();
   };
   return h('span', 'instrument', simulated && h('span', 'tag', say('simulated')),
-    instruments.length > 1 ? choice : h('b', 'wide-only', name),
+    names.length > 1 ? choice : h('b', 'wide-only', name),
     h('span', { id: 'state', className: `state ${state}` }, icon(state === 'fault' ? 'warning' : 'plain'), say(`state ${state}`)));
 }
 

@@ -1,8 +1,8 @@
-import { attempt, form, messageOf, notice, showDocument } from './dialogs.js';
+import { ask, attempt, form, messageOf, notice, showDocument } from './dialogs.js';
 import { bar, button, factList, h, labelled, redraw, textInput } from './dom.js';
 import { moment, percent, say } from './language.js';
 import { uploadButton } from './sessions.js';
-import { download, get, Latest, post } from './station.js';
+import { address, download, get, Latest, post } from './station.js';
 
 /** @import { Context, Now, View } from './main.js' */
 
@@ -52,10 +52,11 @@ class Models {
       this.#training.follow(status.time, () => get('/api/training', {}, signal)),
     ]);
     const [collection, training] = [this.#collection.value, this.#training.value];
-    await this.#shelf.follow([training?.model, this.#uploads], () => get('/api/shelf', {}, signal));
+    const shelved = [training?.model, this.#uploads, instrument.model, instrument.trial?.model];
+    await this.#shelf.follow(shelved, () => get('/api/shelf', {}, signal));
     if (collection && training) redraw(this.#trainer, [collection, training], () => this.#trainerCard(collection, training));
     const { value: models, failure } = this.#shelf;
-    redraw(this.#list, [models, messageOf(failure), instrument.model], () => [
+    redraw(this.#list, [models, messageOf(failure), instrument.model, instrument.previous_model, instrument.trial], () => [
       notice(failure),
       models?.length === 0 && h('p', 'empty', say('no models')),
       models?.map((model) => this.#modelCard(model, instrument)),
@@ -98,14 +99,26 @@ class Models {
   #modelCard({ id, time, target, rates }, instrument) {
     const save = attempt(() => download('/api/shelf/report', { id }, `model-${id.slice(0, 12)}`, '.html'));
     const report = attempt(() => showDocument(say('report'), '/api/shelf/report', { id }, button('save', say('save'), save)));
+    const [inUse, trial] = [id === instrument.model, instrument.trial?.model === id ? instrument.trial : undefined];
+    /** @param {'use' | 'try' | 'end_trial'} action */
+    const change = async (action) => {
+      await post('/api/model', { instrument: instrument.name, action, model: action === 'end_trial' ? '' : id });
+      await this.#context.refresh();
+    };
+    const use = () => ask(say('use?'), [h('p', {}, say('use text', instrument.name))], say('use'), () => change('use'));
+    const tag = (inUse && 'in use') || (trial && 'on trial') || (id === instrument.previous_model && 'used before');
     return h('article', 'model',
-      h('p', 'kicker', h('b', {}, id.slice(0, 12), ' ', id === instrument.model && h('span', 'tag', say('in use'))),
-        h('span', 'muted', moment(time))),
+      h('p', 'kicker', h('b', {}, id.slice(0, 12), ' ', tag && h('span', 'tag', say(tag))), h('span', 'muted', moment(time))),
       rates ? factList([
         [say('trained on'), say('collected', rates.specimens, rates.classes)],
         [say('named right'), percent(rates.named_right)],
-        [say('named wrong'), percent(rates.named_wrong)],
+        [say('named wrong'), say('could be', percent(rates.named_wrong), percent(rates.most_wrong))],
       ]) : h('p', {}, target),
-      h('div', 'row', button(`report-${id}`, say('report'), report)));
+      trial && h('p', 'note', say('trial so far', trial.disagreements, trial.samples),
+        trial.latest?.slice(-5).flatMap((seq) => [' ', h('a', { href: address('#lookback', { seq }) }, seq)])),
+      h('div', 'row', button(`report-${id}`, say('report'), report),
+        trial ? button(`end-${id}`, say('end trial'), attempt(() => change('end_trial')))
+          : !inUse && button(`try-${id}`, say('try'), attempt(() => change('try'))),
+        !inUse && button(`use-${id}`, say('use'), use)));
   }
 }

@@ -10,6 +10,7 @@ import { figure, locale, say, sayTerm } from './language.js';
  * @property {Area[]} [areas]
  * @property {string} [xName] "cm-1" runs from right to left, as is the custom, and "time" is in milliseconds.
  * @property {string} [yName]
+ * @property {number[]} [atLeast] Values of y that are always in view, so that a steady line looks steady.
  */
 
 const lineColours = ['#1b2622', '#c2570c', '#7a4fb5', '#1f6391'];
@@ -176,12 +177,13 @@ export class PlotView {
     if (!chart || !pen || !width) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
 
-    const ends = extent(chart.x);
+    const ends = extent(chart.xName === 'time' ? [...chart.x, Math.max(...chart.x) + 60_000, chart.x[0] - 60_000] : chart.x);
     if (chart.xName === 'cm-1') ends.reverse();
     const [left, right] = [this.#from, this.#to].map((share) => ends[0] + share * (ends[1] - ends[0]));
     const [least, most] = extent([left, right]);
     const all = [...chart.lines.map((line) => line.y), ...(chart.areas ?? []).flatMap((area) => [area.low, area.high])];
-    const [low, high] = extent(all.flatMap((values) => values.filter((_, i) => chart.x[i] >= least && chart.x[i] <= most)));
+    const inView = all.flatMap((values) => values.filter((_, i) => chart.x[i] >= least && chart.x[i] <= most));
+    const [low, high] = extent([...inView, ...(chart.atLeast ?? [])]);
     const [across, down] = [width - margin.left - margin.right, height - margin.top - margin.bottom];
     /** @type {(x: number) => number} */
     const placeX = (x) => margin.left + ((x - left) / (right - left)) * across;

@@ -84,6 +84,16 @@ export async function upload(path, file) {
 }
 
 /**
+ * Fetches a picture, and returns an address for it that the caller must revoke.
+ * @param {string} path
+ * @param {Query} query
+ * @param {AbortSignal} signal
+ */
+export async function getPicture(path, query, signal) {
+  return URL.createObjectURL(await (await send(address(path, query), { signal })).blob());
+}
+
+/**
  * Saves what the station sends as a file. The name keeps nothing that could make it a path.
  * @param {string} path
  * @param {Query} query
@@ -126,7 +136,7 @@ export class Watcher {
 }
 
 /**
- * Keeps something from the station up to date. An answer that a later question has overtaken is dropped.
+ * Keeps something from the station up to date. An answer that comes after a later one is dropped.
  * @template T
  */
 export class Latest {
@@ -135,6 +145,8 @@ export class Latest {
   /** @type {unknown} */
   failure;
   #key = '';
+  #asked = 0;
+  #answered = 0;
   #pending = Promise.resolve();
 
   /**
@@ -146,10 +158,11 @@ export class Latest {
     const key = JSON.stringify(facts);
     if (key === this.#key) return this.#pending;
     this.#key = key;
+    const turn = ++this.#asked;
     /** @type {(value?: T, failure?: unknown) => void} */
     const settle = (value, failure) => {
-      if (key !== this.#key) return;
-      [this.value, this.failure] = [value, failure];
+      if (turn < this.#answered) return;
+      [this.value, this.failure, this.#answered] = [value, failure, turn];
       if (failure && !(failure instanceof Refusal && failure.status)) this.#key = '';
     };
     this.#pending = fetchValue().then(settle, (error) => settle(undefined, error));

@@ -25,7 +25,7 @@ export function teachView(context) {
 class Collecting {
   /** @type {Latest<Collection>} */
   #collection = new Latest();
-  #removals = 0;
+  #changes = 0;
   // What was entered outlasts a reload, since the spots still to come need it.
   #label = new Picker('label', { maxLength: 80, value: sessionStorage.getItem('label') ?? '' });
   #specimen = textInput('specimen', { required: true, maxLength: 80, value: sessionStorage.getItem('specimen') ?? '' });
@@ -64,6 +64,7 @@ class Collecting {
       fill(this.#outcome, notice(result.reason, say('not collected')));
       return;
     }
+    this.#changes++;
     // The next specimen must not go in under this one's name by oversight.
     this.#specimen.value = '';
     sessionStorage.removeItem('specimen');
@@ -72,10 +73,14 @@ class Collecting {
   /** @param {Now} now */
   async update(now) {
     const { status, instrument } = now;
+    if (instrument.driver === 'imager') {
+      redraw(this.element, 'imager', () => [h('section', 'card', h('p', 'empty', say('teach imager')))]);
+      return;
+    }
     this.#guide.update(now);
     this.element.classList.toggle('measuring', this.#guide.busy && !now.bench.from_files);
-    await this.#collection.follow([status.store, status.seq, this.#removals, instrument.model, this.#guide.busy],
-      () => get('/api/collection', { instrument: instrument.name }, this.#context.signal));
+    const facts = [status.store, this.#changes, instrument.model, instrument.open?.sample, Math.floor(Date.now() / 30_000)];
+    await this.#collection.follow(facts, () => get('/api/collection', { instrument: instrument.name }, this.#context.signal));
     const { value: collection, failure } = this.#collection;
     this.#label.choices = collection?.classes.map(({ label }) => ({ name: label, also: '' })) ?? [];
     redraw(this.#counts, [collection, messageOf(failure)], () => (collection ? this.#tables(collection) : [notice(failure)]));
@@ -102,7 +107,7 @@ class Collecting {
   #remove(seq, sample) {
     ask(sample, [h('p', {}, say('remove text'))], say('remove'), async () => {
       await post('/api/labels', [{ seq, values: { species: '' } }]);
-      this.#removals++;
+      this.#changes++;
       await this.#context.refresh();
     });
   }

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"spectrad/internal/api"
+)
+
+type lineCommand struct {
+	configFlag     `embed:""`
+	instrumentFlag `embed:""`
+	Picture        string `placeholder:"FILE" help:"Save an imager's latest tray as a PNG, with its kernels outlined and named."`
+	Trends         bool   `help:"List the lamp's level and the control sample's readings instead."`
+	jsonFlag       `embed:""`
+}
+
+func (c *lineCommand) Run(ctx context.Context, std streams) error {
+	client, err := c.client()
+	if err != nil {
+		return err
+	}
+	if c.Trends {
+		return c.printTrends(ctx, client, std)
+	}
+	line, err := client.Line(ctx, c.Instrument)
+	if err != nil {
+		return fromStation(err)
+	}
+	if c.Picture != "" {
+		picture, err := client.Tray(ctx, c.Instrument)
+		if err == nil {
+			err = saveStream(c.Picture, picture)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	switch {
+	case c.JSON:
+		return printJSON(std.out, line)
+	case line.Latest == nil:
+		_, err = fmt.Fprintln(std.out, "Nothing has been measured since the station started.")
+		return err
+	}
+	rate := fmt.Sprintf("%.1f samples", line.SamplesAMinute)
+	if line.KernelsAMinute > 0 {
+		rate += fmt.Sprintf(" and %.0f kernels", line.KernelsAMinute)
+	}
+	_, err = fmt.Fprintf(std.out, "%s a minute. The latest, %s ago:\n%s\n",
+		rate, time.Duration(line.AgeSeconds)*time.Second, describeAnswer(line.Latest.Answer))
+	return err
+}
+
+func (c *lineCommand) printTrends(ctx context.Context, client *api.Client, std streams) error {
+	trends, err := client.Trends(ctx, c.Instrument)
+	if err != nil {
+		return fromStation(err)
+	}
+	if c.JSON {
+		return printJSON(std.out, trends)
+	}
+	for _, white := range trends.Whites {
+		fmt.Fprintf(std.out, "%s  white %d, lamp at %.1f%%\n", white.Time.Local().Format(time.DateTime), white.White, 100*white.Lamp)
+	}
+	for _, reading := range trends.Controls {
+		fmt.Fprintf(std.out, "%s  control %s, off by %.2f%%  %s\n",
+			reading.Time.Local().Format(time.DateTime), printable(reading.Name), 100*reading.Deviation, printable(reading.Problem))
+	}
+	return nil
+}

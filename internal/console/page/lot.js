@@ -1,0 +1,96 @@
+import { badge } from './answer.js';
+import { ask } from './dialogs.js';
+import { factList, h, labelled, textInput } from './dom.js';
+import { figure, percent, say } from './language.js';
+import { namesOf, Picker } from './picker.js';
+import { post } from './station.js';
+
+/** A lot's verdicts have the shapes and colours of a piece's. */
+const looks = /** @type {const} */ ({ pass: 'match', fail: 'mismatch', undecided: 'undecided' });
+
+/** @param {Lot} lot */
+export function lotBadge({ verdict, open }) {
+  return badge(looks[verdict], open ? say('so far', say(`lot ${verdict}`)) : say(`lot ${verdict}`));
+}
+
+/**
+ * A lot's purity, or its mean, with the interval and what it rests on.
+ * @param {Lot} lot
+ */
+export function lotFigures(lot) {
+  const { purity, mean, limit } = lot;
+  const [estimate, write] = purity ? [purity, percent] : [mean, figure];
+  return [
+    h('p', 'purity', estimate && h('b', {}, write(estimate.value)),
+      estimate && h('span', 'muted grow', say('interval', write(estimate.low), write(estimate.high))), lotBadge(lot)),
+    purity && limit ? gauge(purity, limit, looks[lot.verdict]) : null,
+    h('p', 'detail', lot.declared ? say('lot counts', figure(lot.count), figure(lot.foreign), figure(lot.unknown + lot.ambiguous))
+      : say('lot count', figure(lot.count))),
+    lot.warning && h('p', { className: 'note warn sentence', lang: 'en' }, lot.warning),
+  ];
+}
+
+/**
+ * All that a closed lot's summary says.
+ * @param {Lot} lot
+ */
+export function lotDetails(lot) {
+  return [
+    lot.declared && h('p', 'muted', say('declared as', lot.declared)), lotFigures(lot),
+    h('p', { className: 'sentence', lang: 'en' }, lot.reason),
+    factList((lot.varieties ?? []).map(({ label, value, low, high }) => [label, `${percent(value)} (${percent(low)} – ${percent(high)})`])),
+  ].flat();
+}
+
+/**
+ * Shows where the interval lies against the limit, on a scale that ends at 100%.
+ * @param {Estimate} purity
+ * @param {number} limit
+ * @param {Verdict} look
+ */
+function gauge({ value, low, high }, limit, look) {
+  const width = Math.min(1.6 * (1 - Math.min(low, limit)), 1) || 0.01;
+  /** @type {(className: string, from: number, to?: number, text?: string) => HTMLElement} */
+  const mark = (className, from, to = from, text = '') => {
+    const element = h('i', className, text && h('span', {}, text));
+    Object.assign(element.style, { left: `${100 - (100 * (1 - from)) / width}%`, width: `${(100 * (to - from)) / width}%` });
+    return element;
+  };
+  return h('div', `gauge ${look}`, mark('range', low, high), mark('value', value),
+    mark('limit', limit, limit, `${say('limit')} ${percent(limit)}`));
+}
+
+/**
+ * @param {string} instrument
+ * @param {Class[]} classes
+ * @param {() => Promise<void>} opened
+ */
+export function openLot(instrument, classes, opened) {
+  const name = textInput('lot', { maxLength: 80, placeholder: say('type or scan') });
+  const declared = new Picker('variety', { maxLength: 200 });
+  declared.choices = namesOf(classes);
+  const limit = h('input', { id: 'limit', type: 'number', min: '1', max: '100', step: 'any', value: '98', required: true });
+  const [least, most] = ['at-least', 'at-most'].map((id) => h('input', { id, type: 'number', step: 'any' }));
+  const terms = classes.length ? [labelled(say('variety'), declared.element), labelled(say('least purity'), limit)]
+    : [labelled(say('at least'), least), labelled(say('at most'), most)];
+  /** @param {HTMLInputElement} input */
+  const bound = (input) => (input.value ? input.valueAsNumber : undefined);
+  ask(say('open lot'), [h('div', 'pair', terms), labelled(say('lot'), name)], say('open lot'), async () => {
+    const given = classes.length ? { declared: declared.input.value, limit: Number(`${limit.valueAsNumber}e-2`) }
+      : { at_least: bound(least), at_most: bound(most) };
+    await post('/api/lot', { instrument, action: 'open', lot: name.value, ...given });
+    await opened();
+  });
+}
+
+/**
+ * @param {string} instrument
+ * @param {string} lot
+ * @param {() => Promise<void>} closed
+ */
+export function closeLot(instrument, lot, closed) {
+  ask(lot, [h('p', {}, say('close lot text'))], say('close lot'), async () => {
+    await post('/api/lot', { instrument, action: 'close', lot });
+    await closed();
+  });
+}
