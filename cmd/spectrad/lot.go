@@ -169,14 +169,16 @@ func printLot(std streams, lot record.Lot, asJSON bool) error {
 
 func printLotFigures(out io.Writer, lot record.Lot) {
 	for _, v := range lot.Varieties {
-		fmt.Fprintf(out, "%s\t%.2f%% (95%% interval %.2f%% to %.2f%%), %d named\n", printable(v.Label), 100*v.Value, 100*v.Low, 100*v.High, v.Count)
+		fmt.Fprintf(out, "%s\t%.2f%% (95%% interval %.2f%% to %.2f%%), %d named\n",
+			printable(v.Label), 100*v.Value, 100*v.Low, 100*v.High, v.Count)
 	}
 	if lot.Mean != nil {
 		fmt.Fprintf(out, "mean\t%s\nspread\t%s\n", describeEstimate(*lot.Mean), describeEstimate(*lot.Spread))
 	}
 	fmt.Fprintf(out, "unnamed\t%d ambiguous, %d unknown\n", lot.Ambiguous, lot.Unknown)
 	for _, s := range lot.Sizes {
-		fmt.Fprintf(out, "%s\tmean %.4g, sd %.2g; 10%% under %.3g, half under %.3g, 90%% under %.3g\n", s.Feature, s.Mean, s.SD, s.P10, s.P50, s.P90)
+		fmt.Fprintf(out, "%s\tmean %.4g, sd %.2g; 10%% under %.3g, half under %.3g, 90%% under %.3g\n",
+			s.Feature, s.Mean, s.SD, s.P10, s.P50, s.P90)
 	}
 	left := lot.LeftOut
 	fmt.Fprintf(out, "scans\t%d added; left out: %d bad, %d unchanged\n", lot.Frames, left.BadScans, left.Unchanged)

@@ -47,7 +47,9 @@ func TestEveryAlarmIsInTheManual(t *testing.T) {
 	control := &api.Control{Due: true, Latest: record.ControlReading{Problem: "x"}}
 	status := api.Status{
 		MQTT: &api.Publishing{Backlog: 1, Held: 1}, Disk: api.Disk{Results: 1},
-		Instruments: []api.Instrument{{State: api.NeedsReference, Lamp: 0.1, NoiseRise: 9, Control: control, PLC: &api.PLC{Problem: "x", Missing: "x"}}},
+		Instruments: []api.Instrument{
+			{State: api.NeedsReference, Lamp: 0.1, NoiseRise: 9, Control: control, PLC: &api.PLC{Problem: "x", Missing: "x"}},
+		},
 	}
 	facts := Station{Replaced: "x", Slow: 1, Instruments: []Instrument{{"x", "x", "x", "x", 1, 0}}}
 	names := map[string]bool{}

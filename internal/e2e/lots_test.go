@@ -50,7 +50,8 @@ func TestALotOutlivesKillsAndAChangeOfModel(t *testing.T) {
 	s.try("lot", "close").wantFailure(t, 1, "no lot is open")
 	s.try("lot", "open", "--declared", "rye", "--purity", "98").wantFailure(t, 2, "does not know", declared)
 	s.try("lot", "open", "--declared", declared, "--purity", "0.98").wantFailure(t, 2, "percentage")
-	if got := s.try("lot", "open", "Silo 7", "--declared", declared, "--purity", "99,7%"); !strings.Contains(got.stderr, "cannot resolve a limit of 99.7%") {
+	got := s.try("lot", "open", "Silo 7", "--declared", declared, "--purity", "99,7%")
+	if !strings.Contains(got.stderr, "cannot resolve a limit of 99.7%") {
 		t.Errorf("at opening: %+v", got)
 	}
 	s.try("lot", "open").wantFailure(t, 1, `"Silo 7" is still open`)

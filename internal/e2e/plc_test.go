@@ -95,9 +95,9 @@ func (c *controller) until(what string, so func(inputs) bool) (in inputs) {
 	return in
 }
 
-func (c *controller) ready() inputs {
+func (c *controller) ready() {
 	c.t.Helper()
-	return c.until("the station is ready", func(in inputs) bool { return in.ready == 1 })
+	c.until("the station is ready", func(in inputs) bool { return in.ready == 1 })
 }
 
 func (c *controller) measure(number int) inputs {
@@ -142,10 +142,12 @@ func TestAPLCRunsAnImager(t *testing.T) {
 	plc.write(0, 0)
 	in := plc.measure(1)
 	lot := s.lot("close")
-	if in.seq != 4 || lot.Count != kernels+in.kernels || lot.Foreign != foreign+in.foreign || lot.Verdict != record.Fail || len(lot.Sizes) != 3 {
+	if in.seq != 4 || lot.Count != kernels+in.kernels || lot.Foreign != foreign+in.foreign ||
+		lot.Verdict != record.Fail || len(lot.Sizes) != 3 {
 		t.Errorf("after %+v the lot is %+v", in, lot)
 	}
-	if text := s.do("lot", "show", "L1"); !strings.Contains(text, "length_mm") || !strings.Contains(s.do("lot", "list"), "L1, 48 kernels, FAIL") {
+	text := s.do("lot", "show", "L1")
+	if !strings.Contains(text, "length_mm") || !strings.Contains(s.do("lot", "list"), "L1, 48 kernels, FAIL") {
 		t.Errorf("got %s", text)
 	}
 	s.wantReplay()
@@ -205,9 +207,11 @@ func TestAPLCFeedsSingleKernels(t *testing.T) {
 		if result.Trigger != uint16(i+1) || in.status != 1 || math.Abs(value-*result.Value) > 1e-5 {
 			t.Errorf("%+v answers %+v", in, result)
 		}
-		squares, valued = squares+math.Pow(value-protein[result.Sample], 2), valued+1
+		miss := value - protein[result.Sample]
+		squares, valued = squares+miss*miss, valued+1
 	}
-	t.Logf("RMSEP %.2f on %g of %d kernels; their mean is %.2f, and the lot's %+v", math.Sqrt(squares/valued), valued, len(protein), mean, lot.Mean)
+	t.Logf("RMSEP %.2f on %g of %d kernels; their mean is %.2f, and the lot's %+v",
+		math.Sqrt(squares/valued), valued, len(protein), mean, lot.Mean)
 	if !(squares/valued < 1) || valued < 14 || mean < lot.Mean.Low || mean > lot.Mean.High || lot.Verdict != record.Fail {
 		t.Errorf("the lot is %+v", lot)
 	}
@@ -246,7 +250,8 @@ func TestATriggerThatComesTooFastIsReported(t *testing.T) {
 		t.Error("the log or the status does not tell of it")
 	}
 	d.kill()
-	if in := plc.until("the first is given up", func(in inputs) bool { return in.answered == 1 && in.fault == 1 }); in.status != 6 || in.missed != 2 {
+	in := plc.until("the first is given up", func(in inputs) bool { return in.answered == 1 && in.fault == 1 })
+	if in.status != 6 || in.missed != 2 {
 		t.Errorf("got %+v", in)
 	}
 	for _, options := range []string{"-t 3 -r 20 -c 3", "-t 4 -r 2", "-t 0 -r 0"} {
@@ -275,4 +280,36 @@ func TestPLCMistakesAreNamed(t *testing.T) {
 	} {
 		newSite(t, simulated("line", "asd", "none.csv", "reflectance", keys, "")).try("run").wantFailure(t, 2, says)
 	}
+}
+
+func TestAnIdlePLCIsAskedForEachReferenceAsItFallsDue(t *testing.T) {
+	t.Parallel()
+	plc := newController(t)
+	keys := "scans = 2\n" + plc.keys("presents = ['White', 'dark']\n[instrument.reference]\nmax_age = '2s'")
+	s := newSite(t, simulated("line", "asd", rippleTable(t, 1), "reflectance", keys, `faults = ["no-shutter"]`))
+	s.start()
+	plc.write(0, 0)
+	const white, dark = 1, 2
+	plc.until("a second white is asked for, after a dark", func(inputs) bool {
+		first := slices.Index(plc.placed, dark)
+		return first > 0 && slices.Contains(plc.placed[first:], white)
+	})
+	plc.until("it is taken", func(inputs) bool {
+		reference := s.until("it answers", func(api.Status) bool { return true }).Instruments[0].Reference
+		return reference != nil && reference.White > 1
+	})
+}
+
+func TestAPLCTriggersAVideometerLab(t *testing.T) {
+	t.Parallel()
+	plc := newController(t)
+	s := newSite(t, line(trays(t, ""), plc.keys("presents = []\n[instrument.imager]\nkind = 'videometer'"), ""))
+	s.start()
+	plc.write(0, 0)
+	for _, number := range []int{65535, 1} {
+		if in := plc.measure(number); in.kernels != 12 || in.missed != 0 || int(s.results()[in.seq-1].Trigger) != number {
+			t.Errorf("got %+v", in)
+		}
+	}
+	s.wantReplay()
 }

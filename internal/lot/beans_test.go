@@ -170,7 +170,8 @@ func TestLotsOfBeans(t *testing.T) {
 		t.Logf("%+v: %.0f lots, %.1f%% pass, %.1f%% fail; the interval holds the purity in %.1f%%, and another variety's share in %.1f%%",
 			kind, o.lots, 100*o.passed/o.lots, 100*o.failed/o.lots, 100*o.covered/o.lots, 100*o.othersCovered/o.others)
 		// A lot at the limit may neither pass nor fail more often than the interval's tail allows.
-		if (kind.purity <= kind.limit && o.passed > tail*o.lots) || (kind.purity >= kind.limit && o.failed > tail*o.lots) || o.covered < 0.95*o.lots {
+		if (kind.purity <= kind.limit && o.passed > tail*o.lots) || (kind.purity >= kind.limit && o.failed > tail*o.lots) ||
+			o.covered < 0.95*o.lots {
 			t.Error("too many of those are wrong")
 		}
 	}

@@ -101,7 +101,8 @@ func (b *Book) Open(ctx context.Context, terms record.LotTerms, model *pipeline.
 	if earlier, err := b.closed(b.journalOf(terms.Lot), 1); err != nil {
 		return record.Lot{}, err
 	} else if len(earlier) > 0 {
-		return record.Lot{}, fmt.Errorf("a lot %q was closed on %s: give this one another name", earlier[0].Lot, earlier[0].Time.Format(time.DateOnly))
+		return record.Lot{}, fmt.Errorf("a lot %q was closed on %s: give this one another name",
+			earlier[0].Lot, earlier[0].Time.Format(time.DateOnly))
 	}
 	note, err := json.Marshal(t)
 	if err == nil {

@@ -244,3 +244,22 @@ func TestABookCountsOnlyWhatIsCommitted(t *testing.T) {
 		t.Error("a name was used twice")
 	}
 }
+
+func TestEachModelAnswersForItsOwnKernels(t *testing.T) {
+	// The second model mistakes a tenth of a for b, and knows it. The third has never heard of a.
+	sloppy, blind := modelOf(0.07, []int{4500, 500, 0, 0, 0}, []int{10, 4990, 0, 0, 0}, []int{0, 0, 5000, 0, 0}), goodModel()
+	blind.Classes[0].Label = "z"
+	both := &tally{LotTerms: record.LotTerms{Declared: "a", Limit: 0.93}, Sizes: map[string]*sizes{}}
+	add := func(id string, frame Frame) record.Lot {
+		both.add(frame)
+		both.Parts[len(both.Parts)-1].Model = id // a model that was never sealed has none
+		return both.summary(record.Origin{}, time.Time{})
+	}
+	add("good", trayOf(goodModel(), 4900, 10, 0, 50, 40))
+	if lot := add("sloppy", trayOf(sloppy, 4500, 500)); lot.Verdict != record.Pass || lot.Purity.High != 1 {
+		t.Errorf("a pure lot: %s", lot.Reason)
+	}
+	if lot := add("blind", trayOf(blind, 0, 0, 0, 0, 2500)); lot.Purity.Low > 0.8 || lot.Purity.High != 1 || len(lot.Notes) != 1 {
+		t.Errorf("with a fifth unjudged: %s; %q", lot.Reason, lot.Notes)
+	}
+}

@@ -42,7 +42,8 @@ func TestLotsOfWheat(t *testing.T) {
 		}
 		lot := tally.summary(record.Origin{}, time.Time{})
 		mean, spread := stat.MeanStdDev(truth, nil)
-		t.Logf("%d kernels, %d unknown: mean %.2f as %v, spread %.2f as %v: %s", lot.Count, lot.Unknown, mean, *lot.Mean, spread, *lot.Spread, lot.Verdict)
+		t.Logf("%d kernels, %d unknown: mean %.2f as %v, spread %.2f as %v: %s",
+			lot.Count, lot.Unknown, mean, *lot.Mean, spread, *lot.Spread, lot.Verdict)
 		if mean < lot.Mean.Low || mean > lot.Mean.High || spread < lot.Spread.Low || spread > lot.Spread.High {
 			t.Error("an interval misses")
 		}

@@ -42,7 +42,8 @@ func newBench(presents ...string) *bench {
 }
 
 func (b *bench) write(register, value uint16) {
-	_, _ = handler{b.Port}.HandleHoldingRegisters(&modbus.HoldingRegistersRequest{Addr: register, Quantity: 1, IsWrite: true, Args: []uint16{value}})
+	r := &modbus.HoldingRegistersRequest{Addr: register, Quantity: 1, IsWrite: true, Args: []uint16{value}}
+	_, _ = handler{b.Port}.HandleHoldingRegisters(r)
 }
 
 func (b *bench) read(register uint16) uint16 {

@@ -150,14 +150,15 @@ func (p *Port) ready() bool {
 // setTrigger acts on a change alone, since a PLC may write its outputs in every cycle.
 func (p *Port) setTrigger(number uint16) {
 	previous := p.trigger
-	switch p.trigger = number; {
-	case number == 0:
+	switch p.trigger = number; number {
+	case 0:
 		p.reset, p.owed, p.answered, p.answer, p.lastMissed = true, 0, 0, Answer{}, 0
 		return
-	case number == previous:
+	case previous:
 		return
 	}
-	if skipped := (int(number) - int(next(previous)) + math.MaxUint16) % math.MaxUint16; previous != 0 && skipped > 0 && skipped <= longestGap {
+	skipped := (int(number) - int(next(previous)) + math.MaxUint16) % math.MaxUint16
+	if previous != 0 && skipped > 0 && skipped <= longestGap {
 		p.triggers += uint64(skipped)
 		p.miss(next(previous), skipped, "its number was skipped, as the PLC counts faster than it writes")
 	}

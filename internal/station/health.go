@@ -62,7 +62,8 @@ func (u *unit) facts() alarm.Instrument {
 	state := u.state.Load()
 	facts := alarm.Instrument{RefusedReference: state.RefusedReference, Recording: u.recorder.trouble.get(), Unknown: u.tally.Unknown()}
 	facts.Store = u.storeTrouble.get()
-	if state.Problem != state.RefusedReference && state.Failures > 0 && (!state.Connected || state.Settings.Automatic || state.Settings.KeepReady) {
+	unattended := state.Settings.Automatic || state.Settings.KeepReady
+	if state.Problem != state.RefusedReference && state.Failures > 0 && (!state.Connected || unattended) {
 		facts.Down = state.Problem
 	}
 	if !state.Connected && facts.Down == "" {

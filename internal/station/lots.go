@@ -95,10 +95,10 @@ func (u *unit) openLot(ctx context.Context, terms record.LotTerms) (record.Lot, 
 }
 
 // commitInLot stores a result together with the open lot's new tally, and names that lot in the acquisition.
-func (u *unit) commitInLot(ctx context.Context, change store.Change, frame lot.Frame, acquisition *record.Acquisition) (store.Entry, error) {
+func (u *unit) commitInLot(ctx context.Context, change store.Change, frame lot.Frame, taken *record.Acquisition) (store.Entry, error) {
 	name, done, err := u.lots.Add(frame, &change)
 	defer done()
-	if acquisition.Lot = name; err != nil {
+	if taken.Lot = name; err != nil {
 		u.log.Error("a result is stored outside the open lot", "problem", err)
 	}
 	return u.commit(ctx, change)
