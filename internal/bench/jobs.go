@@ -136,7 +136,7 @@ func tenfold(r *runner) (rows []row) {
 	f := r.benchmark(e2ePackage, "Growth", 1, 1)
 	for _, size := range []struct {
 		what, large, usual string
-		limit              float64
+		timeLimit          float64
 	}{
 		// A kernel learner compares each row with every other.
 		{"`train`, 2000 rows", "Growth/rows ", "Growth/table ", 100},
@@ -144,8 +144,8 @@ func tenfold(r *runner) (rows []row) {
 		{"`kernels`, 10 million pixels", "Growth/pixels ", "Growth/image ", inStep},
 	} {
 		rows = append(rows,
-			growth(size.what+": time", f.seconds(size.large+"command-ns"), f.seconds(size.usual+"command-ns"), size.limit, duration),
-			growth(size.what+": memory", f.get(size.large+"MB"), f.get(size.usual+"MB"), size.limit, megabytes))
+			growth(size.what+": time", f.seconds(size.large+"command-ns"), f.seconds(size.usual+"command-ns"), size.timeLimit, duration),
+			growth(size.what+": memory", f.get(size.large+"MB"), f.get(size.usual+"MB"), inStep, megabytes))
 	}
 	return rows
 }

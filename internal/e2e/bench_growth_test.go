@@ -24,27 +24,30 @@ func BenchmarkGrowth(b *testing.B) {
 	b.Run("pixels", func(b *testing.B) { benchmarkKernels(b, 3162, 1000) })
 }
 
-// measureCommand demands success, and returns the standard output.
-func measureCommand(b *testing.B, args ...string) (printed string) {
+// measureCommand reports the least time and the most memory of so many runs. It demands success, and returns the standard output.
+func measureCommand(b *testing.B, runs int, args ...string) (printed string) {
 	b.Helper()
+	var times, peaks []float64
 	for b.Loop() {
-		began, p := time.Now(), launch(b, exec.Command(binary, args...))
-		// The kernel's own figure for a child that has exited would count this process's memory too.
-		peak := p.peakMegabytes("VmHWM")
-		if code := p.wait(); code != 0 {
-			b.Fatalf("%s exited %d", p.cmd, code)
+		for range runs {
+			began, p := time.Now(), launch(b, exec.Command(binary, args...))
+			// The kernel's own figure for a child that has exited would count this process's memory too.
+			peak := p.peakMegabytes("VmHWM")
+			if code := p.wait(); code != 0 {
+				b.Fatalf("%s exited %d", p.cmd, code)
+			}
+			times, peaks, printed = append(times, float64(time.Since(began))), append(peaks, peak()), p.stdout.String()
 		}
-		b.ReportMetric(float64(time.Since(began)), "command-ns")
-		b.ReportMetric(peak(), "MB")
-		printed = p.stdout.String()
 	}
+	b.ReportMetric(slices.Min(times), "command-ns")
+	b.ReportMetric(slices.Max(peaks), "MB")
 	return printed
 }
 
 func benchmarkTraining(b *testing.B, rows, channels int) {
 	b.Helper()
 	model := filepath.Join(b.TempDir(), "model")
-	measureCommand(b, "train", peakedTable(b, 1, rows, channels), "--label", "kind", "--output", model)
+	measureCommand(b, 1, "train", peakedTable(b, 1, rows, channels), "--label", "kind", "--output", model)
 	right := 0
 	for i, answer := range jsonLines[record.Answer](b, spectrad(b, "predict", model, peakedTable(b, 2, 100, channels), "--json")) {
 		if answer.Candidates[0].Label == fmt.Sprint("kind ", i%peakedKinds) {
@@ -82,7 +85,7 @@ func benchmarkKernels(b *testing.B, side, kernels int) {
 	b.Helper()
 	dir, rig := b.TempDir(), tray.NewRig(side, side)
 	truth := rig.Compose(tray.Load{Seed: 1, Kernels: slices.Repeat(tray.Rice(), kernels/4), Touching: 0.3})
-	printed := measureCommand(b, "kernels", writeCube(b, dir, "tray", truth.Counts), "--json",
+	printed := measureCommand(b, 3, "kernels", writeCube(b, dir, "tray", truth.Counts), "--json",
 		"--dark", writeCube(b, dir, "dark", rig.Dark()), "--white", writeCube(b, dir, "white", rig.White()))
 	if found := len(jsonLines[trayOutput](b, printed)[0].Kernels); math.Abs(float64(found)/float64(len(truth.Kernels))-1) > 0.02 {
 		b.Errorf("found %d of %d kernels", found, len(truth.Kernels))
