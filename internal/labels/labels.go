@@ -56,6 +56,23 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 	if err := fetchSpectra(ctx, results, dataDir, fresh, labelled); err != nil {
 		return err
 	}
+	return save(results, labelled)
+}
+
+// AttachMeasured is Attach for a good scan whose spectrum is at hand, and so need not be replayed.
+func AttachMeasured(results *store.Store, labelling api.Labelling, measured spectrum.Spectrum) error {
+	sample, err := read(results, labelling.Seq)
+	if err != nil {
+		return err
+	}
+	if err := apply(sample, labelling.Values); err != nil {
+		return err
+	}
+	sample.Spectrum = api.SpectrumOf(measured)
+	return save(results, map[uint64]*api.Labelled{labelling.Seq: sample})
+}
+
+func save(results *store.Store, labelled map[uint64]*api.Labelled) error {
 	change := store.Change{Notes: map[string][]byte{}}
 	for seq, sample := range labelled {
 		var err error

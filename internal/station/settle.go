@@ -77,7 +77,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 			u.log.Warn("the trial's count could not be stored", "problem", err)
 		}
 	}
-	return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: measured.Spectrum, err: u.label(ctx, entry.Seq, measured)}
+	return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: measured.Spectrum, err: u.label(entry.Seq, measured)}
 }
 
 // commit keeps trying, since a station that cannot store must not go on measuring.

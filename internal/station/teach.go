@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -119,12 +120,16 @@ func (u *unit) expect(caller api.Caller, order api.Order, command *record.Comman
 }
 
 // label attaches the values that were expected for a sample, unless it is a bad scan.
-func (u *unit) label(ctx context.Context, seq uint64, measured *acquire.Measured) error {
+func (u *unit) label(seq uint64, measured *acquire.Measured) error {
 	expected := u.expected.Load()
 	if expected == nil || expected.sample != measured.Sample || !u.expected.CompareAndSwap(expected, nil) || measured.Fault != "" {
 		return nil
 	}
-	if err := labels.Attach(ctx, u.store, u.recorder.folder.DataDir(), []api.Labelling{{Seq: seq, Values: expected.values}}); err != nil {
+	err := errors.New("a label is for one spectrum: scan a tray with --declared, and see `export kernels`")
+	if measured.Image == nil {
+		err = labels.AttachMeasured(u.store, api.Labelling{Seq: seq, Values: expected.values}, measured.Spectrum)
+	}
+	if err != nil {
 		u.log.Warn("a sample could not be labelled", "seq", seq, "problem", err)
 		return fmt.Errorf("result %d is stored, but without its values: %w", seq, err)
 	}

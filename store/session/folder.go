@@ -89,9 +89,6 @@ func (f *Folder) List() ([]Listed, error) {
 	return files, err
 }
 
-// DataDir is the data folder that holds the files.
-func (f *Folder) DataDir() string { return f.dataDir }
-
 // File is a session file being written.
 type File struct {
 	*Writer
