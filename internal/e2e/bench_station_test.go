@@ -93,7 +93,7 @@ func BenchmarkStation(b *testing.B) {
 		name   string
 		stored int
 		idle   time.Duration
-	}{{"tenth", 100_000, time.Second}, {"million", 1_000_000, 10 * time.Second}} {
+	}{{"tenth", 100_000, time.Second}, {"million", 1_000_000, 5 * time.Second}} {
 		b.Run(size.name, func(b *testing.B) {
 			for b.Loop() {
 				s := stockedSite(b, size.stored, broker.section(), instrument("", "loops = 0"))
