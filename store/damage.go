@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -107,6 +108,11 @@ func Check(path string) (results uint64, err error) {
 		return 0, err
 	}
 	defer s.Close()
+	// bbolt turns off reading ahead, so after a power cut the disk would be asked for a page at a time.
+	if file, err := os.Open(path); err == nil {
+		defer file.Close()
+		go func() { _, _ = io.Copy(io.Discard, file) }()
+	}
 	err = s.view(func(tx *bolt.Tx) error {
 		for _, name := range sealedBuckets {
 			if err := checkRecords(tx, name, &results); err != nil {
