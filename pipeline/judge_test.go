@@ -121,7 +121,8 @@ func TestOtherAxesAndQuantities(t *testing.T) {
 		{spectrum.Spectrum{}, "no channels"},
 	} {
 		a := m.Judge(record.Measurement{Spectrum: c.s})
-		if (a.Label == "Dalbergia retusa") != (c.want == "") || (a.Status == record.BadScan) != (c.want != "") || !strings.Contains(a.Reason, c.want) {
+		if (a.Label == "Dalbergia retusa") != (c.want == "") || (a.Status == record.BadScan) != (c.want != "") ||
+!strings.Contains(a.Reason, c.want) {
 			t.Errorf("want %q, got %+v", c.want, a)
 		}
 	}
@@ -169,7 +170,8 @@ func TestNumbers(t *testing.T) {
 	spec.Steps = chainOf(&Affine{Weights: []float64{10, 0, 0, 0}, Offset: []float64{5}})
 	spec.Rules = Rules{Level: Range{0.1, 10}, Novelty: 4, Typical: 1, HalfWidth: 0.5, Value: Range{0, 26}}
 	m := seal(t, spec)
-	if a := m.Judge(measured(1, 0, 0, 0)); a.Value == nil || *a.Value != 15 || *a.Estimate != (record.Estimate{Value: 15, Low: 14.5, High: 15.5}) {
+	want := record.Estimate{Value: 15, Low: 14.5, High: 15.5}
+if a := m.Judge(measured(1, 0, 0, 0)); a.Value == nil || *a.Value != 15 || *a.Estimate != want {
 		t.Errorf("got %+v", a)
 	}
 	if a := m.Judge(measured(2, 0, 0, 0)); a.Estimate.High != 26 {
@@ -227,16 +229,19 @@ func TestExplainShowsStepsAndLimits(t *testing.T) {
 func TestFits(t *testing.T) {
 	m := seal(t, testSpec())
 	device := record.Device{Model: "fieldspec4", Axis: spectrum.Even(spectrum.Nanometre, 350, 1, 2151)}
-	if err := errors.Join(m.Fits(device, spectrum.Reflectance, Setup{Spots: 3, Accessory: "probe"}), m.Fits(record.Device{}, "", Setup{})); err != nil {
+	err := errors.Join(m.Fits(device, spectrum.Reflectance, Setup{Spots: 3, Accessory: "probe"}), m.Fits(record.Device{}, "", Setup{}))
+if err != nil {
 		t.Error(err)
 	}
-	if e, ok := errors.AsType[*SetupError](m.Fits(device, spectrum.Reflectance, Setup{Spots: 8, Instrument: "Frontier"})); !ok || len(e.Differences) != 2 {
+	err = m.Fits(device, spectrum.Reflectance, Setup{Spots: 8, Instrument: "Frontier"})
+if e, ok := errors.AsType[*SetupError](err); !ok || len(e.Differences) != 2 {
 		t.Errorf("got %v, want two differences", e)
 	}
+	short := record.Device{Axis: spectrum.Even(spectrum.Nanometre, 1200, 1, 500)}
 	unstated := testSpec()
 	unstated.Quantity = ""
 	for want, err := range map[string]error{
-		"does not cover":      m.Fits(record.Device{Axis: spectrum.Even(spectrum.Nanometre, 1200, 1, 500)}, spectrum.Reflectance, Setup{Spots: 8}),
+		"does not cover":      m.Fits(short, spectrum.Reflectance, Setup{Spots: 8}),
 		"cannot be converted": m.Fits(device, spectrum.Counts, Setup{}),
 		"--quantity":          seal(t, unstated).Fits(device, spectrum.Reflectance, Setup{}),
 	} {

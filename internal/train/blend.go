@@ -125,6 +125,10 @@ func (b *blend) linearMembers() (members []member, err error) {
 func (b *blend) tune(space *linear.Space, m member, noise float64) (best []member) {
 	const patience = 2
 	var costs [2]float64
+	var unimportant float64
+	if b.all.class != nil {
+		unimportant = indifference
+	}
 	trials, stalled := space.Trials(b.y, b.blocks), 0
 	for i, shrinkage := range shrinkages() {
 		if i%2 == 1 && b.all.class != nil {
@@ -140,7 +144,7 @@ func (b *blend) tune(space *linear.Space, m member, noise float64) (best []membe
 			switch cost := tried.loss * frailty(shrinkage, noise); {
 			case mode == len(best):
 				best, costs[mode], stalled = append(best, tried), cost, 0
-			case cost < costs[mode]*(1-indifference):
+			case cost < costs[mode]*(1-unimportant):
 				best[mode], costs[mode], stalled = tried, cost, 0
 			case tried.loss < best[mode].loss*(1+plateau):
 				stalled = 0
@@ -151,7 +155,7 @@ func (b *blend) tune(space *linear.Space, m member, noise float64) (best []membe
 }
 
 const (
-	// indifference is the gain in loss that is not worth a weaker penalty, which would amplify more noise.
+	// indifference is the gain in log loss that is not worth a weaker penalty, which would amplify more noise.
 	indifference = 0.02
 	// plateau is how much worse a weaker penalty may do while the search goes on. Spectra often
 	// show no gain for decades, until the faint directions that matter are let in.

@@ -69,7 +69,10 @@ func (b *blend) kernelMembers(linears []member) ([]member, error) {
 	members, err = b.tryKernels(members, shapes...)
 	// Each one kept is a large solve, and a copy of the rows in the model.
 	most := 5
-	if b.all.rows() > lssvm.ExactRows/2 {
+	switch rows := b.all.rows(); {
+	case rows > 5*lssvm.ExactRows:
+		most = 1
+	case rows > lssvm.ExactRows/2:
 		most = 2
 	}
 	return members[:min(most, len(members))], err
@@ -89,7 +92,8 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 			return err
 		}
 		// The points have a total variance of a half.
-		noise := 2 * b.views[m.view].noise * math.Pow(mat.Max(projection.Weights), 2)
+		gain := mat.Max(projection.Weights)
+noise := 2 * b.views[m.view].noise * gain * gain
 		if modes := b.tune(space, m, noise); modes != nil {
 			found[i] = []member{slices.MinFunc(modes, byLoss)}
 		}

@@ -77,8 +77,8 @@ func calibrateValue(r *pipeline.Rules, held []heldOut) {
 	values := rank(held, func(h heldOut) float64 { return h.value })
 	var squares, shaken float64
 	for _, h := range held {
-		squares += math.Pow(h.Scores[0]-h.value, 2)
-		shaken += math.Pow(h.noisy.Scores[0]-h.Scores[0], 2)
+		miss, shake := h.Scores[0]-h.value, h.noisy.Scores[0]-h.Scores[0]
+		squares, shaken = squares+miss*miss, shaken+shake*shake
 	}
 	// Only as much noise is let through as adds half the model's own error, or the interval would not hold.
 	tolerated := 1.0

@@ -40,7 +40,8 @@ func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, name
 			class.Genus = genera[rows[0]]
 		}
 		if class.Specimens < 2 {
-			lonely = append(lonely, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)", class.Label, count(len(rows), "row"), part.source[0].Origin))
+			lonely = append(lonely, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)",
+class.Label, count(len(rows), "row"), part.source[0].Origin))
 		}
 		for _, i := range rows {
 			d.class[i] = number
@@ -80,7 +81,8 @@ func rounded(v float64) float64 {
 }
 
 // binomial matches a Latin name by the endings of its two words, so that "Red oak" and "Burma teak" give no genus.
-var binomial = regexp.MustCompile(`^([A-Z][a-z]+(?:[asxo]|um|on|er))[ _]+(?:[×x][ _]+)?(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
+var binomial = regexp.MustCompile(`^([A-Z][a-z]+(?:[asxo]|um|on|er))[ _]+(?:[×x][ _]+)?` +
+`(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
 
 func genusOf(label string) string {
 	if match := binomial.FindStringSubmatch(label); match != nil {

@@ -23,7 +23,8 @@ func (t *trainer) conclude(found findings) (err error) {
 	classes := t.data.classes
 	t.spec.Rules = calibrate(found.held, found.strangers, classes, t.opts.Strangers)
 	rows := t.judgeApart(found)
-	v := pipeline.Validation{Folds: len(t.folds), Figures: figuresOf(rows, classes), Strangers: tradeOff(found.held, found.strangers, t.spec.Rules)}
+	v := pipeline.Validation{Folds: len(t.folds), Figures: figuresOf(rows, classes)}
+v.Strangers = tradeOff(found.held, found.strangers, t.spec.Rules)
 	if classes == 0 {
 		v.Value.RMSEC = valueFigures(judgeAll(found.fitted, &t.spec.Rules, 0)).RMSE
 	}

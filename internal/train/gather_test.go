@@ -30,10 +30,12 @@ func TestUnusableRowsAndChannelsAreLeftOutAndNoted(t *testing.T) {
 		row.Y[59] = math.NaN()
 	}
 	spec := gathered(t, table, Options{Label: "KIND"})
-	if got := fmt.Sprint(spec.Labels(), spec.Training.Rows, spec.Training.Specimens, spec.Axis.Len(), spec.Training.Ignored); got != "[kind 0 kind 1] 37 19 59 [content]" {
+	got := fmt.Sprint(spec.Labels(), spec.Training.Rows, spec.Training.Specimens, spec.Axis.Len(), spec.Training.Ignored)
+if got != "[kind 0 kind 1] 37 19 59 [content]" {
 		t.Error(got)
 	}
-	wantPhrases(t, fmt.Sprint(spec.Training.Notes), "1 row left out for having no kind, the first at line 4", "flat spectrum, the first at line 8",
+	wantPhrases(t, fmt.Sprint(spec.Training.Notes),
+"1 row left out for having no kind, the first at line 4", "flat spectrum, the first at line 8",
 		"missing value, the first at line 9", "1 channel left out", `"Kind  0" is taken to be "kind 0"`)
 }
 

@@ -82,8 +82,9 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 	}
 	right := rate(test, answers, "", func(a record.Answer, kind string) bool { return a.Candidates[0].Label == kind })
 	wrong := rate(test, answers, "", func(a record.Answer, kind string) bool { return a.Label != "" && a.Label != kind })
-	if right < 0.6 || right > 0.9 || math.Abs(claimed-right) > 0.07 || math.Abs(model.Validation.Classes.Accuracy-right) > 0.08 || wrong > 0.03 {
-		t.Errorf("%.3f are right, %.3f claimed, %.3f reported, and %.3f named wrong", right, claimed, model.Validation.Classes.Accuracy, wrong)
+	reported := model.Validation.Classes.Accuracy
+	if right < 0.6 || right > 0.9 || math.Abs(claimed-right) > 0.07 || math.Abs(reported-right) > 0.08 || wrong > 0.03 {
+		t.Errorf("%.3f are right, %.3f claimed, %.3f reported, and %.3f named wrong", right, claimed, reported, wrong)
 	}
 }
 
@@ -99,14 +100,15 @@ func TestTwinSpeciesGiveTheirGenus(t *testing.T) {
 	made := usual(3, 24)
 	made.channels, made.scans = 30, 1
 	table := made.table()
+	names := []string{"Dalbergia nigra", "Quercus robur", "Pinus nigra", "Dalbergia retusa", "Quercus robur", "Pinus nigra"}
 	for i := range table.Rows {
-		specimen := i / made.scans
-		table.Columns[1].Text[i] = []string{"Dalbergia nigra", "Quercus robur", "Pinus nigra", "Dalbergia retusa", "Quercus robur", "Pinus nigra"}[specimen%6]
+		table.Columns[1].Text[i] = names[i%len(names)]
 	}
 	test := made.unseen(3, 30)
 	answers := answersOf(t, trained(t, table, Options{Label: "kind"}), test)
 	genus := rate(test, answers, "kind 0", func(a record.Answer, _ string) bool { return a.Genus == "Dalbergia" })
-	if oak := rate(test, answers, "kind 1", func(a record.Answer, _ string) bool { return a.Label == "Quercus robur" }); genus < 0.75 || oak < 0.9 {
+	oak := rate(test, answers, "kind 1", func(a record.Answer, _ string) bool { return a.Label == "Quercus robur" })
+if genus < 0.75 || oak < 0.9 {
 		t.Errorf("%.2f of the twins get their genus, and %.2f of the oaks their name", genus, oak)
 	}
 }
