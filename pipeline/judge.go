@@ -219,7 +219,8 @@ func valuesDisagree(whole *judgement, spots []judgement) string {
 	for _, spot := range spots {
 		if spot.Estimate != nil {
 			values = append(values, spot.Estimate.Value)
-			squares += math.Pow(spot.Estimate.Value-whole.Estimate.Value, 2)
+			gap := spot.Estimate.Value - whole.Estimate.Value
+			squares += gap * gap
 		}
 	}
 	n := float64(len(values))

@@ -122,7 +122,7 @@ func TestOtherAxesAndQuantities(t *testing.T) {
 	} {
 		a := m.Judge(record.Measurement{Spectrum: c.s})
 		if (a.Label == "Dalbergia retusa") != (c.want == "") || (a.Status == record.BadScan) != (c.want != "") ||
-!strings.Contains(a.Reason, c.want) {
+			!strings.Contains(a.Reason, c.want) {
 			t.Errorf("want %q, got %+v", c.want, a)
 		}
 	}
@@ -171,7 +171,7 @@ func TestNumbers(t *testing.T) {
 	spec.Rules = Rules{Level: Range{0.1, 10}, Novelty: 4, Typical: 1, HalfWidth: 0.5, Value: Range{0, 26}}
 	m := seal(t, spec)
 	want := record.Estimate{Value: 15, Low: 14.5, High: 15.5}
-if a := m.Judge(measured(1, 0, 0, 0)); a.Value == nil || *a.Value != 15 || *a.Estimate != want {
+	if a := m.Judge(measured(1, 0, 0, 0)); a.Value == nil || *a.Value != 15 || *a.Estimate != want {
 		t.Errorf("got %+v", a)
 	}
 	if a := m.Judge(measured(2, 0, 0, 0)); a.Estimate.High != 26 {
@@ -230,11 +230,11 @@ func TestFits(t *testing.T) {
 	m := seal(t, testSpec())
 	device := record.Device{Model: "fieldspec4", Axis: spectrum.Even(spectrum.Nanometre, 350, 1, 2151)}
 	err := errors.Join(m.Fits(device, spectrum.Reflectance, Setup{Spots: 3, Accessory: "probe"}), m.Fits(record.Device{}, "", Setup{}))
-if err != nil {
+	if err != nil {
 		t.Error(err)
 	}
 	err = m.Fits(device, spectrum.Reflectance, Setup{Spots: 8, Instrument: "Frontier"})
-if e, ok := errors.AsType[*SetupError](err); !ok || len(e.Differences) != 2 {
+	if e, ok := errors.AsType[*SetupError](err); !ok || len(e.Differences) != 2 {
 		t.Errorf("got %v, want two differences", e)
 	}
 	short := record.Device{Axis: spectrum.Even(spectrum.Nanometre, 1200, 1, 500)}

@@ -87,9 +87,9 @@ func TestAMovingAverageShrinksAtTheEnds(t *testing.T) {
 func TestFilterRefusesABadWindow(t *testing.T) {
 	x := spectrum.Even("", 400, 30, 19).X
 	for window, want := range map[int]string{
-21: "step filter: its window of 21 channels is longer than the spectrum of 19",
-4: "must be odd",
-} {
+		21: "step filter: its window of 21 channels is longer than the spectrum of 19",
+		4:  "must be odd",
+	} {
 		_, err := chainOf(&Filter{X: x, Window: window, Order: 2, Every: 1}).Compile(19)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("window %d: got %v, want %q", window, err, want)

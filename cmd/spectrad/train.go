@@ -13,6 +13,7 @@ import (
 	"github.com/google/renameio/v2"
 	"golang.org/x/term"
 
+	"spectrad/internal/formats"
 	"spectrad/internal/train"
 	"spectrad/internal/train/report"
 	"spectrad/pipeline"
@@ -70,7 +71,7 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && c.Label+c.Value == "" {
-		opts.Label = "label"
+		opts.Label = formats.FolderLabel
 	}
 	if err := trainOnKernels(&opts, table, std.log); err != nil {
 		return err

@@ -93,7 +93,7 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 		}
 		// The points have a total variance of a half.
 		gain := mat.Max(projection.Weights)
-noise := 2 * b.views[m.view].noise * gain * gain
+		noise := 2 * b.views[m.view].noise * gain * gain
 		if modes := b.tune(space, m, noise); modes != nil {
 			found[i] = []member{slices.MinFunc(modes, byLoss)}
 		}

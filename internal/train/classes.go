@@ -41,7 +41,7 @@ func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, name
 		}
 		if class.Specimens < 2 {
 			lonely = append(lonely, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)",
-class.Label, count(len(rows), "row"), part.source[0].Origin))
+				class.Label, count(len(rows), "row"), part.source[0].Origin))
 		}
 		for _, i := range rows {
 			d.class[i] = number
@@ -82,7 +82,7 @@ func rounded(v float64) float64 {
 
 // binomial matches a Latin name by the endings of its two words, so that "Red oak" and "Burma teak" give no genus.
 var binomial = regexp.MustCompile(`^([A-Z][a-z]+(?:[asxo]|um|on|er))[ _]+(?:[×x][ _]+)?` +
-`(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
+	`(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
 
 func genusOf(label string) string {
 	if match := binomial.FindStringSubmatch(label); match != nil {

@@ -49,8 +49,8 @@ func TestPureNoiseShowsNoSkill(t *testing.T) {
 	noise.seed++
 	searched := recipeOf(t, "", "autoscale", "pca, components = [2, 5, 20]", "ridge, shrinkage = [1e-4, 1]")
 	for _, opts := range []Options{
-{Label: "kind"}, {Value: "content"}, {Label: "kind", Recipe: searched}, {Value: "content", Recipe: searched},
-} {
+		{Label: "kind"}, {Value: "content"}, {Label: "kind", Recipe: searched}, {Value: "content", Recipe: searched},
+	} {
 		model := trained(t, table, opts)
 		v := model.Validation
 		if (v.Classes != nil && v.Classes.Accuracy > 0.7) || (v.Value != nil && v.Value.R2 > 0.15) {

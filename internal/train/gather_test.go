@@ -31,11 +31,11 @@ func TestUnusableRowsAndChannelsAreLeftOutAndNoted(t *testing.T) {
 	}
 	spec := gathered(t, table, Options{Label: "KIND"})
 	got := fmt.Sprint(spec.Labels(), spec.Training.Rows, spec.Training.Specimens, spec.Axis.Len(), spec.Training.Ignored)
-if got != "[kind 0 kind 1] 37 19 59 [content]" {
+	if got != "[kind 0 kind 1] 37 19 59 [content]" {
 		t.Error(got)
 	}
 	wantPhrases(t, fmt.Sprint(spec.Training.Notes),
-"1 row left out for having no kind, the first at line 4", "flat spectrum, the first at line 8",
+		"1 row left out for having no kind, the first at line 4", "flat spectrum, the first at line 8",
 		"missing value, the first at line 9", "1 channel left out", `"Kind  0" is taken to be "kind 0"`)
 }
 

@@ -48,7 +48,7 @@ func TestRecipeMistakesAreNamed(t *testing.T) {
 
 func TestRangesWithAStepBecomeLists(t *testing.T) {
 	recipe := recipeOf(t, "", "SavGol, Window = { from = 5, to = 9 }, order = [2]",
-"lda, shrinkage = { from = 1, to = 16, log = true, step = 4 }")
+		"lda, shrinkage = { from = 1, to = 16, log = true, step = 4 }")
 	got := [][]any{recipe.steps[0].open[0].values, recipe.steps[1].open[0].values, {recipe.steps[0].fixed["order"]}}
 	if diff := cmp.Diff([][]any{{5.0, 7.0, 9.0}, {1.0, 4.0, 16.0}, {2.0}}, got); diff != "" {
 		t.Error(diff)

@@ -108,7 +108,7 @@ func TestTwinSpeciesGiveTheirGenus(t *testing.T) {
 	answers := answersOf(t, trained(t, table, Options{Label: "kind"}), test)
 	genus := rate(test, answers, "kind 0", func(a record.Answer, _ string) bool { return a.Genus == "Dalbergia" })
 	oak := rate(test, answers, "kind 1", func(a record.Answer, _ string) bool { return a.Label == "Quercus robur" })
-if genus < 0.75 || oak < 0.9 {
+	if genus < 0.75 || oak < 0.9 {
 		t.Errorf("%.2f of the twins get their genus, and %.2f of the oaks their name", genus, oak)
 	}
 }

@@ -29,7 +29,7 @@ func draw(t *rapid.T) problem {
 	rows, columns := rapid.IntRange(12, 30).Draw(t, "rows"), rapid.IntRange(2, 40).Draw(t, "columns")
 	random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	p := problem{x: mat.NewDense(rows, columns, nil), y: mat.NewDense(rows, classCount, nil)}
-p.shrinkage = rapid.Float64Range(1e-4, 1).Draw(t, "shrinkage")
+	p.shrinkage = rapid.Float64Range(1e-4, 1).Draw(t, "shrinkage")
 	for i := range rows {
 		p.class = append(p.class, i%classCount)
 		p.y.Set(i, i%classCount, 1)
@@ -162,7 +162,7 @@ func TestTrialsEqualRefitting(t *testing.T) {
 			from, to := len(folds[0].Test), len(folds[0].Test)+len(folds[1].Test)
 			x := split.Rows(p.x, seen)
 			wantSame(t, "ridge", trial.Predicted.Slice(from, to, 0, classCount),
-textbookRidge(t, x, split.Rows(p.y, seen), p.penalty()).Apply(unseen))
+				textbookRidge(t, x, split.Rows(p.y, seen), p.penalty()).Apply(unseen))
 			wantSame(t, "discriminant", relative(scores.Slice(from, to, 0, classCount)),
 				relative(textbookDiscriminant(t, x, split.Pick(p.class, seen), p.penalty()).Apply(unseen)))
 		}
