@@ -79,3 +79,14 @@ func TestAStageMeasuresTheControlSampleAndMendsAStaleWhite(t *testing.T) {
 		t.Errorf("got %+v, then after %s %+v, and the next after %s", readings[0], retry, readings[1], next)
 	}
 }
+
+func TestASpotTakenWhileTheControlSampleFailedSpoilsItsSample(t *testing.T) {
+	b := newBench(t, func(b *bench) { b.Settings.Spots, b.sample = 2, banded(0, 1) }).referenced()
+	register(b)
+	b.sample = banded(0, 0.92)
+	b.order(record.ControlSample, record.Command{Action: record.MeasureControl})
+	b.scan()
+	b.sample = banded(0, 1)
+	b.order(record.ControlSample, record.Command{Action: record.MeasureControl})
+	wantFault(t, b.scan(), "out of its limits")
+}

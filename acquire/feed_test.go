@@ -112,3 +112,31 @@ func TestAScanWaitsForAllItsReplicates(t *testing.T) {
 		t.Errorf("the scan was not told of an unreadable file: %+v", got)
 	}
 }
+
+func TestAScanIsNotJoinedToUnnamedFilesFromBeforeIt(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
+	save := func(name string) []Outcome {
+		return b.save(record.File{Name: name, Quantity: spectrum.Absorbance}, 0, wavy)
+	}
+	save("stray")
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Scan}})
+	wantFault(t, save("a")[0], "only 1 of 2")
+	if got := save("b")[0]; got.Command != 5 || !slices.Equal(got.Keys, []string{"a", "b"}) {
+		t.Errorf("the scan got %+v", got)
+	}
+}
+
+func TestASampleThatIsGivenUpNamesNoLaterFile(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
+	file := record.File{Name: "a", Quantity: spectrum.Absorbance}
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Scan, Sample: "tea"}})
+	b.save(file, 0, wavy)
+	outcomes := b.deliver(record.Event{Command: &record.Command{ID: 6, Action: record.Abandon}})
+	if !slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Command == 5 && o.Failure != nil }) {
+		t.Errorf("the scan was not told: %+v", outcomes)
+	}
+	b.save(file, 0, wavy)
+	if got := b.save(file, 0, wavy)[0].Measured.Sample; got != "" {
+		t.Errorf("the next sample is named %q", got)
+	}
+}

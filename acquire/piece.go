@@ -37,6 +37,8 @@ type piece struct {
 	files     []*record.File
 	// scan is the command that waits for the rest of the files, if any.
 	scan uint64
+	// doubt is the control sample's fault, if it had one when any spot was taken.
+	doubt string
 }
 
 func (p *piece) good() int {
@@ -57,9 +59,22 @@ func (p *piece) summary(spots int) *OpenSample {
 	return open
 }
 
+func (p *piece) continuedBy(command record.Command) bool {
+	switch {
+	case command.Action == record.Press:
+		return true
+	case p.files != nil && p.sample == "" && command.ID != 0 && command.ID != p.scan:
+		// Nothing says that files from before a scan are of its sample.
+		return false
+	case p.filing.Consignment != "" && command.Consignment != "" && p.filing.Consignment != command.Consignment:
+		return false
+	}
+	return p.sample == command.Sample && p.declared == command.Declared
+}
+
 // openFor continues the open sample if the command is for that one, and otherwise begins another.
 func (s *Scheduler) openFor(command record.Command) {
-	if p := s.piece; p != nil && command.Action != record.Press && (p.sample != command.Sample || p.declared != command.Declared) {
+	if s.piece != nil && !s.piece.continuedBy(command) {
 		s.closeEarly("another sample was begun")
 	}
 	if s.piece != nil && !s.Link.Feed && !s.piece.axis.Equal(s.Link.Device.Axis) {
@@ -75,6 +90,7 @@ func (s *Scheduler) openFor(command record.Command) {
 func (s *Scheduler) addSpot(latest spot, command uint64) {
 	p := s.piece
 	p.spots, p.deadline = append(p.spots, latest), s.Now+s.Settings.SpotTimeout
+	p.doubt = cmp.Or(p.doubt, s.Memory.controlFault())
 	switch bad := len(p.spots) - p.good(); {
 	case p.good() == s.Settings.Spots:
 		s.closePiece("", command)
@@ -93,6 +109,10 @@ func (s *Scheduler) abandon() error {
 	if s.piece == nil {
 		return refuse("no sample is open")
 	}
+	if s.waiting != nil && s.waiting.ID == s.piece.scan {
+		s.emit(Outcome{Command: s.waiting.ID, Failure: refuse("the sample was given up")})
+		s.waiting = nil
+	}
 	s.closePiece(s.unfinished("the operator gave up"), s.command.ID)
 	return nil
 }
@@ -109,7 +129,7 @@ func (s *Scheduler) closePiece(fault string, command uint64) {
 	if command == 0 && p.scan != 0 && s.waiting != nil && s.waiting.ID == p.scan {
 		command, s.waiting = p.scan, nil
 	}
-	outcome := Outcome{Command: command, Measured: p.measured(cmp.Or(fault, s.Memory.controlFault()), s.Settings.Spots)}
+	outcome := Outcome{Command: command, Measured: p.measured(cmp.Or(fault, p.doubt), s.Settings.Spots)}
 	for _, file := range p.files {
 		outcome.Measured.Sample = cmp.Or(outcome.Measured.Sample, file.Stem)
 		outcome.Keys = append(outcome.Keys, file.Key)

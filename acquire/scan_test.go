@@ -189,3 +189,19 @@ func TestPlainNoiseIsNeverAFault(t *testing.T) {
 		}
 	})
 }
+
+func TestPiecesOfTwoConsignmentsShareNoSpots(t *testing.T) {
+	b := newBench(t, func(b *bench) { b.Settings.Spots = 2 }).referenced()
+	spot := func(consignment string) []Outcome {
+		return b.deliver(record.Event{Command: &record.Command{Action: record.Scan, Sample: "1", Filing: record.Filing{Consignment: consignment}}})
+	}
+	b.target = record.Sample
+	spot("A")
+	outcomes := spot("B")
+	if wantFault(t, outcomes[0], "another sample was begun"); outcomes[0].Measured.Consignment != "A" {
+		t.Errorf("the unfinished piece is filed in %q", outcomes[0].Measured.Consignment)
+	}
+	if got := wantSpectrum(t, spot("B")[0], wavy); got.Consignment != "B" {
+		t.Errorf("the piece is filed in %q", got.Consignment)
+	}
+}
