@@ -126,12 +126,18 @@ func TestWithoutAShutterANewExposureAsksForADark(t *testing.T) {
 	}
 }
 
-func TestAPendingWhiteThatFailsRestoresTheOldReferences(t *testing.T) {
+func TestWithoutAShutterAFailedWhiteLeavesTheOldReferences(t *testing.T) {
 	b := newBench(t, func(b *bench) { b.link.Shutter = false })
 	b.dark()
 	b.white()
 	b.dark()
 	b.lamp = 15000
+	wantRefusal(t, b.white(), "differs from the last")
+	b.lamp = 40000
+	wantSpectrum(t, b.scan(), wavy)
+
+	// One that saturates at the old exposure can be judged only with its dark.
+	b.lamp = 90000
 	wantReference(t, b.white())
 	wantRefusal(t, b.dark(), "differs from the last")
 	b.lamp = 40000

@@ -202,9 +202,27 @@ func (s *Scheduler) exposureStillSuits(ctx context.Context) (bool, error) {
 	if err != nil || probe.fault != "" {
 		return false, err
 	}
-	return slices.EqualFunc(peaks(probe.Mean, s.Link.Device), s.Memory.Peaks, func(now, then float64) bool {
+	if slices.EqualFunc(peaks(probe.Mean, s.Link.Device), s.Memory.Peaks, func(now, then float64) bool {
 		return now >= keepAbove*then && now <= keepBelow*then
-	}), nil
+	}) {
+		return true, nil
+	}
+	return false, s.refuseEarly(probe.Average)
+}
+
+// refuseEarly judges a white by one frame at the old exposure, for which there is
+// a dark. At a new one it would stop all measuring until an operator gave another.
+func (s *Scheduler) refuseEarly(probe Average) error {
+	if s.canDarken() || s.darkProblem(s.Now) != "" {
+		return nil
+	}
+	device := s.Link.Device
+	light := signal(probe, s.Dark.Average, device)
+	_, err := s.Memory.after(profileOf(light, device, s.Exposure), unitName(device), s.command.AcceptChange, s.Settings.Reference)
+	if fault := s.whiteFault(&RawWhite{Average: probe}, light); err != nil && fault != "" {
+		return refuse("%s", fault)
+	}
+	return err
 }
 
 // peaks gives the highest level of each detector.
