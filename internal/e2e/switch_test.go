@@ -58,3 +58,19 @@ func TestAModelIsTriedSwitchedAndRolledBackWithoutARestart(t *testing.T) {
 	s.start()
 	judged("late")
 }
+
+func TestAnFTIRsFilesAreHeldToTheModelInUse(t *testing.T) {
+	t.Parallel()
+	table := gradedTable(t, false)
+	trained := func(resolution string) string {
+		model := filepath.Join(t.TempDir(), "m.model")
+		spectrad(t, "train", table, "--label", "kind", "--unit", "cm-1", "--quantity", "reflectance", "--resolution", resolution, "--output", model)
+		return model
+	}
+	// The simulator's files record a resolution of 4.
+	s := newSite(t, simulated("bench", "ftir", table, "reflectance", fmt.Sprintf("model = %q\n[instrument.ftir]\npatience = \"1s\"", trained("4")), `unit = "cm-1"`))
+	s.start()
+	s.scan()
+	s.do("model", "use", trained("16"))
+	s.try("scan").wantFailure(t, 1, "another set-up: resolution")
+}

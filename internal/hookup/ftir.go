@@ -20,7 +20,7 @@ func (h *Hookup) ftir(in config.Instrument) error {
 	if err != nil {
 		return err
 	}
-	options.Ledger = h.ledger
+	options.Ledger, options.Admit = h.ledger, func(setup decode.Setup) error { return h.admitFile(in, setup) }
 	if in.Simulate != nil {
 		return h.simulateFTIR(in, options)
 	}
@@ -41,27 +41,26 @@ func ftirOptions(in config.Instrument) (ftir.Options, error) {
 		}
 		return all
 	}
-	admit, err := admitFile(in)
 	options := ftir.Options{
 		Dir: in.Address, Existing: c.Existing, Timing: folder.Timing{Settle: c.Settle.Duration, Patience: c.Patience.Duration},
 		Name: patterns("name", c.Name)[0], Files: patterns("files", c.Files...), Backgrounds: patterns("backgrounds", c.Backgrounds...),
-		Stated: formats.Options{Unit: c.Unit, Quantity: c.Quantity}, Admit: admit,
+		Stated: formats.Options{Unit: c.Unit, Quantity: c.Quantity},
 	}
-	return options, errors.Join(append(errs, err)...)
+	return options, errors.Join(errs...)
 }
 
 // admitFile checks what each file records of its instrument, since a folder has no identity of its own.
-func admitFile(in config.Instrument) (func(decode.Setup) error, error) {
-	model, err := LoadModel(in)
-	return func(setup decode.Setup) error {
-		if want := in.FTIR.Serial; want != "" && setup.Serial != "" && spectrum.Fold(setup.Serial) != spectrum.Fold(want) {
-			return fmt.Errorf("it is from the instrument with serial number %q, and ftir.serial is %q", setup.Serial, want)
-		}
-		if model == nil || model.Axis.Unit != spectrum.Wavenumber || setup.Resolution <= 0 {
-			return nil
-		}
-		recorded := in
-		recorded.Setup.Resolution = setup.Resolution
-		return Fit(model, record.Device{}, recorded)
-	}, err
+func (h *Hookup) admitFile(in config.Instrument, setup decode.Setup) error {
+	if want := in.FTIR.Serial; want != "" && setup.Serial != "" && spectrum.Fold(setup.Serial) != spectrum.Fold(want) {
+		return fmt.Errorf("it is from the instrument with serial number %q, and ftir.serial is %q", setup.Serial, want)
+	}
+	if h.Model == nil || setup.Resolution <= 0 {
+		return nil
+	}
+	model := h.Model()
+	if model == nil || model.Axis.Unit != spectrum.Wavenumber {
+		return nil
+	}
+	in.Setup.Resolution = setup.Resolution
+	return Fit(model, record.Device{}, in)
 }

@@ -12,6 +12,7 @@ import (
 	"spectrad/drivers/folder"
 	"spectrad/internal/config"
 	"spectrad/internal/record"
+	"spectrad/pipeline"
 )
 
 // Hookup is one configured instrument, not yet connected.
@@ -22,6 +23,9 @@ type Hookup struct {
 	// Operator, if set, does at a simulated instrument what a person would do
 	// before giving a command. spot counts from 0 within the sample.
 	Operator func(ctx context.Context, command record.Command, spot int) error
+
+	// Model, if set, gives the one in use, which each finished file must fit. Any goroutine may call it.
+	Model func() *pipeline.Model
 
 	ledger  folder.Ledger
 	closers []func() error

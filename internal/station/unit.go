@@ -101,6 +101,7 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	if err != nil {
 		return nil, ConfigError{err}
 	}
+	hook.Model = u.model
 	u.rig = &hookup.Rig{Hookup: hook, Commands: u.calls.queue, Admit: u.admit}
 	u.scheduler = acquire.New(u, state)
 	u.scheduler.Watch = func(p acquire.Progress) { u.progress.Store(&p) }
