@@ -21,7 +21,7 @@ type Rig struct {
 	open drivers.Instrument
 	// pressed is set while the button awaits rearming.
 	pressed bool
-	// held is a file that arrived just as a command did.
+	// held is a file that arrived just as a command did. It outlives the connection, since no feed delivers a file twice.
 	held    *record.Frame
 	drained bool
 }
@@ -62,7 +62,7 @@ func (r *Rig) Close() {
 		// An instrument that cannot be left in good order is put right by the next connection.
 		_ = r.open.Close()
 	}
-	r.open, r.pressed, r.held = nil, false, nil
+	r.open, r.pressed = nil, false
 }
 
 func (r *Rig) perform(ctx context.Context, request record.Request, event *record.Event) (err error) {
