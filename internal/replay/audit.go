@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"spectrad/internal/record"
 )
@@ -97,6 +98,10 @@ func (r Recording) unplayed(played map[string]*Spans) (gone Spans, err error) {
 		}
 		if err != nil {
 			return nil, err
+		}
+		if !result.Time.Before(r.listed) && !result.Time.After(time.Now()) {
+			// A running station has measured it meanwhile.
+			continue
 		}
 		left := played[result.Store]
 		for left != nil && len(*left) > 0 && (*left)[0].Last < result.Seq {

@@ -73,6 +73,8 @@ type Recording struct {
 	// lanes has each instrument's files, oldest first.
 	lanes  [][]part
 	stored Stored
+	// listed is when the folder was looked at.
+	listed time.Time
 }
 
 // part is a session file. Its results come after one seq and, if it is known, up to another.
@@ -96,15 +98,15 @@ func Stream(name string, file io.Reader) Recording {
 
 // Folder is the recording in a data folder, whose store's results stored yields.
 func Folder(dataDir string, stored Stored) (Recording, error) {
+	r := Recording{stored: stored, listed: time.Now().Truncate(time.Millisecond)}
 	files, err := session.List(dataDir)
-	r := Recording{stored: stored}
 	lanes := map[string]int{}
 	for _, file := range files {
 		lane, known := lanes[file.Instrument]
 		if !known {
 			lane, lanes[file.Instrument], r.lanes = len(r.lanes), len(r.lanes), append(r.lanes, nil)
-		} else if last := &r.lanes[lane][len(r.lanes[lane])-1]; file.After >= last.after {
-			// Where the count falls instead, the store was replaced.
+		} else if last := &r.lanes[lane][len(r.lanes[lane])-1]; file.After > last.after {
+			// Where the count does not rise, the store may have been replaced.
 			last.upTo = file.After
 		}
 		r.lanes[lane] = append(r.lanes[lane], filePart(file.Path, file.After))
