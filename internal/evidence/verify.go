@@ -59,17 +59,23 @@ func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) erro
 		store string
 		seq   uint64
 	}
-	played := map[identity]*replay.Replayed{}
+	pieces, doubts := map[identity]api.Piece{}, map[identity]string{}
+	for _, piece := range v.Consignment.Pieces {
+		id := identity{piece.Result.Store, piece.Result.Seq}
+		pieces[id], doubts[id] = piece, "the station no longer had its frames"
+	}
 	if frames.Size() > 0 {
 		for replayed, err := range replay.Stream("its frames", frames).Play(ctx, replay.Options{}) {
 			if err != nil {
 				return err
 			}
-			played[identity{replayed.Recorded.Store, replayed.Recorded.Seq}] = replayed
+			// Each is judged as it comes, since a consignment's pictures would not fit in memory together.
+			id := identity{replayed.Recorded.Store, replayed.Recorded.Seq}
+			doubts[id] = doubt(pieces[id], replayed)
 		}
 	}
 	for _, piece := range v.Consignment.Pieces {
-		if doubt := doubt(piece, played[identity{piece.Result.Store, piece.Result.Seq}]); doubt != "" {
+		if doubt := doubts[identity{piece.Result.Store, piece.Result.Seq}]; doubt != "" {
 			v.Doubts = append(v.Doubts, fmt.Sprintf("piece %q (result %d): %s", piece.Name, piece.Result.Seq, doubt))
 		}
 	}
@@ -77,9 +83,6 @@ func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) erro
 }
 
 func doubt(piece api.Piece, replayed *replay.Replayed) string {
-	if replayed == nil {
-		return "the station no longer had its frames"
-	}
 	var differences []string
 	for _, difference := range replayed.Differences() {
 		differences = append(differences, difference.String())
