@@ -45,7 +45,12 @@ func (s *Scheduler) awaitFile(ctx context.Context) error {
 }
 
 func (s *Scheduler) withdraw() {
-	if s.waiting != nil && s.waiting.ID == s.command.ID {
+	switch {
+	case s.waiting == nil || s.waiting.ID != s.command.ID:
+	case s.Link.Remote && s.waiting.Action == record.Scan:
+		// Its picture has been taken, and must not come to bear the next scan's name.
+		s.waiting.ID = 0
+	default:
 		s.waiting = nil
 	}
 }

@@ -140,3 +140,11 @@ func TestASampleThatIsGivenUpNamesNoLaterFile(t *testing.T) {
 		t.Errorf("the next sample is named %q", got)
 	}
 }
+
+func TestAWithdrawnCaptureKeepsItsName(t *testing.T) {
+	b := newFeed(t, func(s *Settings) { s.Imager = new(record.Imaging) })
+	b.link.Remote = true
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Scan, Sample: "first"}})
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Withdraw}})
+	wantRefusal(t, spotOf(b, "second"), "already waiting")
+}

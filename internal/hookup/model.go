@@ -29,7 +29,8 @@ func Fit(model *pipeline.Model, device record.Device, in config.Instrument) erro
 	quantity := in.Quantity
 	if device.Axis.Len() == 0 {
 		// The instrument is not known yet, or each of its files says what it holds.
-		quantity = ""
+		// A watched folder's name for itself says nothing of the instrument.
+		quantity, device.Model = "", ""
 	}
 	err := model.Fits(device, quantity, setup)
 	if errors.As(err, new(*pipeline.SetupError)) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 	"sync"
@@ -41,7 +42,7 @@ type Lineup struct {
 
 // Open takes up the earlier choice, or the configured model if that is new. fits
 // vets a remembered model as the configured one has been.
-func Open(shelf Shelf, instrument string, configured *pipeline.Model, fits func(*pipeline.Model) error) (*Lineup, error) {
+func Open(shelf Shelf, instrument string, configured *pipeline.Model, fits func(*pipeline.Model) error, log *slog.Logger) (*Lineup, error) {
 	l := &Lineup{shelf: shelf, note: "models/" + instrument}
 	note, err := shelf.Store.Note(l.note)
 	if err == nil && note != nil {
@@ -60,6 +61,9 @@ func Open(shelf Shelf, instrument string, configured *pipeline.Model, fits func(
 	}
 	next := l.choice
 	current, sound := vetted(next.Current)
+	if !sound && next.Configured == configured.ID() {
+		log.Warn("the model that was switched to is gone or no longer fits, so the configured one is in use", "model", next.Current)
+	}
 	if next.Configured != configured.ID() || !sound {
 		current, next.Configured = configured, configured.ID()
 		next.use(current.ID())

@@ -90,8 +90,8 @@ func (s *Station) newUnit(in config.Instrument) (*unit, error) {
 	if err != nil {
 		return nil, ConfigError{err}
 	}
-	u.lineup, err = lineup.Open(s.shelf(), in.Name, configured, func(m *pipeline.Model) error { return hookup.Fit(m, record.Device{}, in) })
-	if err != nil {
+	fits := func(m *pipeline.Model) error { return hookup.Fit(m, record.Device{}, in) }
+	if u.lineup, err = lineup.Open(s.shelf(), in.Name, configured, fits, u.log); err != nil {
 		return nil, err
 	}
 	if id := u.model().ID(); id != configured.ID() {
