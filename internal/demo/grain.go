@@ -38,6 +38,8 @@ const (
 	// belt carries a lot that is 98% what it is declared to be.
 	belt          = beltSection + "trays = 5000\ncross_border = true\ndust = 5\nmix = {'long white' = 98, red = 2}\n"
 	trainingTrays = 8
+	// grainRecipe trains in a moment, and these varieties need no more.
+	grainRecipe = "[[step]]\nuse = 'autoscale'\n[[step]]\nuse = 'lda'\n"
 )
 
 var grainLot = record.LotTerms{Lot: "synthetic-lot-1", Declared: "long white", Limit: 0.9}
@@ -56,9 +58,17 @@ func prepareGrain(ctx context.Context, dir string) error {
 		}
 	}
 	kerneltable.DropFaulty(&kernels.Table)
+	recipePath := filepath.Join(dir, "rice.toml")
+	if err := os.WriteFile(recipePath, []byte(grainRecipe), 0o600); err != nil {
+		return err
+	}
+	recipe, err := train.LoadRecipe(recipePath)
+	if err != nil {
+		return err
+	}
 	// Texture is left out, since these pictures have not been through the camera.
 	model, err := train.Train(ctx, &kernels.Table, train.Options{
-		Label: "declared", Features: []string{"length_mm", "width_mm"}, Seed: 1,
+		Label: "declared", Features: []string{"length_mm", "width_mm"}, Recipe: recipe, Strangers: 0.2, Seed: 1,
 		Setup: pipeline.Setup{Note: "This model knows only synthetic pictures. Never use it on real grain."},
 	})
 	if err != nil {
@@ -102,7 +112,7 @@ func reportGrainLot(w io.Writer, s *station.Station) {
 	fmt.Fprintf(w, "Watch the grain line there too. A simulated imager has added %d kernels of synthetic rice to the lot %q.\n",
 		lot.Count, lot.Lot)
 	if lot.Purity != nil {
-		fmt.Fprintf(w, "So far %s.\n", lot.Reason)
+		fmt.Fprintf(w, "So far, from %.1f%% to %.1f%% of it is as declared: %s.\n", 100*lot.Purity.Low, 100*lot.Purity.High, lot.Verdict)
 	}
 	fmt.Fprintln(w)
 }
