@@ -146,6 +146,11 @@ func TestAPLCRunsAnImager(t *testing.T) {
 		lot.Verdict != record.Fail || len(lot.Sizes) != 3 {
 		t.Errorf("after %+v the lot is %+v", in, lot)
 	}
+	table := filepath.Join(s.dir, "results.csv")
+	s.do("export", "results", "--output", table)
+	if rows, _ := os.ReadFile(table); !strings.Contains(string(rows), ",L1,3") {
+		t.Errorf("the export lacks the lot and the trigger:\n%s", rows)
+	}
 	text := s.do("lot", "show", "L1")
 	if !strings.Contains(text, "length_mm") || !strings.Contains(s.do("lot", "list"), "L1, 48 kernels, FAIL") {
 		t.Errorf("got %s", text)

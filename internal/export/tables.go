@@ -23,12 +23,15 @@ func Results(w io.Writer, format table.Format, results iter.Seq2[record.Result, 
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	err = out.Write("seq", "time", "station", "instrument", "sample", "status", "label", "value", "low", "high", "declared", "verdict",
-		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model")
+		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model", "lot", "trigger")
 	for r, readErr := range results {
 		if err = errors.Join(err, readErr); err != nil {
 			return rows, err
 		}
-		var low, high, first, probability, white, age any
+		var low, high, first, probability, white, age, trigger any
+		if r.Trigger != 0 {
+			trigger = float64(r.Trigger)
+		}
 		if r.Estimate != nil && r.Value != nil {
 			low, high = r.Estimate.Low, r.Estimate.High
 		}
@@ -41,7 +44,7 @@ func Results(w io.Writer, format table.Format, results iter.Seq2[record.Result, 
 		rows++
 		err = out.Write(float64(r.Seq), r.Time.Format(timeLayout), r.Station, r.Instrument, r.Sample, string(r.Status), r.Label,
 			optional(r.Value), low, high, r.Declared, string(r.Verdict), first, probability, r.Genus, r.Reason,
-			float64(r.Scans), optional(r.Noise), white, age, r.Model)
+			float64(r.Scans), optional(r.Noise), white, age, r.Model, r.Lot, trigger)
 	}
 	if rows == 0 && err == nil {
 		err = ErrNothing
