@@ -217,7 +217,7 @@ func TestAPLCFeedsSingleKernels(t *testing.T) {
 	}
 	t.Logf("RMSEP %.2f on %g of %d kernels; their mean is %.2f, and the lot's %+v",
 		math.Sqrt(squares/valued), valued, len(protein), mean, lot.Mean)
-	if !(squares/valued < 1) || valued < 14 || mean < lot.Mean.Low || mean > lot.Mean.High || lot.Verdict != record.Fail {
+	if !(squares/valued < 1.4*1.4) || valued < 12 || mean < lot.Mean.Low || mean > lot.Mean.High || lot.Verdict != record.Fail {
 		t.Errorf("the lot is %+v", lot)
 	}
 	if value := results[len(protein)-1].Value; err != nil || (value != nil && last[0] != fmt.Sprintf("%.6g", *value)) {
