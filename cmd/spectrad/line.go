@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"spectrad/internal/api"
@@ -24,18 +27,18 @@ func (c *lineCommand) Run(ctx context.Context, std streams) error {
 	if c.Trends {
 		return c.printTrends(ctx, client, std)
 	}
-	line, err := client.Line(ctx, c.Instrument)
+	line, err := client.Line(ctx, c.Instrument, c.Picture != "")
 	if err != nil {
 		return fromStation(err)
 	}
 	if c.Picture != "" {
-		picture, err := client.Tray(ctx, c.Instrument)
-		if err == nil {
-			err = saveStream(c.Picture, picture)
+		if line.Picture == nil {
+			return errors.New("there is no picture, since the instrument's latest result is not of a tray")
 		}
-		if err != nil {
+		if err := saveStream(c.Picture, io.NopCloser(bytes.NewReader(line.Picture))); err != nil {
 			return err
 		}
+		line.Picture = nil
 	}
 	switch {
 	case c.JSON:

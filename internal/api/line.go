@@ -2,9 +2,9 @@ package api
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"spectrad/internal/record"
 )
@@ -13,7 +13,9 @@ import (
 type Line struct {
 	// Latest is the last result since the station started, without a tray's kernels.
 	Latest *record.Result `json:"latest,omitempty"`
-	// AgeSeconds is how long ago that was.
+	// Picture is a PNG of that very tray, if one was asked for.
+	Picture []byte `json:"picture,omitempty"`
+	// AgeSeconds is how long ago it was measured.
 	AgeSeconds int64 `json:"age_s"`
 	// The rates are over the last minutes. Bad scans and unchanged scenes do not count.
 	SamplesAMinute float64 `json:"samples_a_minute"`
@@ -21,14 +23,10 @@ type Line struct {
 }
 
 // Line asks for an instrument's latest result and its throughput.
-func (c *Client) Line(ctx context.Context, instrument string) (line Line, err error) {
-	err = c.call(ctx, http.MethodGet, "/api/line?instrument="+url.QueryEscape(instrument), nil, &line)
+func (c *Client) Line(ctx context.Context, instrument string, picture bool) (line Line, err error) {
+	query := url.Values{"instrument": {instrument}, "picture": {strconv.FormatBool(picture)}}
+	err = c.call(ctx, http.MethodGet, "/api/line?"+query.Encode(), nil, &line)
 	return line, err
-}
-
-// Tray streams an imager's latest tray as a PNG.
-func (c *Client) Tray(ctx context.Context, instrument string) (io.ReadCloser, error) {
-	return c.open(ctx, http.MethodGet, "/api/tray?instrument="+url.QueryEscape(instrument), nil)
 }
 
 // Trends asks for an instrument's latest whites and readings of its control sample.

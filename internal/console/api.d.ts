@@ -136,7 +136,7 @@ interface Shelved {
   rates?: { classes: number; specimens: number; named_right: number; named_wrong: number; most_wrong: number };
 }
 
-interface Line { latest?: Result; age_s: number; samples_a_minute: number; kernels_a_minute: number }
+interface Line { latest?: Result; picture?: string; age_s: number; samples_a_minute: number; kernels_a_minute: number }
 interface Trends { whites: { time: string; lamp?: number }[]; controls: { time: string; deviation: number }[] }
 
 interface Lot {

@@ -296,7 +296,14 @@ func TestAnInspectionWithTheFTIR(t *testing.T) {
 		writeFile(t, folder, fmt.Sprintf("scan%d.csv", row), string(text))
 	}
 	s.start()
-	b := openTab(t, s.consoleAddress())
+	withoutToken, _, _ := strings.Cut(s.consoleAddress(), "#")
+	b := openTab(t, withoutToken)
+	b.see("main", "This page needs its key", "spectrad status")
+	evaluate[string](b, `(address) => location.href = address`, s.consoleAddress())
+	b.see("h2", "New consignment")
+	if shown := evaluate[string](b, `() => location.href`); shown != withoutToken {
+		t.Errorf("the address bar shows %q", shown)
+	}
 	b.tap("#language")
 	b.see("h2", "新建批次")
 	b.enter("#consignment", "沪-2027-114")

@@ -63,6 +63,9 @@ func TestWatchingALineOnThePage(t *testing.T) {
 	b.tap("#confirm")
 	b.see("#lot-card", "Finished", "Open a lot")
 	lot := jsonLines[record.Lot](t, s.stored())[3]
+	s.do("control", "register", "grey tile")
+	b.tap("#show-control")
+	b.see(".plot", "Control sample, deviation")
 	b.tap("#lot-card a")
 	b.see("main", "Result 4", fmt.Sprintf("%.1f%% to %.1f%%", 100*lot.Purity.Low, 100*lot.Purity.High), "red")
 	b.look("lot")

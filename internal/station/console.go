@@ -9,7 +9,6 @@ import (
 	"spectrad/internal/api"
 	"spectrad/internal/consignment"
 	"spectrad/internal/console"
-	"spectrad/internal/hookup"
 	"spectrad/internal/teach"
 )
 
@@ -47,7 +46,7 @@ func (s *Station) routeConsole(mux *http.ServeMux) {
 	mux.HandleFunc("GET /api/console", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Console(), nil) })
 	mux.Handle("GET /api/bench", aboutUnit(s, (*unit).bench))
 	mux.Handle("GET /api/live", aboutUnit(s, (*unit).live))
-	mux.Handle("GET /api/line", aboutUnit(s, func(u *unit) api.Line { return u.pace.line(hookup.Now()) }))
+	mux.Handle("GET /api/line", lookUp(s.line))
 	mux.Handle("POST /api/button", endpoint(s.claimButton))
 	s.routeConsignments(mux)
 	s.routeTeaching(mux)

@@ -14,14 +14,14 @@ func TestThroughputFollowsALineAndFallsWhenItStops(t *testing.T) {
 	now := time.Hour
 	want := func(samples float64) {
 		t.Helper()
-		if got := p.line(now); math.Abs(got.SamplesAMinute-samples) > 1 || math.Abs(got.KernelsAMinute-40*samples) > 40 {
+		if got, _ := p.line(now); math.Abs(got.SamplesAMinute-samples) > 1 || math.Abs(got.KernelsAMinute-40*samples) > 40 {
 			t.Errorf("at %s the line is %+v, want %g trays a minute", now, got, samples)
 		}
 	}
 	for n := range 2400 {
 		now += 250 * time.Millisecond
-		p.note(tray, now)
-		p.note(record.Result{Answer: record.Answer{Status: record.BadScan}}, now)
+		p.note(tray, nil, now)
+		p.note(record.Result{Answer: record.Answer{Status: record.BadScan}}, nil, now)
 		if n == 10 {
 			want(240)
 		}

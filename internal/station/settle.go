@@ -68,7 +68,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 
 	u.lastFailure = ""
 	u.tally.Add(answer)
-	u.pace.note(record.NewResult(u.origin, entry.Seq, outcome.Time, measured.Acquisition, answer), state.Now)
+	u.pace.note(record.NewResult(u.origin, entry.Seq, outcome.Time, measured.Acquisition, answer), u.tray.Load(), state.Now)
 	if state.Link.Feed && measured.Y != nil {
 		u.latestFile.Store(new(measured.Spectrum))
 	}

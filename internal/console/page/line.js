@@ -5,7 +5,7 @@ import { briefOf, countsOf } from './explanation.js';
 import { duration, figure, moment, say, sayTerm } from './language.js';
 import { closeLot, lotFigures, openLot } from './lot.js';
 import { PlotView } from './plot.js';
-import { address, get, getPicture, Latest, post } from './station.js';
+import { address, get, Latest, post } from './station.js';
 
 /** @import { Context, Now, View } from './main.js' */
 
@@ -29,8 +29,6 @@ class LineWatch {
   #trends = new Latest();
   /** @type {Trends | undefined} */
   #plotted;
-  /** The result that the picture was fetched for, and whether a fetch is under way. */
-  #pictured = 0;
   #fetching = false;
 
   #picture = h('img', { id: 'tray', alt: say('tray'), hidden: true });
@@ -45,7 +43,6 @@ class LineWatch {
   /** @param {Context} context */
   constructor(context) {
     this.#context = context;
-    context.signal.addEventListener('abort', () => URL.revokeObjectURL(this.#picture.src));
     const cards = [[this.#caption, this.#picture, this.#latest], [this.#plots.lamp.element], [this.#plots.control.element]]
       .map((content, i) => h('section', { id: `${panels[i]}-card`, className: 'card panel' }, content));
     // A small screen has room for one of the panels at a time.
@@ -65,13 +62,11 @@ class LineWatch {
     const { status, instrument } = now;
     const [query, { signal }] = [{ instrument: instrument.name }, this.#context];
     const lot = async () => (instrument.lot ? get('/api/lot', query, signal) : (await get('/api/lots', query, signal))?.[0]);
-    this.#showPicture(instrument);
     await Promise.all([
-      this.#line.follow(status.time, () => get('/api/line', query, signal)),
+      this.#followLine(now),
       this.#lot.follow([status.store, instrument.lot, instrument.lot && instrument.results], lot),
       this.#trends.follow([instrument.reference?.white, instrument.control?.latest.time], () => get('/api/trends', query, signal)),
     ]);
-    this.#drawLatest();
     this.#drawTrends();
     const { alarms } = status;
     redraw(this.#alarms, [alarms, instrument.needs, instrument.control?.due], () => this.#alarmList(alarms, instrument));
@@ -80,26 +75,19 @@ class LineWatch {
   }
 
   /**
-   * Fetches one picture at a time. A line that is faster than the page has trays skipped, not queued.
-   * @param {Instrument} instrument
+   * Fetches one tray at a time. A line that is faster than the page has trays skipped, not queued.
+   * @param {Now} now
    */
-  async #showPicture({ name, driver, results }) {
-    const trays = results?.ok ?? 0;
-    if (driver !== 'imager' || this.#fetching || trays === this.#pictured) return;
+  async #followLine({ status, instrument }) {
+    if (this.#fetching) return;
     this.#fetching = true;
-    const source = await getPicture('/api/tray', { instrument: name }, this.#context.signal).catch(() => '');
-    URL.revokeObjectURL(this.#picture.src);
-    if (source) this.#picture.src = source;
-    else this.#picture.removeAttribute('src');
-    [this.#pictured, this.#fetching] = [source ? trays : 0, false];
-    this.#drawLatest();
-  }
-
-  #drawLatest() {
+    const query = { instrument: instrument.name, picture: 'true', has: this.#line.value?.latest?.seq };
+    await this.#line.follow(status.time, () => get('/api/line', query, this.#context.signal));
+    this.#fetching = false;
     const { value: line, failure } = this.#line;
     const result = line?.latest;
-    // The picture is of the last good tray, and must not stand for a bad scan.
-    this.#picture.hidden = !result?.counts || !this.#picture.src;
+    if (line?.picture) this.#picture.src = `data:image/png;base64,${line.picture}`;
+    this.#picture.hidden = !result?.counts;
     fill(this.#caption, result && [h('b', {}, result.sample, result.counts && ` · ${finding(result)}`),
       h('span', 'muted', say('ago', duration(line.age_s)))]);
     redraw(this.#latest, [result, messageOf(failure)], () => {

@@ -84,16 +84,6 @@ export async function upload(path, file) {
 }
 
 /**
- * Fetches a picture, and returns an address for it that the caller must revoke.
- * @param {string} path
- * @param {Query} query
- * @param {AbortSignal} signal
- */
-export async function getPicture(path, query, signal) {
-  return URL.createObjectURL(await (await send(address(path, query), { signal })).blob());
-}
-
-/**
  * Saves what the station sends as a file. The name keeps nothing that could make it a path.
  * @param {string} path
  * @param {Query} query
