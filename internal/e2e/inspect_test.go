@@ -94,7 +94,6 @@ func TestAnInspectionOnTheTouchPanel(t *testing.T) {
 	b.see(".answer", "Matches", "Pterocarpus tinctorius", id+"-1")
 	b.see(".beside", "Normal for Pterocarpus tinctorius", "> 99%")
 	b.look("match")
-	b.wantPlotToZoom()
 
 	// The second piece is taken by keyboard, under a barcode, with a reload in the middle.
 	b.tap("#next")

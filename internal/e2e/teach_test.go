@@ -179,4 +179,5 @@ func TestLookingBackOnThePage(t *testing.T) {
 	b.see("#other", "Differs", "Pterocarpus santalinus")
 	b.see(".plot", "Normal for")
 	b.look("session")
+	b.wantPlotToZoom()
 }

@@ -112,6 +112,8 @@ export class PlotView {
       event.preventDefault();
       this.#zoom(event.deltaY < 0 ? 0.8 : 1.25, share(event));
     }, { passive: false });
+    // Otherwise a quick drag counts as a fling, and the next tap on the page only stops that.
+    canvas.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false });
     canvas.ondblclick = () => this.#view(0, 1);
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
