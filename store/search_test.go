@@ -20,12 +20,22 @@ func TestSearchFindsPartsOfNamesUnderAnyFilter(t *testing.T) {
 	defer s.Close()
 	noon := time.Date(2027, 1, 12, 12, 0, 0, 0, time.UTC)
 	for _, r := range []record.Result{
-		{Instrument: "bench", Time: noon, Answer: record.Answer{Sample: "B-1182", Status: record.OK, Label: "Dalbergia retusa", Verdict: record.Match}},
-		{Instrument: "bench2", Time: noon.Add(time.Hour), Answer: record.Answer{Sample: "紫檀 ７", Status: record.Unknown, Verdict: record.Mismatch}},
+		{
+			Instrument: "bench", Time: noon,
+			Answer: record.Answer{Sample: "B-1182", Status: record.OK, Label: "Dalbergia retusa", Verdict: record.Match},
+		},
+		{
+			Instrument: "bench2", Time: noon.Add(time.Hour),
+			Answer: record.Answer{Sample: "紫檀 ７", Status: record.Unknown, Verdict: record.Mismatch},
+		},
 		// The clock has jumped back, and the name imitates the catalogue's marks.
-		{Instrument: "bench", Time: noon.Add(-time.Hour), Answer: record.Answer{Sample: "\vok\v", Status: record.BadScan, Declared: "Dalbergia"}},
+		{
+			Instrument: "bench", Time: noon.Add(-time.Hour),
+			Answer: record.Answer{Sample: "\vok\v", Status: record.BadScan, Declared: "Dalbergia"},
+		},
 	} {
-		if _, err := s.Commit(store.Change{Instrument: r.Instrument, Result: func(uint64) ([]byte, error) { return json.Marshal(r) }}); err != nil {
+		change := store.Change{Instrument: r.Instrument, Result: func(uint64) ([]byte, error) { return json.Marshal(r) }}
+		if _, err := s.Commit(change); err != nil {
 			t.Fatal(err)
 		}
 	}
