@@ -95,10 +95,10 @@ func TestABacklogThatTakesAllTheRoomStopsMeasuringUntilItHasDrained(t *testing.T
 			station := s.start()
 			s.scan("--sample", strings.Repeat("<", 256))
 			station.stop()
-			// Two of these long results fill a page.
+			// Copies of this long result take nearly all the room, and the instrument takes the rest.
 			says := "the disk budget"
 			if disk == nil {
-				s.stock(7450)
+				s.stock(6350)
 			} else {
 				s.stock(2000)
 				disk.fill(1_600_000)
@@ -135,7 +135,7 @@ func onDisk(dir string) (size int64) {
 
 func TestSoakTheDataFolderLevelsOff(t *testing.T) {
 	t.Parallel()
-	const stocked = 5900
+	const stocked = 5300
 	measured := sized(1000, 10_000)
 	broker := startMosquitto(t)
 	consumer := consume(t, broker.port)
