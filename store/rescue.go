@@ -143,7 +143,7 @@ func (r *rescue) results(recorded iter.Seq[[]byte]) error {
 func (r *rescue) tree() error {
 	var old *Store
 	if guarded(func() (err error) { old, err = open(r.old, true); return err }) != nil {
-		return nil //nolint:nilerr // nothing more can be read
+		return nil // nothing more can be read
 	}
 	defer old.Close()
 	w := &batches{db: r.db}

@@ -161,7 +161,7 @@ func (d *Desk) Run(ctx context.Context) {
 			if lanes[name] == nil {
 				lane := make(chan message, maxWaiting)
 				lanes[name] = lane
-				defer close(lane) //nolint:gocritic // each lane lasts until the end
+				defer close(lane) // each lane lasts until the end
 				workers.Go(func() { d.work(ctx, lane) })
 			}
 			// A command that is turned away must not have its id remembered, or it could not be tried again.
