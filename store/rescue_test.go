@@ -23,7 +23,8 @@ func stocked(t testing.TB) (file []byte, results []string) {
 	}
 	s.db.NoSync = true
 	for range stock {
-		entry, err := s.Commit(Change{Instrument: "bench", Notes: map[string][]byte{"n": []byte("note")}, Result: func(seq uint64) ([]byte, error) {
+		notes := map[string][]byte{"n": []byte("note")}
+		entry, err := s.Commit(Change{Instrument: "bench", Notes: notes, Result: func(seq uint64) ([]byte, error) {
 			return fmt.Appendf(nil, `{"schema":1,"store":%q,"seq":%d,"instrument":"bench","pad":"%0200d"}`, s.ID(), seq, 0), nil
 		}})
 		if err != nil {

@@ -230,7 +230,8 @@ func (s *Store) readMeta(tx *bolt.Tx) error {
 	}
 	s.id, s.backup, s.rescued = string(id), tx.Bucket(metaBucket).Get(backupKey) != nil, tx.Bucket(rescuedBucket).Sequence()
 	s.last.Store(tx.Bucket(resultsBucket).Sequence())
-	if key, _ := tx.Bucket(resultsBucket).Cursor().Last(); s.Last() > 0 != (key != nil) || (key != nil && string(key) != string(seqKey(s.Last()))) {
+	key, _ := tx.Bucket(resultsBucket).Cursor().Last()
+	if s.Last() > 0 != (key != nil) || (key != nil && string(key) != string(seqKey(s.Last()))) {
 		return fmt.Errorf("%w: its count is not that of its latest result", ErrDamaged)
 	}
 	return err
