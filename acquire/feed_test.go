@@ -55,7 +55,8 @@ func TestReplicatesAverageAndAreCommittedTogether(t *testing.T) {
 	file.Name = "tea-2"
 	outcome := b.save(file, 0, func(i int) float64 { return wavy(i) + 0.1 })[0]
 	got := wantSpectrum(t, outcome, wavy)
-	if !slices.Equal(outcome.Keys, []string{"tea-1", "tea-2"}) || !got.BackgroundUnchecked || got.Scans != 32 || got.Quantity != spectrum.Absorbance {
+	if !slices.Equal(outcome.Keys, []string{"tea-1", "tea-2"}) || !got.BackgroundUnchecked || got.Scans != 32 ||
+		got.Quantity != spectrum.Absorbance {
 		t.Errorf("got keys %v and %+v", outcome.Keys, got.Acquisition)
 	}
 }

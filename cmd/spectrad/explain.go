@@ -52,7 +52,14 @@ func (c *explainCommand) Run(ctx context.Context, std streams) error {
 
 func printExplanation(out io.Writer, x replay.Explanation) {
 	r := x.Result
-	fmt.Fprintf(out, "Result %d of %s, measured by %s at %s\n", r.Seq, printable(r.Station), printable(r.Instrument), r.Time.Local().Format(time.DateTime))
+	fmt.Fprintf(
+		out,
+		"Result %d of %s, measured by %s at %s\n",
+		r.Seq,
+		printable(r.Station),
+		printable(r.Instrument),
+		r.Time.Local().Format(time.DateTime),
+	)
 	if len(r.Files) > 0 {
 		fmt.Fprintf(out, "\nFrom the files %s\n", printable(strings.Join(r.Files, ", ")))
 	}

@@ -19,7 +19,12 @@ type initCommand struct {
 }
 
 func (c *initCommand) Run(_ context.Context, std streams) error {
-	set := map[string]string{"station.id": c.Station, "station.data_dir": c.DataDir, "instrument.driver": c.Driver, "instrument.address": "unset"}
+	set := map[string]string{
+		"station.id":         c.Station,
+		"station.data_dir":   c.DataDir,
+		"instrument.driver":  c.Driver,
+		"instrument.address": "unset",
+	}
 	// All but a missing address must be right already.
 	text, err := config.Template(set)
 	if err == nil {

@@ -50,7 +50,13 @@ func (c *verifyCommand) verifyFolder(ctx context.Context, std streams) error {
 	if c.JSON {
 		err = printJSON(std.out, health)
 	} else {
-		fmt.Fprintf(std.out, "Results checked: %d. Session files checked: %d. Damaged files: %d.\n", health.Results, health.Sessions, len(health.Damage))
+		fmt.Fprintf(
+			std.out,
+			"Results checked: %d. Session files checked: %d. Damaged files: %d.\n",
+			health.Results,
+			health.Sessions,
+			len(health.Damage),
+		)
 	}
 	for _, damage := range health.Damage {
 		err = errors.Join(err, errors.New(printable(damage)))

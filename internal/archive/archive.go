@@ -24,7 +24,12 @@ type Archive struct{ Dir string }
 // Results returns the means to go through the stored results.
 func (a Archive) Results(ctx context.Context) replay.Stored {
 	return func(after uint64) iter.Seq2[[]byte, error] {
-		return either(ctx, a.Dir, api.NewClient(a.Dir).Results(ctx, after), func(s *store.Store) iter.Seq2[[]byte, error] { return s.JSON(after) })
+		return either(
+			ctx,
+			a.Dir,
+			api.NewClient(a.Dir).Results(ctx, after),
+			func(s *store.Store) iter.Seq2[[]byte, error] { return s.JSON(after) },
+		)
 	}
 }
 
@@ -92,7 +97,12 @@ func (a Archive) change(asked error, change func(*store.Store) error) error {
 
 // either yields what the station serves or, if none runs, what the store holds.
 // A folder without a store holds nothing.
-func either[T any](ctx context.Context, dir string, served iter.Seq2[T, error], stored func(*store.Store) iter.Seq2[T, error]) iter.Seq2[T, error] {
+func either[T any](
+	ctx context.Context,
+	dir string,
+	served iter.Seq2[T, error],
+	stored func(*store.Store) iter.Seq2[T, error],
+) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		running := true
 		for value, err := range served {

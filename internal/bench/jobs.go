@@ -95,7 +95,9 @@ func train(r *runner) []row {
 
 func drain(r *runner) []row {
 	f := r.benchmark(e2ePackage, "Drain", 2, 1)
-	return []row{race("100,000 results into Mosquitto", f.seconds("Drain/station drain-ns"), "bare paho", f.seconds("Drain/bare drain-ns"), 0.7)}
+	return []row{
+		race("100,000 results into Mosquitto", f.seconds("Drain/station drain-ns"), "bare paho", f.seconds("Drain/bare drain-ns"), 0.7),
+	}
 }
 
 func latency(r *runner) []row {

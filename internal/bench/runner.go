@@ -56,7 +56,14 @@ func (f figures) seconds(name string) float64 { return f.get(name) / 1e9 }
 
 // benchmark gives the best of so many runs, each of so many calls. more are further arguments of `go test`.
 func (r *runner) benchmark(pkg, name string, runs, calls int, more ...string) figures {
-	args := []string{"test", pkg, "-run=^$", "-bench=^Benchmark" + name + "$", fmt.Sprint("-count=", runs), fmt.Sprintf("-benchtime=%dx", calls)}
+	args := []string{
+		"test",
+		pkg,
+		"-run=^$",
+		"-bench=^Benchmark" + name + "$",
+		fmt.Sprint("-count=", runs),
+		fmt.Sprintf("-benchtime=%dx", calls),
+	}
 	return figures{parseBenchmarks(r.output("go", append(args, more...)...)), r}
 }
 

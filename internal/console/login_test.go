@@ -40,7 +40,7 @@ func TestAttemptsAreLimitedByAddressAndByName(t *testing.T) {
 
 func TestASessionEndsWithItsTimeOrItsPassword(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		l, user := testLogins(t), User{api.Caller{Name: "Li Wei", Role: api.Operator}, "first hash"}
+		l, user := testLogins(t), User{api.Caller{Name: "day shift", Role: api.Operator}, "first hash"}
 		known := func(secret string) bool {
 			_, ok := l.caller(secret)
 			return ok

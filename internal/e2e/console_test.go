@@ -170,8 +170,8 @@ func TestSigningInOverTLS(t *testing.T) {
 	cert, key := selfSigned(t, "console")
 	s := newSite(t, fmt.Sprintf("%s\ncert_file = %q\nkey_file = %q", withConsole, cert, key),
 		simulated("bench", "asd", rippleTable(t, 2), "reflectance", "", "loops = 0"))
-	s.addUser("Li Wei", "operator", "short").wantFailure(t, 2, "at least 10 characters")
-	s.addUser("Li Wei", "operator", password).wantFailure(t, 0)
+	s.addUser("day shift", "operator", "short").wantFailure(t, 2, "at least 10 characters")
+	s.addUser("day shift", "operator", password).wantFailure(t, 0)
 	station := s.start()
 	s.addUser("root", "administrator", password).wantFailure(t, 0)
 	if users, _ := os.ReadFile(filepath.Join(s.dir, "data", "console-users.json")); strings.Count(string(users), "$2a$") != 2 {
@@ -204,7 +204,7 @@ func TestSigningInOverTLS(t *testing.T) {
 	operator.want(200, "POST", "/api/consignment", `{"kind": "opened", "consignment": "C-1", "declared": "oak", "by": "somebody else"}`)
 	operator.want(200, "POST", "/api/orders", `{"action": "scan", "consignment": "C-1", "operator": "somebody else"}`)
 	for _, entry := range s.consignment("C-1").Entries {
-		if entry.By != "Li Wei" {
+		if entry.By != "day shift" {
 			t.Errorf("an entry is in the name of %q", entry.By)
 		}
 	}
@@ -212,7 +212,7 @@ func TestSigningInOverTLS(t *testing.T) {
 	administrator.want(401, "GET", "/api/status", "")
 
 	b := openTab(t, address, chromedp.Flag("ignore-certificate-errors-spki-list", fingerprint(pair)))
-	b.enter("#user", "Li Wei")
+	b.enter("#user", "day shift")
 	b.enter("#password", "wrong password")
 	b.keys(kb.Enter)
 	b.see(".notice", "The name or the password is wrong")
@@ -223,11 +223,11 @@ func TestSigningInOverTLS(t *testing.T) {
 	if tabs := b.text("#top nav"); strings.Contains(tabs, "Teach") {
 		t.Errorf("an operator is offered %q", tabs)
 	}
-	s.do("user", "remove", "Li Wei")
+	s.do("user", "remove", "day shift")
 	b.see("main h2", "Sign in")
 
 	// The browser has used one of this address's five attempts.
-	for _, name := range []string{"Li Wei", "nobody", "root", "root"} {
+	for _, name := range []string{"day shift", "nobody", "root", "root"} {
 		stranger.want(401, "POST", "/api/login", credentials(name, "guess"))
 	}
 	stranger.want(429, "POST", "/api/login", credentials("root", password))
@@ -253,9 +253,9 @@ func TestAConsignmentFromTheCommandLine(t *testing.T) {
 	s := newSite(t, simulated("bench", "asd", writeSamples(t, timber.Load(1)), "reflectance", timberModelKey(t), ""))
 	s.start()
 	enter := func(args ...string) outcome {
-		return s.try(append(append([]string{"consignment"}, args...), "--operator", "Li Wei")...)
+		return s.try(append(append([]string{"consignment"}, args...), "--operator", "day shift")...)
 	}
-	piece := []string{"scan", "--consignment", "c-1", "--operator", "A. Mensah"}
+	piece := []string{"scan", "--consignment", "c-1", "--operator", "night shift"}
 	s.try(piece...).wantFailure(t, 1, "no such consignment")
 	enter("open", "C-1", "--declared", "cocobolo").wantFailure(t, 0)
 	enter("open", "c-1", "--declared", "mukula").wantFailure(t, 1, "exists already", "cocobolo")
@@ -284,7 +284,7 @@ func TestAConsignmentFromTheCommandLine(t *testing.T) {
 	s.do("consignment", "report", "C-1", "--output", path)
 	report, _ := os.ReadFile(path)
 	for _, phrase := range []string{
-		"read from the wrong papers", "A. Mensah", got.Pieces[0].Result.Model, "white no. 1", "could be up to", "<polygon",
+		"read from the wrong papers", "night shift", got.Pieces[0].Result.Model, "white no. 1", "could be up to", "<polygon",
 	} {
 		if !strings.Contains(string(report), phrase) {
 			t.Errorf("the report lacks %q", phrase)

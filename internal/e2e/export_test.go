@@ -70,8 +70,13 @@ func TestExportAndLabel(t *testing.T) {
 	s.do("label", "--seq", "2,4", "species=ash", "moisture=11")
 	s.do("label", "--sample", "S5", "species=ash")
 	station.stop()
-	s.try("label", "--table", writeFile(t, s.dir, "lab.csv", "id,species\ns2,elm\ns77,elm\n")).wantFailure(t, 1, `"s77"`, "nothing was labelled")
-	s.do("label", "--table", writeFile(t, s.dir, "lab.csv", "Results of the laboratory\nID;Species;Moisture\ns2;elm;12,5\ns4;elm;\ns6;elm;9\n"))
+	s.try("label", "--table", writeFile(t, s.dir, "lab.csv", "id,species\ns2,elm\ns77,elm\n")).
+		wantFailure(t, 1, `"s77"`, "nothing was labelled")
+	s.do(
+		"label",
+		"--table",
+		writeFile(t, s.dir, "lab.csv", "Results of the laboratory\nID;Species;Moisture\ns2;elm;12,5\ns4;elm;\ns6;elm;9\n"),
+	)
 	s.do("label", "--seq", "4", "moisture=")
 
 	// What was labelled can still be trained on when its frames are gone.

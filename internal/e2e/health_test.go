@@ -35,11 +35,20 @@ func TestAlarmsAreRaisedAndCleared(t *testing.T) {
 	t.Parallel()
 	d, broker, metrics := startDesk(t, "asd"), startMosquitto(t), fmt.Sprint("127.0.0.1:", freePort(t))
 	listener := subscribe(t, broker.port, "spectrad/test/alarm")
-	s := newSite(t, broker.section(), "[alarms]\ndelay = '0s'\nbacklog_delay = '0s'\nlamp = 0.95", fmt.Sprintf("[metrics]\nlisten = %q", metrics),
-		d.section("bench", "asd", "scans = 10\nreference.max_step = 0.2"))
+	s := newSite(
+		t,
+		broker.section(),
+		"[alarms]\ndelay = '0s'\nbacklog_delay = '0s'\nlamp = 0.95",
+		fmt.Sprintf("[metrics]\nlisten = %q", metrics),
+		d.section("bench", "asd", "scans = 10\nreference.max_step = 0.2"),
+	)
 	station := s.start()
 	s.alarmed("reference_stale", true)
-	if code, body := fetch(t, "http://"+metrics+"/health"); code != http.StatusServiceUnavailable || !strings.Contains(body, "reference_stale") {
+	if code, body := fetch(
+		t,
+		"http://"+metrics+"/health",
+	); code != http.StatusServiceUnavailable ||
+		!strings.Contains(body, "reference_stale") {
 		t.Errorf("the health is %d %s", code, body)
 	}
 	d.act("dark")
@@ -67,7 +76,8 @@ func TestAlarmsAreRaisedAndCleared(t *testing.T) {
 	s.alarmed("instrument_down", true)
 	_, text := fetch(t, "http://"+metrics+"/metrics")
 	for _, line := range []string{
-		`spectrad_results_total{instrument="bench",status="ok"} 1`, "spectrad_mqtt_backlog 1", `spectrad_alarm{alarm="lamp_fading",instrument="bench"} 1`,
+		`spectrad_results_total{instrument="bench",status="ok"} 1`, "spectrad_mqtt_backlog 1",
+		`spectrad_alarm{alarm="lamp_fading",instrument="bench"} 1`,
 	} {
 		if !strings.Contains(text, line+"\n") {
 			t.Errorf("the metrics lack %s:\n%s", line, text)

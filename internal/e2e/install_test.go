@@ -52,7 +52,8 @@ exec chroot "$1/root" env -u TMPDIR sh -ec "$3"
 
 func runMake(t testing.TB, args ...string) {
 	t.Helper()
-	if said, err := exec.Command(testenv.Program(t, "make"), append([]string{"-C", testenv.Root(t)}, args...)...).CombinedOutput(); err != nil {
+	if said, err := exec.Command(testenv.Program(t, "make"), append([]string{"-C", testenv.Root(t)}, args...)...).
+		CombinedOutput(); err != nil {
 		t.Fatalf("%v:\n%s", err, said)
 	}
 }
@@ -84,7 +85,8 @@ func TestThePackageInstallsUpgradesAndLeavesTheData(t *testing.T) {
 	printed, err := exec.Command("unshare", "--mount", "sh", "-ec", throwAway, "sh", t.TempDir(), dist, installation).CombinedOutput()
 	said := string(printed)
 	for _, want := range []string{
-		"(dialout)", "data: spectrad 700", `"sample":"synthetic-01"`, "unconfigured: 2", "after the upgrade: 3", "after the purge: Results checked: 3.",
+		"(dialout)", "data: spectrad 700", `"sample":"synthetic-01"`, "unconfigured: 2",
+		"after the upgrade: 3", "after the purge: Results checked: 3.",
 	} {
 		if err != nil || !strings.Contains(said, want) || strings.Contains(said, "verify: ") {
 			t.Fatalf("%v; want %q, and nothing from systemd's check, in:\n%s", err, want, said)

@@ -25,7 +25,10 @@ func TestOldFramesGoFirstAndThoseOfRefusedScansAndEvidenceLast(t *testing.T) {
 	station.stop()
 
 	flood := func() {
-		s.configure("disk_budget = '16 MB'", simulated("bench", "asd", source, "reflectance", "trigger = 'continuous'", "loops = 30\nfaults = ['saturate@100']"))
+		s.configure(
+			"disk_budget = '16 MB'",
+			simulated("bench", "asd", source, "reflectance", "trigger = 'continuous'", "loops = 30\nfaults = ['saturate@100']"),
+		)
 		station := s.start()
 		s.until("the source is used up", func(now api.Status) bool { return now.Instruments[0].State == api.Finished })
 		eventually(t, "the folder is within its budget", func() bool {
@@ -127,7 +130,8 @@ func TestADamagedStoreIsSetAsideAndNothingIsLost(t *testing.T) {
 			listener.wantAll(after)
 			results := jsonLines[record.Result](t, after)
 			aside, _ := filepath.Glob(filepath.Join(s.data(), "set-aside-*"))
-			if last := results[len(results)-1]; !strings.HasPrefix(after, before) || last.Store == results[0].Store || last.Seq != 20 || len(aside) != 1 {
+			if last := results[len(results)-1]; !strings.HasPrefix(after, before) || last.Store == results[0].Store || last.Seq != 20 ||
+				len(aside) != 1 {
 				t.Errorf("%d results, the last of them %+v, and %v set aside", len(results), last, aside)
 			}
 		})
@@ -143,7 +147,10 @@ func TestABackupOfARunningStationIsRestoredUnderANewID(t *testing.T) {
 	s.do("label", "--seq", "1", "species=oak")
 	s.do("backup", "--output", spare.data())
 	s.try("backup", "--output", spare.data()).wantFailure(t, 1, "left alone")
-	if text := s.do("verify"); !strings.Contains(text, "Results checked: 1.") || spare.stored() != s.stored() || spare.do("key") != s.do("key") {
+	if text := s.do(
+		"verify",
+	); !strings.Contains(text, "Results checked: 1.") || spare.stored() != s.stored() ||
+		spare.do("key") != s.do("key") {
 		t.Errorf("the backup differs, or the check says %s", text)
 	}
 	spare.wantReplay()

@@ -61,7 +61,13 @@ func optional(number *float64) any {
 
 // Spectra writes the calibrated spectrum of each selected result that has one, in
 // a table that `predict` reads. A bad scan is left out, lest it be judged afresh. It returns the seqs that it wrote.
-func Spectra(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) (held []uint64, err error) {
+func Spectra(
+	ctx context.Context,
+	w io.Writer,
+	format table.Format,
+	from replay.Recording,
+	only replay.Selection,
+) (held []uint64, err error) {
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	var first spectrum.Spectrum

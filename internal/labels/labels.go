@@ -132,7 +132,10 @@ func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, seq
 			trouble = err
 		case replayed.Measured == nil:
 		case replayed.Measured.Image != nil:
-			return fmt.Errorf("result %d is a tray, and a label is for one spectrum: scan it with --declared, and see `export kernels`", replayed.Recorded.Seq)
+			return fmt.Errorf(
+				"result %d is a tray, and a label is for one spectrum: scan it with --declared, and see `export kernels`",
+				replayed.Recorded.Seq,
+			)
 		case replayed.Measured.Fault != "":
 			return fmt.Errorf("result %d is a bad scan, which nothing can be learnt from: %s", replayed.Recorded.Seq, replayed.Measured.Fault)
 		default:

@@ -84,7 +84,12 @@ func (s *Station) openMetrics() error {
 	if err != nil {
 		return fmt.Errorf("metrics.listen: %w", err)
 	}
-	server := &http.Server{Handler: metrics.Handler(s.Status), ReadTimeout: 10 * time.Second, WriteTimeout: 10 * time.Second, MaxHeaderBytes: 16 << 10}
+	server := &http.Server{
+		Handler:        metrics.Handler(s.Status),
+		ReadTimeout:    10 * time.Second,
+		WriteTimeout:   10 * time.Second,
+		MaxHeaderBytes: 16 << 10,
+	}
 	go func() { _ = server.Serve(listener) }()
 	s.closers = append(s.closers, server.Close)
 	return nil

@@ -53,7 +53,11 @@ func (u *unit) status() api.Instrument {
 		status.NoiseRise = memory.Noise / memory.FirstNoise
 	}
 	if control := state.Memory.Control; control != nil {
-		status.Control = &api.Control{ControlPlan: control.ControlPlan, Latest: control.Latest, Due: now >= state.ControlDue && !state.TakesOwnControl()}
+		status.Control = &api.Control{
+			ControlPlan: control.ControlPlan,
+			Latest:      control.Latest,
+			Due:         now >= state.ControlDue && !state.TakesOwnControl(),
+		}
 	}
 	if u.plc != nil {
 		status.PLC = new(u.plc.Status())
