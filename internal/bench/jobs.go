@@ -95,9 +95,8 @@ func train(r *runner) []row {
 
 func drain(r *runner) []row {
 	f := r.benchmark(e2ePackage, "Drain", 2, 1)
-	return []row{
-		race("100,000 results into Mosquitto", f.seconds("Drain/station drain-ns"), "bare paho", f.seconds("Drain/bare drain-ns"), 0.7),
-	}
+	ours, bare := f.seconds("Drain/station drain-ns"), f.seconds("Drain/bare drain-ns")
+	return []row{race("100,000 results into Mosquitto", ours, "bare paho", bare, 0.7)}
 }
 
 func latency(r *runner) []row {

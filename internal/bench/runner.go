@@ -54,17 +54,10 @@ func (f figures) get(name string) float64 {
 // seconds gets a figure that is in nanoseconds.
 func (f figures) seconds(name string) float64 { return f.get(name) / 1e9 }
 
-// benchmark gives the best of so many runs, each of so many calls. more are further arguments of `go test`.
-func (r *runner) benchmark(pkg, name string, runs, calls int, more ...string) figures {
-	args := []string{
-		"test",
-		pkg,
-		"-run=^$",
-		"-bench=^Benchmark" + name + "$",
-		fmt.Sprint("-count=", runs),
-		fmt.Sprintf("-benchtime=%dx", calls),
-	}
-	return figures{parseBenchmarks(r.output("go", append(args, more...)...)), r}
+// benchmark gives the best of so many runs, each of so many calls.
+func (r *runner) benchmark(pkg, name string, runs, calls int) figures {
+	count, length := fmt.Sprint("-count=", runs), fmt.Sprintf("-benchtime=%dx", calls)
+	return figures{parseBenchmarks(r.output("go", "test", pkg, "-run=^$", "-bench=^Benchmark"+name+"$", count, length)), r}
 }
 
 var benchmarkLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?[ \t]+\d+[ \t]+(.+)$`)
