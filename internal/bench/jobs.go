@@ -115,14 +115,14 @@ func station(r *runner) []row {
 	const million, tenth = "Station/million ", "Station/tenth "
 	f := r.benchmark(e2ePackage, "Station", 1, 1)
 	rows := []row{
-		under("anonymous memory, at its peak", f.get(million+"MB"), 50, megabytes),
+		under("anonymous memory, at its peak once ready", max(f.get(million+"MB"), f.get(tenth+"MB")), 50, megabytes),
 		under("share of a core when idle", f.get(million+"idle-percent"), 1, percent),
 		under("ready, with a million results", f.seconds(million+"ready-ns"), 1, duration),
 		under("ready after a kill", f.seconds(million+"killed-ns"), 1, duration),
 		growth("a search through all", f.seconds(million+"search-ns"), f.seconds(tenth+"search-ns"), inStep, duration),
 	}
 	// These are not to depend on the number of results; the check after a kill has to read them all.
-	rows[0].against = "a tenth: " + megabytes(f.get(tenth+"MB"))
+	rows[0].against = "a million: " + megabytes(f.get(million+"MB")) + "; a tenth: " + megabytes(f.get(tenth+"MB"))
 	rows[2].against = "a tenth: " + duration(f.seconds(tenth+"ready-ns"))
 	rows[3].against = "a tenth: " + duration(f.seconds(tenth+"killed-ns"))
 	return rows

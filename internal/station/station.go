@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -70,6 +71,8 @@ func Open(configuration *config.Config, version string, log *slog.Logger) (*Stat
 	if err := s.open(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
+	// Reading a model takes many times the memory that it keeps, and an idle station would be slow to give that back.
+	debug.FreeOSMemory()
 	return s, nil
 }
 
