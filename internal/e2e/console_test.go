@@ -186,7 +186,7 @@ func TestSigningInOverTLS(t *testing.T) {
 	stranger := visitor{t, trusting(pair), strings.TrimSuffix(address, "/"), ""}
 	credentials := func(name, password string) string { return fmt.Sprintf(`{"name": %q, "password": %q}`, name, password) }
 	operator, administrator := stranger, stranger
-	operator.secret = stranger.want(200, "POST", "/api/login", credentials("li wei", password)).field("session")
+	operator.secret = stranger.want(200, "POST", "/api/login", credentials("Day Shift", password)).field("session")
 	administrator.secret = stranger.want(200, "POST", "/api/login", credentials("root", password)).field("session")
 	stranger.want(401, "GET", "/api/status", "")
 	operator.want(403, "GET", "/api/status", "", "Host", "localhost")

@@ -80,7 +80,14 @@ func (r *recorder) flush() {
 
 // rest is called when nobody waits for the instrument, and so can wait for the disk.
 func (r *recorder) rest() {
-	if r.flush(); r.file != nil && time.Since(r.syncedAt) > syncEvery {
+	if r.flush(); time.Since(r.syncedAt) > syncEvery {
+		r.sync()
+	}
+}
+
+// sync puts the frames on the disk, where they outlive a power cut.
+func (r *recorder) sync() {
+	if r.file != nil {
 		defer r.writing()()
 		r.syncedAt = time.Now()
 		r.check(r.file.Sync())

@@ -64,7 +64,10 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 		return reply{err: err}
 	}
 	u.recorder.write(session.Item{Result: entry.JSON})
-	u.recorder.flush()
+	if u.recorder.flush(); measured.Consignment != "" {
+		// Its evidence needs these frames.
+		u.recorder.sync()
+	}
 
 	u.lastFailure = ""
 	u.tally.Add(answer)
