@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"spectrad/internal/api"
+	"spectrad/internal/console"
 	"spectrad/internal/evidence"
 	"spectrad/internal/lineup"
 	"spectrad/internal/rescue"
@@ -17,7 +18,7 @@ import (
 	"spectrad/store/session"
 )
 
-// Backup makes a new data folder with the store, the station's key, its models
+// Backup makes a new data folder with the store, the station's key, its users, its models
 // and the session files. It appears under its name only when it is whole.
 func (a Archive) Backup(ctx context.Context, target string) error {
 	target = filepath.Clean(target)
@@ -40,7 +41,7 @@ func (a Archive) Backup(ctx context.Context, target string) error {
 	}
 	// The store may say that a model on the shelf is the one in use.
 	names, _ := fs.Glob(os.DirFS(a.Dir), lineup.ShelfFolder+"/*.model")
-	names = append(names, evidence.KeyName)
+	names = append(names, evidence.KeyName, console.UsersFile)
 	for _, file := range files {
 		// The station may thin a file in the meantime.
 		names = append(names, filepath.Join(session.FolderName, filepath.Base(file.Path)))

@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	usersFile = "console-users.json"
+	// UsersFile is that of the users within a data folder.
+	UsersFile = "console-users.json"
 	maxUsers  = 1000
 	maxName   = 64
 	// minPassword counts characters, and maxPassword the bytes that bcrypt takes.
@@ -39,7 +40,7 @@ type User struct {
 
 // Users lists a data folder's users. The file is read anew at every request, so a change needs no restart.
 func Users(dataDir string) (users []User, err error) {
-	path := filepath.Join(dataDir, usersFile)
+	path := filepath.Join(dataDir, UsersFile)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -108,5 +109,5 @@ func writeUsers(dataDir string, users []User) error {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(dataDir, usersFile), append(text, '\n'), 0o600)
+	return renameio.WriteFile(filepath.Join(dataDir, UsersFile), append(text, '\n'), 0o600)
 }
