@@ -66,7 +66,7 @@ func TestConvertDescribesACube(t *testing.T) {
 		Rows, Cols, Bands int
 		X                 []float64
 		BandMean          []float64 `json:"band_mean"`
-	}](t, spectrad(t, "convert", "--json", testenv.Shared(t, "data/kernels/cubes/maize_kernel/corn-kernel-hyperspectral.raw")))[0]
+	}](t, spectrad(t, "convert", "--json", testenv.Shared(t, "data/kernels/cubes/maize_kernel/maize_b73.raw")))[0]
 	if got.Rows != 31 || got.Cols != 43 || got.Bands != 580 || len(got.X) != 580 || len(got.BandMean) != 580 {
 		t.Errorf("got %d × %d × %d with %d means", got.Rows, got.Cols, got.Bands, len(got.BandMean))
 	}

@@ -14,14 +14,11 @@ import (
 	"spectrad/internal/testenv"
 )
 
-// The limits are lower than the ASD's. These instruments do not see the visible
-// range, without which the model is right on only four in five of the clean
-// rows, and noise turns some of its many near ties.
 func TestLeavesGoThroughTheFibreSpectrometers(t *testing.T) {
 	t.Parallel()
 	l := trainOnLeaves(t, "leaf_species_asd.csv", "nm", 900, 1700)
 	for _, driver := range []string{"insion", "ocean"} {
-		t.Run(driver, func(t *testing.T) { l.replay(t, driver, `trigger = "continuous"`, 0.75, 0.92) })
+		t.Run(driver, func(t *testing.T) { l.replay(t, driver, `trigger = "continuous"`, 0.9, 0.97) })
 	}
 }
 

@@ -14,9 +14,10 @@ import (
 	"spectrad/internal/record"
 )
 
+// Fewer need be right than on the ASD, since these spectra tell the species apart less well even when clean.
 func TestLeavesGoThroughTheFTIRAndOutOfMosquitto(t *testing.T) {
 	t.Parallel()
-	results := trainOnLeaves(t, "leaf_species_ftir.csv", "cm-1", 600, 4000).replay(t, "ftir", `trigger = "continuous"`, 0.7, 0.97)
+	results := trainOnLeaves(t, "leaf_species_ftir.csv", "cm-1", 600, 4000).replay(t, "ftir", `trigger = "continuous"`, 0.8, 0.97)
 	for _, result := range results {
 		if result.Scans != 30 || !result.BackgroundUnchecked || len(result.Files) != 1 {
 			t.Fatalf("got %+v", result)
