@@ -5,12 +5,13 @@ ARCHES ?= amd64 arm64 arm7
 DIST ?= dist
 FUZZTIME ?= 30s
 PREFIX ?= /usr/local
-NFPM ?= go run github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
+NFPM_PACKAGE := github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
+NFPM ?= go run $(NFPM_PACKAGE)
 
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
-.PHONY: build dist install demo test bench fuzz soak lint lint-console clean
+.PHONY: build dist nfpm install demo test bench fuzz soak lint lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -24,6 +25,9 @@ dist: build
 		PACKAGE_ARCH=$$arch PACKAGE_VERSION=$(PACKAGE_VERSION) PACKAGE_BINARY=$(DIST)/spectrad-linux-$$arch PACKAGE_CONFIG=$(DIST)/spectrad.toml \
 			$(NFPM) package --config systemd/deb/nfpm.yaml --packager deb --target $(DIST); \
 	done
+
+nfpm:
+	go install $(NFPM_PACKAGE)
 
 # It builds only if there is no binary, since under sudo Go is seldom on the path.
 install: $(if $(wildcard bin/spectrad),,build)

@@ -109,10 +109,10 @@ func reportGrainLot(w io.Writer, s *station.Station) {
 	if err != nil {
 		return
 	}
-	fmt.Fprintf(w, "Watch the grain line there too. A simulated imager has added %d kernels of synthetic rice to the lot %q.\n",
-		lot.Count, lot.Lot)
-	if lot.Purity != nil {
-		fmt.Fprintf(w, "So far, from %.1f%% to %.1f%% of it is as declared: %s.\n", 100*lot.Purity.Low, 100*lot.Purity.High, lot.Verdict)
+	fmt.Fprintf(w, "Watch the grain line there too. A simulated imager adds trays of synthetic rice to the lot %q.\n", lot.Lot)
+	if lot.Purity != nil && lot.Count > 0 {
+		fmt.Fprintf(w, "Of its %d kernels so far, from %.1f%% to %.1f%% are as declared: %s.\n",
+			lot.Count, 100*lot.Purity.Low, 100*lot.Purity.High, lot.Verdict)
 	}
 	fmt.Fprintln(w)
 }

@@ -65,9 +65,10 @@ func TestThePackageInstallsUpgradesAndLeavesTheData(t *testing.T) {
 	}
 	testenv.Program(t, "dpkg")
 	testenv.Program(t, "systemd-analyze")
-	dist := t.TempDir()
+	// Left to itself, make would fetch nfpm.
+	dist, nfpm := t.TempDir(), testenv.Program(t, "nfpm")
 	for _, version := range []string{"1", "2"} {
-		runMake(t, "dist", "DIST="+dist, "ARCHES="+runtime.GOARCH, "PACKAGE_VERSION="+version)
+		runMake(t, "dist", "NFPM="+nfpm, "DIST="+dist, "ARCHES="+runtime.GOARCH, "PACKAGE_VERSION="+version)
 	}
 	program, err := elf.Open(filepath.Join(dist, "spectrad-linux-"+runtime.GOARCH))
 	if err != nil {
