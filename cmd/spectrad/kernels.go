@@ -19,10 +19,6 @@ import (
 	"spectrad/pipeline/imaging"
 )
 
-type imageCommands struct {
-	Kernels kernelsCommand `cmd:"" help:"Find, measure and name the kernels in an image."`
-}
-
 type kernelsCommand struct {
 	Image       string     `arg:"" help:"A .hips file, an ENVI cube, a photograph, or a folder of them."`
 	Model       string     `placeholder:"MODEL" help:"Name each kernel with this model."`

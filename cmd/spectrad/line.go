@@ -14,7 +14,7 @@ import (
 type lineCommand struct {
 	configFlag     `embed:""`
 	instrumentFlag `embed:""`
-	Picture        string `placeholder:"FILE" help:"Save an imager's latest tray as a PNG, with its kernels outlined and named."`
+	Overlay        string `placeholder:"PICTURE" help:"Save an imager's latest tray as a PNG, with its kernels outlined and named."`
 	Trends         bool   `help:"List the lamp's level and the control sample's readings instead."`
 	jsonFlag       `embed:""`
 }
@@ -27,15 +27,15 @@ func (c *lineCommand) Run(ctx context.Context, std streams) error {
 	if c.Trends {
 		return c.printTrends(ctx, client, std)
 	}
-	line, err := client.Line(ctx, c.Instrument, c.Picture != "")
+	line, err := client.Line(ctx, c.Instrument, c.Overlay != "")
 	if err != nil {
 		return fromStation(err)
 	}
-	if c.Picture != "" {
+	if c.Overlay != "" {
 		if line.Picture == nil {
 			return errors.New("there is no picture, since the instrument's latest result is not of a tray")
 		}
-		if err := saveStream(c.Picture, io.NopCloser(bytes.NewReader(line.Picture))); err != nil {
+		if err := saveStream(c.Overlay, io.NopCloser(bytes.NewReader(line.Picture))); err != nil {
 			return err
 		}
 		line.Picture = nil

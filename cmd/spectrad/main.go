@@ -17,20 +17,6 @@ import (
 // version is set by the Makefile.
 var version = "devel"
 
-type commands struct {
-	Version kong.VersionFlag `help:"Print the version and exit."`
-
-	Station    stationCommands    `embed:"" group:"Running a station:"`
-	Console    consoleCommands    `embed:"" group:"What the console does:"`
-	Recordings recordingCommands  `embed:"" group:"Looking back:"`
-	Upkeep     upkeepCommands     `embed:"" group:"Looking after the data:"`
-	Models     modelCommands      `embed:"" group:"Models:"`
-	Reports    reportCommands     `embed:"" group:"Models:"`
-	Images     imageCommands      `embed:"" group:"Files:"`
-	Files      fileCommands       `embed:"" group:"Files:"`
-	Simulators simulationCommands `embed:"" group:"Simulators:"`
-}
-
 // streams are where a command reads and writes. Results go to out; logs,
 // progress and prompts go to log.
 type streams struct {

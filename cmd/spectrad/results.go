@@ -14,7 +14,7 @@ import (
 
 type resultsCommand struct {
 	configFlag `embed:""`
-	After      uint64 `placeholder:"SEQ" help:"Only the results after this one."`
+	From       uint64 `placeholder:"SEQ" help:"The first result."`
 	jsonFlag   `embed:""`
 }
 
@@ -24,7 +24,7 @@ func (c *resultsCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	out, count := bufio.NewWriter(std.out), 0
-	for result, err := range folder.History(ctx, c.After) {
+	for result, err := range folder.History(ctx, max(c.From, 1)-1) {
 		switch count++; {
 		case err == nil && c.JSON:
 			_, err = fmt.Fprintf(out, "%s\n", result)

@@ -19,7 +19,7 @@ type scanCommand struct {
 	Declared       string            `placeholder:"LABEL" help:"What the sample is said to be."`
 	Consignment    string            `placeholder:"ID" help:"File the sample as a piece of this consignment, whose declaration it takes."`
 	Operator       string            `placeholder:"NAME" help:"Who measures. A piece of a consignment needs it."`
-	Value          map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"Label the sample for training, as in species=oak. Repeat it for the specimen."`
+	Attach         map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"Label the sample for training, as in species=oak. Repeat it for the specimen."`
 	Spectrum       bool              `help:"Add the calibrated spectrum."`
 	jsonFlag       `embed:""`
 }
@@ -30,7 +30,7 @@ func (c *scanCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	scan := api.Order{Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared, Spectrum: c.Spectrum}
-	scan.Consignment, scan.Operator, scan.Values = c.Consignment, c.Operator, c.Value
+	scan.Consignment, scan.Operator, scan.Values = c.Consignment, c.Operator, c.Attach
 	operator := bufio.NewReader(std.in)
 	reply, err := order(ctx, client, scan, std)
 	for err == nil && reply.Open != nil {

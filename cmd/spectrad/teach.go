@@ -12,7 +12,7 @@ import (
 )
 
 type teachCommand struct {
-	Status teachStatusCommand `cmd:"" help:"Count the labelled specimens of each class. Collect them with scan --value."`
+	Status teachStatusCommand `cmd:"" help:"Count the labelled specimens of each class. Collect them with scan --attach."`
 	Train  teachTrainCommand  `cmd:"" help:"Have the station train on its labelled samples, while it goes on measuring."`
 	Models teachModelsCommand `cmd:"" help:"List the models that the station has trained or was given."`
 }

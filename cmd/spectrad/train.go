@@ -41,7 +41,7 @@ type trainCommand struct {
 }
 
 type setupFlags struct {
-	Instrument string  `placeholder:"TEXT" help:"The instrument's make and model."`
+	Instrument string  `name:"instrument-type" placeholder:"TEXT" help:"The instrument's make and model."`
 	Accessory  string  `placeholder:"TEXT" help:"The probe or sampling accessory."`
 	Resolution float64 `placeholder:"X" help:"The resolution, in the unit of the axis."`
 	Spots      int     `placeholder:"N" help:"How many spots were averaged into each row."`

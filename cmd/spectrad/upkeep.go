@@ -9,13 +9,6 @@ import (
 	"spectrad/store"
 )
 
-type upkeepCommands struct {
-	Resend     resendCommand     `cmd:"" help:"Publish results again."`
-	Backup     backupCommand     `cmd:"" help:"Copy the data folder, also while the station runs."`
-	Verify     verifyCommand     `cmd:"" help:"Check a data folder for damage, or an evidence file's signature and answers."`
-	CheckStore checkStoreCommand `cmd:"" hidden:""`
-}
-
 type resendCommand struct {
 	configFlag `embed:""`
 	From       uint64 `required:"" placeholder:"SEQ" help:"The first result to send again. All later ones follow."`

@@ -43,7 +43,7 @@ func TestTeachingOnThePage(t *testing.T) {
 	b.tap("#train")
 	b.see("#trainer .notice", "specimens")
 
-	// Ten specimens each of two species, and five of a third, come in through the API, as they would from `scan --value`.
+	// Ten specimens each of two species, and five of a third, come in through the API, as they would from `scan --attach`.
 	client := api.NewClient(filepath.Join(s.dir, "data"))
 	for row := 10; row < 110; row += 2 {
 		if kind := row / 2 % 5; kind == 0 || kind == 3 || (kind == 4 && row < 60) {
@@ -53,7 +53,7 @@ func TestTeachingOnThePage(t *testing.T) {
 			}
 		}
 	}
-	s.do("scan", "--sample", "T-001b", "--value", "species=dalbergia  Retusa", "--value", "specimen=T-001a")
+	s.do("scan", "--sample", "T-001b", "--attach", "species=dalbergia  Retusa", "--attach", "specimen=T-001a")
 	want := api.Collected{Label: "Dalbergia retusa", Specimens: 11, Samples: 12}
 	got := jsonLines[api.Collection](t, s.do("teach", "status", "--json"))[0].Classes
 	if len(got) != 3 || got[0].Wanted != 5 || got[2] != want {

@@ -70,17 +70,17 @@ func TestTransferOfCornProtein(t *testing.T) {
 }
 
 func TestTransferRecordsTheSecondSetUp(t *testing.T) {
-	dir, model := trainOnPeaks(t, "--value", "density", "--instrument", "Bench 1", "--note", "Sand first")
+	dir, model := trainOnPeaks(t, "--value", "density", "--instrument-type", "Bench 1", "--note", "Sand first")
 	first, adapted := filepath.Join(dir, "train.csv"), filepath.Join(dir, "adapted")
 	second := writeFile(t, dir, "second.csv", peakTable(threeTimbers, 12, 1.2))
 	transfer := func(model string, flags ...string) outcome {
 		return try(t, append([]string{"transfer", model, first, second}, flags...)...)
 	}
-	transfer(model, "--output", adapted).wantFailure(t, 2, "--instrument")
-	transfer(model, "--output", model, "--instrument", "Bench 2").wantFailure(t, 2, "--output")
-	transfer(model, "--output", adapted, "--instrument", "Bench 2", "--match", "site").wantFailure(t, 1, "needs 5 or more")
-	wantPhrases(t, transfer(model, "--output", adapted, "--instrument", "Bench 2").stdout, "36 samples", "Difference", "first instrument")
-	transfer(adapted, "--output", adapted+"2", "--instrument", "Bench 3").wantFailure(t, 1, "transferred already")
+	transfer(model, "--output", adapted).wantFailure(t, 2, "--instrument-type")
+	transfer(model, "--output", model, "--instrument-type", "Bench 2").wantFailure(t, 2, "--output")
+	transfer(model, "--output", adapted, "--instrument-type", "Bench 2", "--match", "site").wantFailure(t, 1, "needs 5 or more")
+	wantPhrases(t, transfer(model, "--output", adapted, "--instrument-type", "Bench 2").stdout, "36 samples", "Difference", "first instrument")
+	transfer(adapted, "--output", adapted+"2", "--instrument-type", "Bench 3").wantFailure(t, 1, "transferred already")
 
 	r := reportOf(t, "inspect", adapted)
 	now, was := r.Setup, r.Transferred

@@ -79,7 +79,7 @@ func TestWatchingALineOnThePage(t *testing.T) {
 	b.look("tray-explained")
 
 	picture := filepath.Join(s.dir, "tray.png")
-	got := jsonLines[api.Line](t, s.do("line", "--json", "--picture", picture))[0]
+	got := jsonLines[api.Line](t, s.do("line", "--json", "--overlay", picture))[0]
 	if file, _ := os.ReadFile(picture); got.Latest.Sample != "tray-3" || got.KernelsAMinute <= 0 ||
 		!strings.HasPrefix(string(file), "\x89PNG") {
 		t.Errorf("the line is %+v", got)

@@ -10,14 +10,6 @@ import (
 	"spectrad/pipeline"
 )
 
-type recordingCommands struct {
-	Replay  replayCommand  `cmd:"" help:"Recompute a recording's results, or try another model on it."`
-	Explain explainCommand `cmd:"" help:"Follow one answer from raw counts to the limit that decided it."`
-	Export  exportCommand  `cmd:"" help:"Write results, spectra, a training table or a replayable excerpt."`
-	Label   labelCommand   `cmd:"" help:"Attach laboratory values to stored samples."`
-	Key     keyCommand     `cmd:"" help:"Print the public key that the station's evidence is checked against."`
-}
-
 // openRecording opens a session file or a data folder.
 func openRecording(ctx context.Context, path string) (replay.Recording, error) {
 	info, err := os.Stat(path)

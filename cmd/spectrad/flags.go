@@ -12,19 +12,6 @@ import (
 	"spectrad/internal/station"
 )
 
-type stationCommands struct {
-	Demo      demoCommand      `cmd:"" help:"Run a simulated station on synthetic spectra."`
-	Init      initCommand      `cmd:"" help:"Write a commented configuration."`
-	Check     checkCommand     `cmd:"" help:"Try out the instruments, the models and the broker. Put the white tile in place first."`
-	Run       runCommand       `cmd:"" help:"Run the station."`
-	Status    statusCommand    `cmd:"" help:"Show how the running station stands."`
-	Reference referenceCommand `cmd:"" help:"Take the dark or white reference that is in place now."`
-	Scan      scanCommand      `cmd:"" help:"Measure a sample."`
-	Control   controlCommand   `cmd:"" help:"Register and measure a control sample."`
-	Model     modelCommand     `cmd:"" help:"Change the running station's model."`
-	Results   resultsCommand   `cmd:"" help:"Print the stored results."`
-}
-
 // configFlag names a station. Embed it in a command with `embed:""`.
 type configFlag struct {
 	Config string `short:"c" placeholder:"FILE" default:"spectrad.toml" env:"SPECTRAD_CONFIG" help:"The station's configuration (${default})."`
