@@ -88,6 +88,7 @@ linters:
             - spectrad/internal/spectrum
             - spectrad/internal/record
             - spectrad/internal/formats
+            - spectrad/internal/textfile
             - spectrad/drivers$
             - spectrad/drivers/link
             - spectrad/simulators
@@ -110,7 +111,7 @@ linters:
         store:
           list-mode: lax
           files: ["${base-path}/store/**", "${base-path}/internal/api/**", "${base-path}/internal/config/**", "!$test"]
-          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/store]
+          allow: [spectrad/internal/spectrum, spectrad/internal/record, spectrad/internal/textfile, spectrad/store]
           deny: *ours
         train:
           list-mode: lax
@@ -119,6 +120,7 @@ linters:
             - spectrad/internal/spectrum
             - spectrad/internal/record
             - spectrad/internal/vec
+            - spectrad/internal/textfile
             - spectrad/internal/train
             - spectrad/models
             - spectrad/pipeline

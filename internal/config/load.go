@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -12,8 +11,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"spectrad/internal/textfile"
 )
 
 // maxFileSize holds for the configuration and the small files that it names.
@@ -21,7 +20,7 @@ const maxFileSize = 1 << 20
 
 // Load reads and checks a configuration. It opens none of the files named in it.
 func Load(path string) (*Config, error) {
-	text, err := readText(path)
+	text, err := textfile.Read(path, maxFileSize)
 	if errors.Is(err, os.ErrNotExist) {
 		return nil, fmt.Errorf("there is no configuration at %s: `spectrad init` writes one", path)
 	}
@@ -54,19 +53,6 @@ func Parse(text []byte, dir string) (*Config, error) {
 	}
 	config.placeFolders(dir)
 	return config, config.settle()
-}
-
-func readText(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxFileSize+1))
-	if len(text) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB", path)
-	}
-	return text, err
 }
 
 // explain gives a decoding error its line, and an unknown key its nearest known one.

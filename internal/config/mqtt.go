@@ -11,6 +11,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"spectrad/internal/textfile"
 )
 
 // MQTT says where results are published.
@@ -147,7 +149,7 @@ func (m *MQTT) Secrets() (password string, security *tls.Config, err error) {
 	}
 	security = &tls.Config{MinVersion: tls.VersionTLS12}
 	if m.CAFile != "" {
-		pem, err := readText(string(m.CAFile))
+		pem, err := textfile.Read(string(m.CAFile), maxFileSize)
 		if err != nil {
 			return "", nil, fmt.Errorf("mqtt.ca_file: %w", err)
 		}

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+
+	"spectrad/internal/textfile"
 )
 
 // Path is a file or folder. A relative one starts at the configuration's
@@ -33,7 +35,7 @@ func (p Path) from(dir string) Path {
 
 // Secret reads a file that holds one line, without its line ending.
 func (p Path) Secret() (string, error) {
-	text, err := readText(string(p))
+	text, err := textfile.Read(string(p), maxFileSize)
 	if err != nil {
 		return "", err
 	}

@@ -7,15 +7,13 @@ import (
 	"encoding/pem"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"spectrad/internal/textfile"
 	"spectrad/store"
 )
 
@@ -60,12 +58,7 @@ func TrustedKey(path string) (ed25519.PublicKey, error) {
 }
 
 func readKey[Key any](path string, parse func([]byte) (any, error)) (key Key, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return key, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxKeyFile))
+	text, err := textfile.Read(path, maxKeyFile)
 	if err != nil {
 		return key, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"spectrad/internal/spectrum"
+	"spectrad/internal/textfile"
 	"spectrad/models/linear"
 	"spectrad/pipeline"
 )
@@ -96,12 +97,12 @@ type Names map[string][]string
 
 // LoadNames reads a TOML file with lines such as "Dalbergia retusa" = ["cocobolo"].
 func LoadNames(path string) (Names, error) {
-	text, err := readText(path)
+	text, err := textfile.Read(path, maxTOML)
 	if err != nil {
 		return nil, err
 	}
 	var names Names
-	if err := decodeTOML(text, &names); err != nil {
+	if err := decodeTOML(string(text), &names); err != nil {
 		return nil, fmt.Errorf(`%s: %w; a line should read "Dalbergia retusa" = ["cocobolo"]`, path, err)
 	}
 	return names, nil

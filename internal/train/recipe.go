@@ -4,17 +4,15 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"spectrad/internal/textfile"
 )
 
 //go:embed recipes/*.toml
@@ -79,28 +77,14 @@ func LoadRecipe(name string) (*Recipe, error) {
 	if text, err := builtIn.ReadFile("recipes/" + strings.ToLower(name) + ".toml"); err == nil {
 		return ParseRecipe(strings.ToLower(name), string(text))
 	}
-	text, err := readText(name)
+	text, err := textfile.Read(name, maxTOML)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w, and no file has that name; `spectrad recipes` lists them", unknownName("recipe", name, BuiltInRecipes()))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return ParseRecipe(filepath.Base(name), text)
-}
-
-// readText reads a small file that a person typed, with or without a byte order mark.
-func readText(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxTOML+1))
-	if len(text) > maxTOML {
-		return "", fmt.Errorf("%s is larger than the limit of %d kB", path, maxTOML>>10)
-	}
-	return string(text), err
+	return ParseRecipe(filepath.Base(name), string(text))
 }
 
 func decodeTOML(text string, v any) error {

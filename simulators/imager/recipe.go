@@ -1,21 +1,19 @@
 package imager
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"spectrad/internal/spectrum"
+	"spectrad/internal/textfile"
 	"spectrad/simulators/tray"
 )
 
@@ -41,18 +39,13 @@ type recipe struct {
 	Seed        uint64             `toml:"seed"`
 }
 
-func loadRecipe(path string, size int64) (*Source, error) {
-	if size > maxRecipe {
-		return nil, fmt.Errorf("%s is larger than the limit of %d KiB", path, maxRecipe>>10)
-	}
-	file, err := os.Open(path)
+func loadRecipe(path string) (*Source, error) {
+	text, err := textfile.Read(path, maxRecipe)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
 	r := recipe{Trays: 10, Rows: 384, Cols: 512, Kernels: 40, Seed: 1}
-	text := transform.NewReader(io.LimitReader(file, maxRecipe), unicode.BOMOverride(transform.Nop))
-	err = toml.NewDecoder(text).DisallowUnknownFields().Decode(&r)
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&r)
 	if unknown := new(toml.StrictMissingError); errors.As(err, &unknown) {
 		err = fmt.Errorf("unknown key %q; there are trays, rows, cols, kernels, mix, touching, overlap, dust, cross_border and seed",
 			strings.Join(unknown.Errors[0].Key(), "."))

@@ -35,7 +35,7 @@ func Load(path string, stated formats.Options) (*Source, error) {
 		return nil, err
 	}
 	if !info.IsDir() && strings.EqualFold(filepath.Ext(path), ".toml") {
-		return loadRecipe(path, info.Size())
+		return loadRecipe(path)
 	}
 	s, paths := new(Source), []string{path}
 	if info.IsDir() {
