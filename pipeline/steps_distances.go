@@ -31,9 +31,9 @@ func (d *LogDistances) Prepare(in int) (out, scratch int, err error) {
 func (d *LogDistances) Apply(dst, src, _ []float64) {
 	// Centres lie about 1 apart. Without this allowance, one chance hit would make a geometric mean 0.
 	const near = 0.01
-	for i := range dst {
-		dst[i] = d.Weight * math.Log(vec.SquaredDistance(src, d.Centres[i*len(src):][:len(src)])+near*near) / 2
-	}
+	vec.SquaredDistancesTo(dst, d.Centres, src)
+	vec.LogAbove(dst, dst, near*near)
+	vec.Rescale(dst, dst, 0, d.Weight/2)
 }
 
 // Novelty gives the Mahalanobis distance from a set of rows that is described by its

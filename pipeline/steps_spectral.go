@@ -107,19 +107,8 @@ const flatness = 1e-9
 // centre writes src less its mean to dst, and returns the sum of squares of
 // dst. That is NaN for a flat spectrum, so that nothing can be scaled by it.
 func centre(dst, src []float64) (squares float64) {
-	var a, b, c, d float64
-	rest := src
-	for ; len(rest) >= 4; rest = rest[4:] {
-		a, b, c, d = a+rest[0], b+rest[1], c+rest[2], d+rest[3]
-	}
-	for _, v := range rest {
-		a += v
-	}
-	mean := (a + b + c + d) / float64(len(src))
-	dst = dst[:len(src)]
-	for i, v := range src {
-		dst[i] = v - mean
-	}
+	mean := vec.Sum(src) / float64(len(src))
+	vec.Rescale(dst, src, -mean, 1)
 	squares = vec.Dot(dst, dst)
 	if squares <= flatness*flatness*mean*mean*float64(len(src)) {
 		return math.NaN()
@@ -135,14 +124,11 @@ type SNV struct{}
 func (*SNV) Kind() string { return "snv" }
 
 // Prepare implements Step.
-func (*SNV) Prepare(in int) (out, scratch int, err error) { return in, in, nil }
+func (*SNV) Prepare(in int) (out, scratch int, err error) { return in, 0, nil }
 
 // Apply implements Step.
-func (*SNV) Apply(dst, src, scratch []float64) {
-	centred := scratch[:len(src)]
-	factor := math.Sqrt(float64(len(src)-1) / centre(centred, src))
-	clear(dst)
-	vec.Axpy(factor, centred, dst)
+func (*SNV) Apply(dst, src, _ []float64) {
+	vec.Rescale(dst, dst, 0, math.Sqrt(float64(len(src)-1)/centre(dst, src)))
 }
 
 // MSC is multiplicative scatter correction: a spectrum is regressed on the
@@ -176,9 +162,7 @@ func (m *MSC) Apply(dst, src, _ []float64) {
 		return
 	}
 	slope, level := vec.Dot(dst, m.centred)/m.squares, m.Reference[0]-m.centred[0]
-	for i, v := range dst {
-		dst[i] = v/slope + level
-	}
+	vec.Rescale(dst, dst, level*slope, 1/slope)
 }
 
 // MinMax stretches each spectrum to run from 0 to 1.

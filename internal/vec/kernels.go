@@ -23,18 +23,30 @@ func distanceKernel(x, y *float64, n int) float64
 //go:noescape
 func expKernel(dst, x *float64, n int, scale float64, constants *float64)
 
-// dot4Kernel sets sums to the inner products of four rows with x.
+//go:noescape
+func sumKernel(x *float64, n int) float64
+
+//go:noescape
+func rescaleKernel(dst, x *float64, n int, shift, factor float64)
+
+// dotsKernel adds to y alpha times the inner product of each row with x. Here
+// rows is the multiple of four, and n is any number from four up: see lastValues.
 //
 //go:noescape
-func dot4Kernel(sums *[4]float64, a *float64, stride int, x *float64, n int)
+func dotsKernel(y *float64, rows int, a *float64, stride int, x *float64, n int, mask *uint64, alpha float64)
+
+// distancesKernel is like dotsKernel, but sets y to squared distances.
+//
+//go:noescape
+func distancesKernel(y *float64, rows int, a *float64, stride int, x *float64, n int, mask *uint64)
 
 // combineKernel adds to y alpha times the sum of k > 0 rows weighted by x.
 //
 //go:noescape
 func combineKernel(y *float64, n int, alpha float64, x *float64, k int, a *float64, stride int)
 
-// mirror4Kernel does the work of dot4Kernel and, in the same pass over the four
-// rows, adds them to y with the given weights.
+// mirror4Kernel sets sums to the inner products of four rows with x and, in the
+// same pass, adds them to y with the given weights.
 //
 //go:noescape
 func mirror4Kernel(sums *[4]float64, a *float64, stride int, x *float64, n int, weights, y *float64)

@@ -83,6 +83,30 @@ TEXT ·distanceKernel(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
+#define SUM(at, sum) VADDPD at(SI), sum, sum
+
+TEXT ·sumKernel(SB), NOSPLIT, $0-24
+	MOVQ x+0(FP), SI
+	MOVQ n+8(FP), CX
+	ZERO4(Y0, Y1, Y2, Y3)
+	SWEEP(SUM)
+	TOTAL
+	VMOVSD X0, ret+16(FP)
+	VZEROUPPER
+	RET
+
+#define RESCALE(at, v) VADDPD at(SI), Y4, v; VMULPD Y5, v, v; VMOVUPD v, at(DI)
+
+TEXT ·rescaleKernel(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), DI
+	MOVQ         x+8(FP), SI
+	MOVQ         n+16(FP), CX
+	VBROADCASTSD shift+24(FP), Y4
+	VBROADCASTSD factor+32(FP), Y5
+	SWEEP(RESCALE)
+	VZEROUPPER
+	RET
+
 // HORNER takes one more coefficient into each of the even (Y4) and odd (Y5)
 // halves of the polynomial, which run side by side in r² (Y6).
 #define HORNER(odd, even) \
@@ -138,51 +162,94 @@ loop:
 	VZEROUPPER
 	RET
 
-#define DOT4(at, s0, s1, s2, s3) \
-	VMOVUPD     at(DI), Y8;           \
-	VFMADD231PD at(SI), Y8, s0;       \
-	VFMADD231PD at(SI)(R8*1), Y8, s1; \
-	VFMADD231PD at(SI)(R8*2), Y8, s2; \
-	VFMADD231PD at(SI)(R9*1), Y8, s3
-
-TEXT ·dot4Kernel(SB), NOSPLIT, $0-40
-	MOVQ sums+0(FP), AX
-	MOVQ a+8(FP), SI
-	MOVQ stride+16(FP), R8
-	MOVQ x+24(FP), DI
-	MOVQ n+32(FP), CX
-	SHLQ $3, R8
-	LEAQ (R8)(R8*2), R9
-	ZERO4(Y0, Y1, Y2, Y3)
-	ZERO4(Y4, Y5, Y6, Y7)
-	SUBQ $8, CX
-	JLT  rest
-
-eight:
-	DOT4(0, Y0, Y1, Y2, Y3)
-	DOT4(32, Y4, Y5, Y6, Y7)
-	ADDQ $64, SI
-	ADDQ $64, DI
-	SUBQ $8, CX
-	JGE  eight
-
-rest:
-	ADDQ $8, CX
-	JEQ  done
-	DOT4(0, Y0, Y1, Y2, Y3)
-
-done:
-	VADDPD  Y4, Y0, Y0
-	VADDPD  Y5, Y1, Y1
-	VADDPD  Y6, Y2, Y2
-	VADDPD  Y7, Y3, Y3
-	TOTALS
-	VMOVUPD Y0, (AX)
-	VZEROUPPER
-	RET
-
 // ADDTO adds Y14 times sum to the four values at to.
 #define ADDTO(to, sum) VFMADD213PD to, Y14, sum; VMOVUPD sum, to
+
+// ROWS takes the R12 rows at R13, R8 values apart, four at a time against the
+// R10 values at BX. LAST begins a row's sum with its last four values, STEP(row,
+// sum) adds those that face Y8, and STORE has the four totals in Y0.
+#define ROWS(LAST, STEP, STORE) \
+	SHLQ    $3, R8;                 \
+	LEAQ    (R8)(R8*2), R9;         \
+	LEAQ    -32(R10*8), R11;        \
+	VMOVUPD (BX)(R11*1), Y9;        \
+	DECQ    R10;                    \
+	ANDQ    $-4, R10;               \
+rows:                               \
+	LEAQ    (R13)(R11*1), SI;       \
+	LAST((SI), Y4);                 \
+	LAST((SI)(R8*1), Y5);           \
+	LAST((SI)(R8*2), Y6);           \
+	LAST((SI)(R9*1), Y7);           \
+	ZERO4(Y0, Y1, Y2, Y3);          \
+	MOVQ    R13, SI;                \
+	MOVQ    BX, DI;                 \
+	LEAQ    -8(R10), CX;            \
+	TESTQ   CX, CX;                 \
+	JLT     rest;                   \
+eight:                              \
+	FOUR(STEP, 0, Y0, Y1, Y2, Y3);  \
+	FOUR(STEP, 32, Y4, Y5, Y6, Y7); \
+	ADDQ    $64, SI;                \
+	ADDQ    $64, DI;                \
+	SUBQ    $8, CX;                 \
+	JGE     eight;                  \
+rest:                               \
+	ADDQ    $8, CX;                 \
+	JEQ     total;                  \
+	FOUR(STEP, 0, Y0, Y1, Y2, Y3);  \
+total:                              \
+	VADDPD  Y4, Y0, Y0;             \
+	VADDPD  Y5, Y1, Y1;             \
+	VADDPD  Y6, Y2, Y2;             \
+	VADDPD  Y7, Y3, Y3;             \
+	TOTALS;                         \
+	STORE;                          \
+	ADDQ    $32, AX;                \
+	LEAQ    (R13)(R8*4), R13;       \
+	SUBQ    $4, R12;                \
+	JNE     rows;                   \
+	VZEROUPPER
+
+#define FOUR(STEP, at, s0, s1, s2, s3) \
+	VMOVUPD at(DI), Y8;     \
+	STEP(at(SI), s0);       \
+	STEP(at(SI)(R8*1), s1); \
+	STEP(at(SI)(R8*2), s2); \
+	STEP(at(SI)(R9*1), s3)
+
+#define LASTDOT(row, sum) VMULPD row, Y9, sum; VANDPD Y10, sum, sum
+#define ROWDOT(row, sum) VFMADD231PD row, Y8, sum
+#define ADDDOTS ADDTO((AX), Y0)
+
+TEXT ·dotsKernel(SB), NOSPLIT, $0-64
+	MOVQ         y+0(FP), AX
+	MOVQ         rows+8(FP), R12
+	MOVQ         a+16(FP), R13
+	MOVQ         stride+24(FP), R8
+	MOVQ         x+32(FP), BX
+	MOVQ         n+40(FP), R10
+	MOVQ         mask+48(FP), DX
+	VMOVUPD      (DX), Y10
+	VBROADCASTSD alpha+56(FP), Y14
+	ROWS(LASTDOT, ROWDOT, ADDDOTS)
+	RET
+
+#define LASTDISTANCE(row, sum) VSUBPD row, Y9, sum; VMULPD sum, sum, sum; VANDPD Y10, sum, sum
+#define ROWDISTANCE(row, sum) VSUBPD row, Y8, Y11; VFMADD231PD Y11, Y11, sum
+#define SETDISTANCES VMOVUPD Y0, (AX)
+
+TEXT ·distancesKernel(SB), NOSPLIT, $0-56
+	MOVQ    y+0(FP), AX
+	MOVQ    rows+8(FP), R12
+	MOVQ    a+16(FP), R13
+	MOVQ    stride+24(FP), R8
+	MOVQ    x+32(FP), BX
+	MOVQ    n+40(FP), R10
+	MOVQ    mask+48(FP), DX
+	VMOVUPD (DX), Y10
+	ROWS(LASTDISTANCE, ROWDISTANCE, SETDISTANCES)
+	RET
 
 TEXT ·combineKernel(SB), NOSPLIT, $0-56
 	MOVQ         y+0(FP), DI

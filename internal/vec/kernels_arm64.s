@@ -10,6 +10,7 @@
 #define MUL2D(m, n, d) VOP(0x6E60DC00, m, n, d)     // FMUL
 #define MIN2D(m, n, d) VOP(0x4EE0F400, m, n, d)     // FMIN, which passes NaN through
 #define GREATER2D(m, n, d) VOP(0x6EE0E400, m, n, d) // FCMGT
+#define BOTH(m, n, d) VOP(0x4E201C00, m, n, d)      // AND
 #define ANDNOT(m, n, d) VOP(0x4E601C00, m, n, d)    // BIC
 #define PAIRS2D(m, n, d) VOP(0x6E60D400, m, n, d)   // FADDP: the sum of n's lanes, then of m's
 
@@ -22,11 +23,10 @@
 // TOTAL leaves the sum of every lane of V0 to V3 in F0.
 #define TOTAL ADD2D(1, 0, 0); ADD2D(3, 2, 2); ADD2D(2, 0, 0); PAIRS2D(0, 0, 0)
 
-// TOTALS stores at R0 the sums of four pairs of registers, V0 to V7.
+// TOTALS leaves in V0 and V1 the sums of four pairs of registers, V0 to V7.
 #define TOTALS \
 	ADD2D(1, 0, 0); ADD2D(3, 2, 2); ADD2D(5, 4, 4); ADD2D(7, 6, 6); \
-	PAIRS2D(2, 0, 0); PAIRS2D(6, 4, 1);                             \
-	VST1 [V0.D2, V1.D2], (R0)
+	PAIRS2D(2, 0, 0); PAIRS2D(6, 4, 1)
 
 // SWEEP applies STEP, which takes four values and two accumulators, to R2 values.
 #define SWEEP(STEP) \
@@ -81,6 +81,36 @@ TEXT ·distanceKernel(SB), NOSPLIT, $0-32
 	FMOVD F0, ret+24(FP)
 	RET
 
+#define SUM(s0, s1) VLD1.P 32(R0), [V4.D2, V5.D2]; FMA2(V4, V5, V8, V8, s0, s1)
+
+TEXT ·sumKernel(SB), NOSPLIT, $0-24
+	MOVD  x+0(FP), R0
+	MOVD  n+8(FP), R2
+	FMOVD $1.0, F8
+	VDUP  V8.D[0], V8.D2
+	ZERO4(V0, V1, V2, V3)
+	SWEEP(SUM)
+	TOTAL
+	FMOVD F0, ret+16(FP)
+	RET
+
+#define RESCALE(unused0, unused1) \
+	VLD1.P 32(R0), [V4.D2, V5.D2];  \
+	ADD2D(8, 4, 4); ADD2D(8, 5, 5); \
+	MUL2D(9, 4, 4); MUL2D(9, 5, 5); \
+	VST1.P [V4.D2, V5.D2], 32(R1)
+
+TEXT ·rescaleKernel(SB), NOSPLIT, $0-40
+	MOVD  dst+0(FP), R1
+	MOVD  x+8(FP), R0
+	MOVD  n+16(FP), R2
+	FMOVD shift+24(FP), F8
+	FMOVD factor+32(FP), F9
+	VDUP  V8.D[0], V8.D2
+	VDUP  V9.D[0], V9.D2
+	SWEEP(RESCALE)
+	RET
+
 // HORNER sets q0 and q1 to the coefficient c plus r (V0 and V1) times p0 and p1.
 #define HORNER(c, p0, p1, q0, q1) VMOV c.B16, q0.B16; VMOV c.B16, q1.B16; FMA2(V0, V1, p0, p1, q0, q1)
 #define HORNER2(c, d) HORNER(c, V6, V7, V8, V9); HORNER(d, V8, V9, V6, V7)
@@ -126,10 +156,9 @@ loop:
 	BNE    loop
 	RET
 
-// ROWS4 points R4 to R7 at four rows, from R4 and the stride in R3, and clears their sums.
-#define ROWS4 \
-	ADD R3<<3, R4, R5; ADD R3<<3, R5, R6; ADD R3<<3, R6, R7; \
-	ZERO4(V0, V1, V2, V3); ZERO4(V4, V5, V6, V7)
+// POINT4 points R4 to R7 at four rows, from R4 and the stride in R3. ROWS4 also clears their sums.
+#define POINT4 ADD R3<<3, R4, R5; ADD R3<<3, R5, R6; ADD R3<<3, R6, R7
+#define ROWS4 POINT4; ZERO4(V0, V1, V2, V3); ZERO4(V4, V5, V6, V7)
 
 // DOTROW loads four values of a row into a0 and a1, and multiplies them by x (V8 and V9).
 #define DOTROW(row, a0, a1, s0, s1) VLD1.P 32(row), [a0.D2, a1.D2]; FMA2(a0, a1, V8, V9, s0, s1)
@@ -141,19 +170,77 @@ loop:
 	DOTROW(R6, V20, V21, V4, V5);  \
 	DOTROW(R7, V22, V23, V6, V7)
 
-TEXT ·dot4Kernel(SB), NOSPLIT, $0-40
-	MOVD sums+0(FP), R0
-	MOVD a+8(FP), R4
-	MOVD stride+16(FP), R3
-	MOVD x+24(FP), R1
-	MOVD n+32(FP), R2
-	ROWS4
+// ROWS takes the R12 rows at R13, R3 values apart, four at a time against the
+// R10 values at R14. STEP adds four values of each to its sums. It takes the
+// last four first, and the mask in V10 and V11 then clears those that will come
+// again. STORE has the four totals in V0 and V1.
+#define ROWS(STEP, STORE) \
+	SUB  $4, R10, R11;       \
+	SUB  $1, R10;            \
+	AND  $-4, R10;           \
+rows:                        \
+	ADD  R11<<3, R13, R4;    \
+	ADD  R11<<3, R14, R1;    \
+	ROWS4;                   \
+	STEP;                    \
+	BOTH(10, 0, 0); BOTH(11, 1, 1); BOTH(10, 2, 2); BOTH(11, 3, 3); \
+	BOTH(10, 4, 4); BOTH(11, 5, 5); BOTH(10, 6, 6); BOTH(11, 7, 7); \
+	MOVD R13, R4;            \
+	MOVD R14, R1;            \
+	POINT4;                  \
+	MOVD R10, R2;            \
+	CBZ  R2, total;          \
+four:                        \
+	STEP;                    \
+	SUBS $4, R2;             \
+	BNE  four;               \
+total:                       \
+	TOTALS;                  \
+	STORE;                   \
+	ADD  R3<<5, R13;         \
+	SUBS $4, R12;            \
+	BNE  rows
 
-loop:
-	DOT4
-	SUBS $4, R2
-	BNE  loop
-	TOTALS
+#define ADDDOTS VLD1 (R0), [V2.D2, V3.D2]; FMA2(V0, V1, V12, V12, V2, V3); VST1.P [V2.D2, V3.D2], 32(R0)
+
+TEXT ·dotsKernel(SB), NOSPLIT, $0-64
+	MOVD  y+0(FP), R0
+	MOVD  rows+8(FP), R12
+	MOVD  a+16(FP), R13
+	MOVD  stride+24(FP), R3
+	MOVD  x+32(FP), R14
+	MOVD  n+40(FP), R10
+	MOVD  mask+48(FP), R8
+	FMOVD alpha+56(FP), F12
+	VLD1  (R8), [V10.D2, V11.D2]
+	VDUP  V12.D[0], V12.D2
+	ROWS(DOT4, ADDDOTS)
+	RET
+
+#define DISTANCEROW(row, s0, s1) \
+	VLD1.P 32(row), [V16.D2, V17.D2];   \
+	SUB2D(8, 16, 16); SUB2D(9, 17, 17); \
+	FMA2(V16, V17, V16, V17, s0, s1)
+
+#define DISTANCE4 \
+	VLD1.P 32(R1), [V8.D2, V9.D2]; \
+	DISTANCEROW(R4, V0, V1);       \
+	DISTANCEROW(R5, V2, V3);       \
+	DISTANCEROW(R6, V4, V5);       \
+	DISTANCEROW(R7, V6, V7)
+
+#define SETDISTANCES VST1.P [V0.D2, V1.D2], 32(R0)
+
+TEXT ·distancesKernel(SB), NOSPLIT, $0-56
+	MOVD y+0(FP), R0
+	MOVD rows+8(FP), R12
+	MOVD a+16(FP), R13
+	MOVD stride+24(FP), R3
+	MOVD x+32(FP), R14
+	MOVD n+40(FP), R10
+	MOVD mask+48(FP), R8
+	VLD1 (R8), [V10.D2, V11.D2]
+	ROWS(DISTANCE4, SETDISTANCES)
 	RET
 
 TEXT ·mirror4Kernel(SB), NOSPLIT, $0-56
@@ -178,6 +265,7 @@ loop:
 	SUBS   $4, R2
 	BNE    loop
 	TOTALS
+	VST1   [V0.D2, V1.D2], (R0)
 	RET
 
 // SCALED adds the eight values in V24 to V27, times w, to four sums.

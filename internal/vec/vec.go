@@ -65,6 +65,30 @@ func SquaredDistance(x, y []float64) float64 {
 	return sum
 }
 
+// Sum returns the sum of x.
+func Sum(x []float64) (sum float64) {
+	i := vectorPart(len(x))
+	if i > 0 {
+		sum = sumKernel(&x[0], i)
+	}
+	for _, v := range x[i:] {
+		sum += v
+	}
+	return sum
+}
+
+// Rescale sets dst[i] to (x[i] + shift) * factor. dst may be x.
+func Rescale(dst, x []float64, shift, factor float64) {
+	sameLength(dst, x)
+	i := vectorPart(len(x))
+	if i > 0 {
+		rescaleKernel(&dst[0], &x[0], i, shift, factor)
+	}
+	for ; i < len(x); i++ {
+		dst[i] = (x[i] + shift) * factor
+	}
+}
+
 // Exp gives zero below expFloor. The true values there are subnormal or nearly
 // so, and subnormals slow every later product many times over.
 const expFloor = -708
@@ -107,89 +131,13 @@ func Exp(dst []float64, scale float64, x []float64) {
 	}
 }
 
-// Correlate sets dst[i] to Dot(taps, x[i:i+len(taps)]), for the
-// len(x)-len(taps)+1 places where the taps fit. dst must not overlap x.
-func Correlate(dst, x, taps []float64) {
-	sameLength(dst, x[len(taps)-1:])
-	clear(dst)
-	combine(dst, 1, taps, x, 1)
-}
-
-// CorrelateEvery is Correlate at each step-th place only, for as many as dst holds.
-func CorrelateEvery(dst, x, taps []float64, step int) {
-	if step == 1 {
-		Correlate(dst, x[:len(dst)+len(taps)-1], taps)
-		return
-	}
-	clear(dst)
-	addDots(dst, 1, x, step, taps)
-}
-
-// MulVec sets dst to A x, where a holds len(dst) rows of len(x) values. It
-// allocates nothing and stays on one core.
-func MulVec(dst, a, x []float64) {
-	clear(dst)
-	addDots(dst, 1, a, len(x), x)
-}
-
-// addDots adds alpha A x to y. The rows of A start stride apart in a.
-func addDots(y []float64, alpha float64, a []float64, stride int, x []float64) {
-	i := 0
-	if n := vectorPart(len(x)); n > 0 {
-		for ; i+4 <= len(y); i += 4 {
-			rows := a[i*stride : (i+3)*stride+len(x)]
-			var sums [4]float64
-			dot4Kernel(&sums, &rows[0], stride, &x[0], n)
-			for r, sum := range &sums {
-				for j := n; j < len(x); j++ {
-					sum += rows[r*stride+j] * x[j]
-				}
-				y[i+r] += alpha * sum
-			}
-		}
-	}
-	for ; i < len(y); i++ {
-		y[i] += alpha * Dot(a[i*stride:][:len(x)], x)
-	}
-}
-
-// combine adds alpha Aᵀ x to y: the rows of A, which start stride apart in a,
-// weighted by x.
-func combine(y []float64, alpha float64, x, a []float64, stride int) {
-	if len(x) == 0 || len(y) == 0 {
-		return
-	}
-	_ = a[(len(x)-1)*stride+len(y)-1]
-	n := vectorPart(len(y))
-	if n > 0 {
-		// Prefetchers follow only so many rows at once; overlapping rows are one stream.
-		group := 8
-		if stride == 1 {
-			group = len(x)
-		}
-		for k := 0; k < len(x); k += group {
-			combineKernel(&y[0], n, alpha, &x[k], min(group, len(x)-k), &a[k*stride], stride)
-		}
-	}
-	if rest := y[n:]; len(rest) > 0 {
-		for k, weight := range x {
-			weight *= alpha
-			for j, v := range a[k*stride+n:][:len(rest)] {
-				rest[j] += weight * v
-			}
-		}
-	}
-}
-
 func scale(alpha float64, x []float64) {
 	switch alpha {
 	case 1:
 	case 0:
 		clear(x) // whatever was there, NaN included
 	default:
-		for i := range x {
-			x[i] *= alpha
-		}
+		Rescale(x, x, 0, alpha)
 	}
 }
 

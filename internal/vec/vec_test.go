@@ -71,11 +71,16 @@ func TestVectorOperationsMatchTheirDefinitions(t *testing.T) {
 		near(t, "dot, distance", []float64{Dot(x, y), SquaredDistance(x, y)}, []float64{plainDot(x, y), plainDot(difference, difference)}, 1e-12)
 		Axpy(-1, x, y)
 		near(t, "axpy", y, difference, 0)
+		Rescale(y, x, 0.5, -3)
+		for i, v := range x {
+			near(t, "rescale", y[i:], []float64{(v + 0.5) * -3}, 0)
+		}
+		near(t, "sum", []float64{Sum(x)}, []float64{plainDot(x, slices.Repeat([]float64{1}, n))}, 1e-12)
 		intact()
 	})
 }
 
-func TestMulVecAndCorrelateAreRowsOfDots(t *testing.T) {
+func TestOperationsOnRowsMatchTheirDefinitions(t *testing.T) {
 	inBothForms(t, func(t *rapid.T, random *rand.Rand) {
 		rows, cols := random.IntN(90), 1+random.IntN(40)
 		a, _ := fenced(t, random, rows*cols)
@@ -88,6 +93,11 @@ func TestMulVecAndCorrelateAreRowsOfDots(t *testing.T) {
 		}
 		MulVec(got, a, x)
 		near(t, "MulVec", got, product, 1e-12)
+		SquaredDistancesTo(got, a, x)
+		for i := range rows {
+			row := a[i*cols:][:cols]
+			near(t, "SquaredDistancesTo", got[i:], []float64{plainDot(row, row) - 2*product[i] + plainDot(x, x)}, 1e-11)
+		}
 		Correlate(got, signal, x)
 		near(t, "Correlate", got, filtered, 1e-12)
 		step := 1 + random.IntN(5)

@@ -66,9 +66,7 @@ func (f Function) Apply(dst, squared []float64) {
 
 // Row sets dst to the kernel between x and each of the len(dst) rows held in centres.
 func (f Function) Row(dst, centres, x []float64) {
-	for i := range dst {
-		dst[i] = vec.SquaredDistance(centres[i*len(x):(i+1)*len(x)], x)
-	}
+	vec.SquaredDistancesTo(dst, centres, x)
 	f.Apply(dst, dst)
 }
 

@@ -1,0 +1,93 @@
+package vec
+
+import "math"
+
+// Correlate sets dst[i] to Dot(taps, x[i:i+len(taps)]), for the
+// len(x)-len(taps)+1 places where the taps fit. dst must not overlap x.
+func Correlate(dst, x, taps []float64) {
+	sameLength(dst, x[len(taps)-1:])
+	clear(dst)
+	combine(dst, 1, taps, x, 1)
+}
+
+// CorrelateEvery is Correlate at each step-th place only, for as many as dst holds.
+func CorrelateEvery(dst, x, taps []float64, step int) {
+	if step == 1 {
+		Correlate(dst, x[:len(dst)+len(taps)-1], taps)
+		return
+	}
+	clear(dst)
+	addDots(dst, 1, x, step, taps)
+}
+
+// MulVec sets dst to A x, where a holds len(dst) rows of len(x) values. It
+// allocates nothing and stays on one core.
+func MulVec(dst, a, x []float64) {
+	clear(dst)
+	addDots(dst, 1, a, len(x), x)
+}
+
+// SquaredDistancesTo sets dst to the squared distance from x to each of the len(dst) rows in a.
+func SquaredDistancesTo(dst, a, x []float64) {
+	i := vectorRows(len(dst), a, len(x), x)
+	if i > 0 {
+		distancesKernel(&dst[0], i, &a[0], len(x), &x[0], len(x), lastValues(len(x)))
+	}
+	for ; i < len(dst); i++ {
+		dst[i] = SquaredDistance(a[i*len(x):][:len(x)], x)
+	}
+}
+
+// addDots adds alpha A x to y. The rows of A start stride apart in a.
+func addDots(y []float64, alpha float64, a []float64, stride int, x []float64) {
+	i := vectorRows(len(y), a, stride, x)
+	if i > 0 {
+		dotsKernel(&y[0], i, &a[0], stride, &x[0], len(x), lastValues(len(x)), alpha)
+	}
+	for ; i < len(y); i++ {
+		y[i] += alpha * Dot(a[i*stride:][:len(x)], x)
+	}
+}
+
+// vectorRows returns how many of the rows in a go to a kernel, having checked that they are there.
+func vectorRows(rows int, a []float64, stride int, x []float64) int {
+	if rows = vectorPart(rows); rows == 0 || len(x) < 4 {
+		return 0
+	}
+	_ = a[(rows-1)*stride+len(x)-1]
+	return rows
+}
+
+var lanes = [...]uint64{0, 0, 0, math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
+// lastValues lets a kernel take rows of any length without a scalar loop. It reads a row's
+// last four values as one vector, and this mask keeps those that no whole vector before them holds.
+func lastValues(n int) *uint64 { return &lanes[(n-1)%4] }
+
+// combine adds alpha Aᵀ x to y: the rows of A, which start stride apart in a,
+// weighted by x.
+func combine(y []float64, alpha float64, x, a []float64, stride int) {
+	if len(x) == 0 || len(y) == 0 {
+		return
+	}
+	_ = a[(len(x)-1)*stride+len(y)-1]
+	n := vectorPart(len(y))
+	if n > 0 {
+		// Prefetchers follow only so many rows at once; overlapping rows are one stream.
+		group := 8
+		if stride == 1 {
+			group = len(x)
+		}
+		for k := 0; k < len(x); k += group {
+			combineKernel(&y[0], n, alpha, &x[k], min(group, len(x)-k), &a[k*stride], stride)
+		}
+	}
+	if rest := y[n:]; len(rest) > 0 {
+		for k, weight := range x {
+			weight *= alpha
+			for j, v := range a[k*stride+n:][:len(rest)] {
+				rest[j] += weight * v
+			}
+		}
+	}
+}
