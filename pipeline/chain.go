@@ -1,12 +1,10 @@
 package pipeline
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 
 	"spectrad/internal/vec"
-	"spectrad/models/kernel"
 )
 
 // Step is one fitted transformation of a row of numbers. A learner is a step
@@ -24,20 +22,6 @@ type Step interface {
 	Apply(dst, src, scratch []float64)
 }
 
-// newStep returns an empty step of the given kind, or nil.
-func newStep(kind string) Step {
-	steps := append([]Step{
-		new(Select), new(Convert), new(Splice), new(SNV), new(MSC), new(MinMax), new(Log), new(Detrend), new(Filter),
-		new(Scale), new(Affine), new(kernel.Expansion), new(Sum), new(Standardise), new(LogDistances), new(Novelty),
-	}, studySteps()...)
-	for _, step := range steps {
-		if step.Kind() == kind {
-			return step
-		}
-	}
-	return nil
-}
-
 // Link is a step in its place in a chain.
 type Link struct {
 	// Name is what the recipe called the step.
@@ -45,32 +29,6 @@ type Link struct {
 	// Features counts the values at the end of the row that go round the step untouched.
 	Features int
 	Step     Step
-}
-
-type linkJSON[State any] struct {
-	Name     string `json:"name"`
-	Kind     string `json:"kind"`
-	Features int    `json:"features,omitempty"`
-	State    State  `json:"state"`
-}
-
-// MarshalJSON writes the step's kind beside its state.
-func (l Link) MarshalJSON() ([]byte, error) {
-	return json.Marshal(linkJSON[Step]{l.Name, l.Step.Kind(), l.Features, l.Step})
-}
-
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (l *Link) UnmarshalJSON(data []byte) error {
-	var raw linkJSON[json.RawMessage]
-	if err := json.Unmarshal(data, &raw); err != nil {
-		return err
-	}
-	step := newStep(raw.Kind)
-	if step == nil {
-		return fmt.Errorf("this version of spectrad has no step of kind %q", raw.Kind)
-	}
-	*l = Link{Name: raw.Name, Features: raw.Features, Step: step}
-	return json.Unmarshal(raw.State, step)
 }
 
 // Chain is a series of steps, each fed by the one before.

@@ -21,8 +21,6 @@ const (
 	// maxFile and maxText limit a model, as stored and unpacked.
 	maxFile = 128 << 20
 	maxText = 384 << 20
-	// maxDepth limits the nesting of steps, each level of which is parsed anew.
-	maxDepth = 32
 	// tolerance allows for another processor's rounding, as a share of the largest output.
 	tolerance = 1e-6
 )
@@ -120,29 +118,8 @@ func unpack(data []byte) ([]byte, error) {
 		return nil, damaged(err)
 	case len(text) > maxText:
 		return nil, errTooLarge
-	case depth(text) > maxDepth:
-		return nil, damaged(errors.New("it is nested too deeply"))
 	}
 	return text, nil
-}
-
-// depth is how deeply the objects of a JSON text are nested.
-func depth(text []byte) (deepest int) {
-	open, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case c == '{' && !quoted:
-			open++
-			deepest = max(deepest, open)
-		case c == '}' && !quoted:
-			open--
-		}
-	}
-	return deepest
 }
 
 // explainRefusal tells a newer model, which need not parse, from a damaged one.

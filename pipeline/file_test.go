@@ -47,12 +47,12 @@ func TestAModelSurvivesItsFile(t *testing.T) {
 	}
 }
 
-// The changed scaling is field bug 13.
 func TestLoadRefuses(t *testing.T) {
 	spec := testSpec()
 	spec.Steps = append(spec.Steps, chainOf(&Scale{Factor: []float64{2, 3, 4}, Offset: make([]float64, 3)})...)
 	m := seal(t, spec)
 	changed := func(from, to string) []byte { return pack(t, strings.Replace(textOf(t, m), from, to, 1)) }
+	nested := strings.Repeat(`[{"kind":"sum","state":{"branches":[`, 100) + strings.Repeat(`]}}]`, 100)
 	for want, file := range map[string][]byte{
 		"fails its self-test":  changed(`"factor":[2,3,4]`, `"factor":[1,1,1]`),
 		"fitted to 2 values":   changed(`"factor":[2,3,4]`, `"factor":[2,3]`),
@@ -60,7 +60,7 @@ func TestLoadRefuses(t *testing.T) {
 		"update spectrad":      pack(t, `{"format":2,"steps":"laid out anew"}`),
 		"not a spectrad model": []byte("id,350,351\n"),
 		"unexpected EOF":       m.Bytes()[:len(m.Bytes())-5],
-		"nested too deeply":    pack(t, strings.Repeat(`{"a":`, 100)),
+		"nested too deeply":    changed(`"steps":`, `"steps":`+nested+`,"":`),
 		"may take 128 MB":      make([]byte, maxFile+1),
 	} {
 		if _, err := Load(file); err == nil || !strings.Contains(err.Error(), want) {

@@ -32,15 +32,15 @@ func fittedLearners(t *testing.T) []Step {
 	}
 }
 
-func TestStudyLearnersSurviveTheFileAndDoNotAllocate(t *testing.T) {
+func TestLearnersSurviveTheFileAndDoNotAllocate(t *testing.T) {
 	x := mt.Uniform(3, 2, 5)
 	for _, step := range fittedLearners(t) {
-		var link Link
-		if err := json.Unmarshal(mt.Must(json.Marshal(Link{Step: step})), &link); err != nil {
+		var chain Chain
+		if err := json.Unmarshal(mt.Must(json.Marshal(Chain{{Step: step}})), &chain); err != nil {
 			t.Fatal(err)
 		}
-		mt.Same(t, mt.Predict(t, link.Step, x), mt.Predict(t, step, x), 0)
-		plan := mt.Must(Chain{link}.Compile(2))
+		mt.Same(t, mt.Predict(t, chain[0].Step, x), mt.Predict(t, step, x), 0)
+		plan := mt.Must(chain.Compile(2))
 		work := make([]float64, plan.Work())
 		if n := testing.AllocsPerRun(5, func() { plan.Run(x.RawRowView(0), work) }); n > 0 {
 			t.Errorf("%s allocates %g times", step.Kind(), n)
@@ -48,19 +48,19 @@ func TestStudyLearnersSurviveTheFileAndDoNotAllocate(t *testing.T) {
 	}
 }
 
-func TestADamagedStudyLearnerIsRefusedOrRuns(t *testing.T) {
+func TestADamagedLearnerIsRefusedOrRuns(t *testing.T) {
 	number, learners := regexp.MustCompile(`-?[0-9][0-9.e-]*|\[[^][]*\]`), fittedLearners(t)
 	refused := 0
 	rapid.Check(t, func(t *rapid.T) {
 		for _, step := range learners {
-			text := string(mt.Must(json.Marshal(Link{Step: step})))
+			text := string(mt.Must(json.Marshal(Chain{{Step: step}})))
 			at := rapid.SampledFrom(number.FindAllStringIndex(text, -1)).Draw(t, "place")
 			damage := rapid.SampledFrom([]string{"0", "-2", "7", "99999999999", "[]", "[9]", "[0,1,2]", "null"}).Draw(t, "damage")
-			var link Link
-			if json.Unmarshal([]byte(text[:at[0]]+damage+text[at[1]:]), &link) != nil {
+			var chain Chain
+			if json.Unmarshal([]byte(text[:at[0]]+damage+text[at[1]:]), &chain) != nil {
 				continue
 			}
-			if plan, err := (Chain{link}).Compile(2); err != nil {
+			if plan, err := chain.Compile(2); err != nil {
 				refused++
 			} else {
 				plan.Run([]float64{0.1, 0.2}, make([]float64, plan.Work()))
