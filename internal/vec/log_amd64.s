@@ -1,6 +1,8 @@
 #include "textflag.h"
 
-#define TERM(at) VBROADCASTSD at(AX), Y4; VFMADD213PD Y4, Y2, Y3
+// PAIR sets to the two terms from at on, in s² (Y2). Pairs are joined in s⁴ (Y14), which halves the wait for each other.
+#define PAIR(at, to) VBROADCASTSD at(AX), to; VBROADCASTSD (at+8)(AX), Y4; VFMADD213PD Y4, Y2, to
+#define NEXT(at) PAIR(at, Y5); VFMADD213PD Y5, Y14, Y3
 
 TEXT ·logKernel(SB), NOSPLIT, $0-40
 	MOVQ         dst+0(FP), DI
@@ -30,16 +32,12 @@ loop:
 	VSUBPD       Y9, Y0, Y0
 	VDIVPD       Y2, Y0, Y0  // s
 	VMULPD       Y0, Y0, Y2
-	VBROADCASTSD 40(AX), Y3
-	TERM(48)
-	TERM(56)
-	TERM(64)
-	TERM(72)
-	TERM(80)
-	TERM(88)
-	TERM(96)
-	TERM(104)
-	TERM(112)
+	VMULPD       Y2, Y2, Y14
+	PAIR(40, Y3)
+	NEXT(56)
+	NEXT(72)
+	NEXT(88)
+	NEXT(104)
 	VMULPD       Y0, Y3, Y3
 	VFMADD231PD  Y12, Y1, Y3
 	VMOVUPD      Y3, (DI)
