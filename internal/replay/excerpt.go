@@ -19,7 +19,7 @@ func (r Recording) Excerpt(ctx context.Context, w io.Writer, selections ...Selec
 	c := &cutter{out: w}
 	for _, only := range selections {
 		for _, lane := range r.lanes {
-			for replayed, err := range playLane(ctx, lane, &player{Options: Options{Only: only}, stored: r.stored, cutter: c}) {
+			for replayed, err := range playLane(ctx, lane, &player{Options: Options{Only: only, Unjudged: true}, stored: r.stored, cutter: c}) {
 				// Damage costs only the results that lie behind it.
 				if err == nil && replayed.Measured != nil {
 					held = append(held, replayed.Recorded.Seq)

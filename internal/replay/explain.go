@@ -78,7 +78,7 @@ func (r Recording) Find(ctx context.Context, seq uint64, model *pipeline.Model) 
 		if err != nil {
 			return nil, err
 		}
-		options.Only = Selection{Store: result.Store, Seqs: []uint64{seq}}
+		options.Only.Add(result)
 	}
 	var trouble error
 	for replayed, err := range r.Play(ctx, options) {

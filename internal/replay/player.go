@@ -5,11 +5,14 @@ package replay
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
+	"time"
 
 	"spectrad/acquire"
 	"spectrad/internal/record"
@@ -50,7 +53,7 @@ type player struct {
 	end error
 	// lastSeq is that of the latest result played, or of the last before the segment.
 	lastSeq uint64
-	// model is the recording's own. It is kept from file to file, since most repeat it.
+	// model is the recording's own, once a result has needed it. It is kept from file to file, since most repeat it.
 	model     *pipeline.Model
 	modelFile []byte
 }
@@ -68,7 +71,7 @@ func (p *player) play(ctx context.Context, reader *session.Reader) error {
 		case item.Result != nil:
 			err = p.deliver(item.Result, nil)
 		case item.Model != nil:
-			err = p.adopt(item.Model)
+			p.adopt(item.Model)
 		}
 		if err != nil {
 			return err
@@ -91,14 +94,12 @@ func (p *player) peek() *session.Item {
 }
 
 // next takes in any change of model, and returns the item after it without taking that.
-func (p *player) next() (*session.Item, error) {
+func (p *player) next() *session.Item {
 	item := p.peek()
 	for ; item != nil && item.Model != nil; item = p.peek() {
-		if err := p.adopt(p.take().Model); err != nil {
-			return nil, err
-		}
+		p.adopt(p.take().Model)
 	}
-	return item, nil
+	return item
 }
 
 func (p *player) take() *session.Item {
@@ -108,26 +109,31 @@ func (p *player) take() *session.Item {
 	return item
 }
 
-func (p *player) adopt(file []byte) (err error) {
-	if bytes.Equal(file, p.modelFile) {
-		return nil
+func (p *player) adopt(file []byte) {
+	if !bytes.Equal(file, p.modelFile) {
+		p.model, p.modelFile = nil, file
 	}
-	var model *pipeline.Model
-	if len(file) > 0 {
-		if model, err = pipeline.Load(file); err != nil {
+}
+
+// judge recomputes a measurement's result.
+func (p *player) judge(r *Replayed, at time.Time) (err error) {
+	if p.Model == nil && p.model == nil && len(p.modelFile) > 0 {
+		if p.model, err = pipeline.Load(p.modelFile); err != nil {
 			return fmt.Errorf("the recorded model: %w", err)
 		}
 	}
-	p.model, p.modelFile = model, file
+	r.Model = cmp.Or(p.Model, p.model)
+	origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
+	r.Result = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, r.Model.Judge(r.Measured.Measurement))
+	r.Result.Lot = r.Recorded.Lot // the store decides that, not the events
 	return nil
 }
 
 // Do answers the scheduler with the next recorded event.
 func (p *player) Do(ctx context.Context, request record.Request) (record.Event, error) {
-	item, err := p.next()
-	switch {
-	case err != nil || ctx.Err() != nil:
-		return record.Event{}, errors.Join(err, ctx.Err())
+	switch item := p.next(); {
+	case ctx.Err() != nil:
+		return record.Event{}, ctx.Err()
 	case item == nil || item.Header != nil:
 		return record.Event{}, errSegmentEnd
 	case item.Event == nil || item.Event.Op != request.Op:
@@ -148,9 +154,7 @@ func (p *player) playSegment(ctx context.Context, header session.Header) error {
 	p.cutter.breakOff()
 	defer p.cutter.flush()
 	for {
-		if _, err := p.next(); err != nil {
-			return err
-		}
+		p.next()
 		if scheduler.AtRest() {
 			p.cutter.rest(p, scheduler.Snapshot())
 		}
@@ -184,10 +188,7 @@ func step(ctx context.Context, scheduler *acquire.Scheduler) (outcomes []acquire
 
 // settle pairs a measurement with its recorded result.
 func (p *player) settle(outcome acquire.Outcome) error {
-	item, err := p.next()
-	switch {
-	case err != nil:
-		return err
+	switch item := p.next(); {
 	case item != nil && item.Result != nil:
 		return p.deliver(p.take().Result, &outcome)
 	case item != nil:
@@ -208,17 +209,21 @@ func (p *player) deliver(recorded []byte, outcome *acquire.Outcome) error {
 	if err := json.Unmarshal(recorded, &r.Recorded); err != nil {
 		return fmt.Errorf("a recorded result: %w", err)
 	}
-	if p.lastSeq = r.Recorded.Seq; !p.Only.Has(r.Recorded) {
+	if p.lastSeq = r.Recorded.Seq; p.cutter == nil && !p.Only.touches(p.lastSeq-1, math.MaxUint64) {
+		// All that was selected lies behind. A cutter must still finish its span.
+		return errStopped
+	}
+	if !p.Only.Has(r.Recorded) {
 		return nil
 	}
 	if outcome != nil {
-		if r.Measured, r.Model = outcome.Measured, p.model; p.Model != nil {
-			r.Model = p.Model
-		}
-		origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
-		r.Result = record.NewResult(origin, r.Recorded.Seq, outcome.Time, r.Measured.Acquisition, r.Model.Judge(r.Measured.Measurement))
-		r.Result.Lot = r.Recorded.Lot // the store decides that, not the events
+		r.Measured = outcome.Measured
 		p.cutter.keep()
+	}
+	if outcome != nil && !p.Unjudged {
+		if err := p.judge(r, outcome.Time); err != nil {
+			return err
+		}
 	}
 	if !p.yield(r) {
 		return errStopped

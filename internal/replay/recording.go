@@ -47,6 +47,16 @@ type Selection struct {
 	Store string
 	// Seqs rise.
 	Seqs []uint64
+	// instruments, if it is set, spares the other instruments' files from being read.
+	instruments []string
+}
+
+// Add selects a further result of the store, with a higher seq than those so far.
+func (s *Selection) Add(result record.Result) {
+	s.Store, s.Seqs = result.Store, append(s.Seqs, result.Seq)
+	if !slices.Contains(s.instruments, result.Instrument) {
+		s.instruments = append(s.instruments, result.Instrument)
+	}
 }
 
 // Has reports whether a result is among them.
@@ -61,11 +71,19 @@ func (s Selection) touches(after, upTo uint64) bool {
 	return s.Store == "" || (i < len(s.Seqs) && s.Seqs[i] <= upTo)
 }
 
+// mayBeIn reports whether a file can hold any of them.
+func (s Selection) mayBeIn(file part) bool {
+	ours := s.instruments == nil || file.instrument == "" || slices.Contains(s.instruments, file.instrument)
+	return ours && s.touches(file.after, file.upTo)
+}
+
 // Options say what to replay, and with what.
 type Options struct {
 	// Model, if set, judges in place of the recorded ones.
 	Model *pipeline.Model
 	Only  Selection
+	// Unjudged is for callers that want only the measurements. No model is loaded, and Replayed.Result stays empty.
+	Unjudged bool
 }
 
 // Recording is a session file, or all those of a data folder.
@@ -82,18 +100,23 @@ type part struct {
 	name        string
 	open        func() (io.ReadCloser, error)
 	after, upTo uint64
+	// instrument is known for a file in a data folder.
+	instrument string
 }
 
-func filePart(path string, after uint64) part {
-	return part{path, func() (io.ReadCloser, error) { return os.Open(path) }, after, math.MaxUint64}
+func filePart(file session.Listed) part {
+	return part{file.Path, func() (io.ReadCloser, error) { return os.Open(file.Path) }, file.After, math.MaxUint64, file.Instrument}
 }
 
 // File is the recording in one session file.
-func File(path string) Recording { return Recording{lanes: [][]part{{filePart(path, 0)}}} }
+func File(path string) Recording {
+	return Recording{lanes: [][]part{{filePart(session.Listed{Path: path})}}}
+}
 
 // Stream is the recording in a session file that is already open. It plays once.
 func Stream(name string, file io.Reader) Recording {
-	return Recording{lanes: [][]part{{{name, func() (io.ReadCloser, error) { return io.NopCloser(file), nil }, 0, math.MaxUint64}}}}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(file), nil }
+	return Recording{lanes: [][]part{{{name: name, open: open, upTo: math.MaxUint64}}}}
 }
 
 // Folder is the recording in a data folder, whose store's results stored yields.
@@ -109,7 +132,7 @@ func Folder(dataDir string, stored Stored) (Recording, error) {
 			// Where the count does not rise, the store may have been replaced.
 			last.upTo = file.After
 		}
-		r.lanes[lane] = append(r.lanes[lane], filePart(file.Path, file.After))
+		r.lanes[lane] = append(r.lanes[lane], filePart(file))
 	}
 	return r, err
 }
@@ -131,7 +154,7 @@ func playLane(ctx context.Context, lane []part, p *player) iter.Seq2[*Replayed, 
 	return func(yield func(*Replayed, error) bool) {
 		p.yield = func(r *Replayed) bool { return yield(r, nil) }
 		for _, file := range lane {
-			if !p.Only.touches(file.after, file.upTo) {
+			if !p.Only.mayBeIn(file) {
 				continue
 			}
 			err := p.playPart(ctx, file)

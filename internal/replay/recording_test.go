@@ -50,3 +50,31 @@ func TestWhatIsMeasuredDuringAReplayIsNotCalledPruned(t *testing.T) {
 		t.Errorf("the pruned are %s: %v", audit.Pruned, err)
 	}
 }
+
+func TestASelectionReadsNoMoreThanItNeeds(t *testing.T) {
+	dir := t.TempDir()
+	folder := session.NewFolder(dir, 1<<30)
+	// The models, the third result and the other instrument's checkpoint would each be an error.
+	for instrument, checkpoint := range map[string]string{"bench": "{}", "line": "[]"} {
+		file, err := folder.Create(session.Header{Store: "s", Instrument: instrument, Checkpoint: []byte(checkpoint)}, []byte("no model"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, result := range []string{`{"store": "s", "seq": 1}`, `{"store": "s", "seq": 2}`, `[]`} {
+			file.Write(session.Item{Result: []byte(result)})
+		}
+		if err := file.Close(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var only Selection
+	only.Add(record.Result{Store: "s", Seq: 1, Instrument: "bench"})
+	recording, err := Folder(dir, nil)
+	found := 0
+	for _, playErr := range recording.Play(t.Context(), Options{Only: only, Unjudged: true}) {
+		found, err = found+1, errors.Join(err, playErr)
+	}
+	if found != 1 || err != nil {
+		t.Errorf("found %d results of 1: %v", found, err)
+	}
+}
