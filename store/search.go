@@ -2,11 +2,13 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"math"
+	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -35,103 +37,133 @@ const (
 
 func field(mark, value string) string { return mark + spectrum.Fold(value) + mark }
 
-// catalogue leaves a result that it cannot read to be found by its number alone.
-func catalogue(tx *bolt.Tx, entry Entry) error {
-	lines := tx.Bucket(catalogueBucket)
-	lines.FillPercent = 1
-	var r struct {
-		Time                                                       time.Time
-		Status, Verdict, Sample, Label, Declared, Consignment, Lot string
-	}
-	_ = json.Unmarshal(entry.JSON, &r)
+// listed is what the catalogue has of a result.
+type listed struct {
+	Time                                                       time.Time
+	Status, Verdict, Sample, Label, Declared, Consignment, Lot string
+}
+
+// line has the sample's name, if there is one, as the first of its texts.
+func (r listed) line(instrument string) []byte {
 	line := binary.BigEndian.AppendUint64(nil, uint64(r.Time.UnixMilli()))
-	line = append(line, field(instrumentMark, entry.Instrument)+field(statusMark, r.Status)+field(verdictMark, r.Verdict)...)
+	line = append(line, field(instrumentMark, instrument)+field(statusMark, r.Status)+field(verdictMark, r.Verdict)...)
 	for _, text := range []string{r.Sample, r.Label, r.Declared, r.Consignment, r.Lot} {
 		if text != "" {
 			line = append(line, textMark+spectrum.Fold(text)...)
 		}
 	}
-	return lines.Put(seqKey(entry.Seq), line)
+	return line
 }
 
-// Query picks results. A field that is left empty lets all through.
-type Query struct {
-	// Text is words, each a part of the sample's name, label, declaration, consignment or lot.
-	Text       string
-	Instrument string
-	Status     record.Status
-	Verdict    record.Verdict
-	// Since is included, and Until is not.
-	Since, Until time.Time
-	// Before is a seq that all results must precede.
-	Before uint64
+// catalogue leaves a result that it cannot read to be found by its number alone.
+func catalogue(tx *bolt.Tx, entry Entry) error {
+	lines := tx.Bucket(catalogueBucket)
+	lines.FillPercent = 1
+	var r listed
+	_ = json.Unmarshal(entry.JSON, &r)
+	return lines.Put(seqKey(entry.Seq), r.line(entry.Instrument))
 }
 
-func (q Query) matcher() func(line []byte) bool {
-	var fields, words [][]byte
-	for mark, value := range map[string]string{instrumentMark: q.Instrument, statusMark: string(q.Status), verdictMark: string(q.Verdict)} {
+func fields[Text ~string](mark string, values ...Text) (marked [][]byte) {
+	for _, value := range values {
 		if value != "" {
-			fields = append(fields, []byte(field(mark, value)))
+			marked = append(marked, []byte(field(mark, string(value))))
 		}
 	}
-	for word := range strings.FieldsSeq(q.Text) {
-		words = append(words, []byte(spectrum.Fold(word)))
-	}
-	since, until := q.Since.UnixMilli(), int64(math.MaxInt64)
-	if !q.Until.IsZero() {
-		until = q.Until.UnixMilli()
-	}
+	return marked
+}
+
+// matcher holds a line against all of a filter but its seqs.
+func matcher(f record.Filter) func(line []byte) bool {
+	instruments, words := fields(instrumentMark, f.Instrument), fields("", strings.Fields(strings.Join(f.Words, " "))...)
+	statuses, verdicts := fields(statusMark, f.Statuses...), fields(verdictMark, f.Verdicts...)
+	// What has no status is a lot's summary, and has no sample either.
+	sample, noStatus := spectrum.Fold(f.Sample), []byte(field(statusMark, ""))
 	return func(line []byte) bool {
 		if len(line) < 8 {
 			return false
 		}
-		at := int64(binary.BigEndian.Uint64(line))
+		at := time.UnixMilli(int64(binary.BigEndian.Uint64(line)))
 		whole, texts, _ := bytes.Cut(line[8:], []byte(textMark))
-		return at >= since && at < until && containsAll(whole, fields) && containsAll(texts, words)
+		if f.Sample != "" {
+			if first, _, _ := bytes.Cut(texts, []byte(textMark)); string(first) != sample || bytes.Contains(whole, noStatus) {
+				return false
+			}
+		}
+		return containsAll(texts, words) && containsOne(whole, instruments) && containsOne(whole, statuses) && containsOne(whole, verdicts) &&
+			!at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
 	}
 }
 
 func containsAll(text []byte, parts [][]byte) bool {
-	for _, part := range parts {
-		if !bytes.Contains(text, part) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(parts, func(part []byte) bool { return !bytes.Contains(text, part) })
 }
 
-// Search returns up to limit of the results that a query picks, newest first.
-func (s *Store) Search(ctx context.Context, query Query, limit int) (found []Entry, err error) {
-	matches, before := query.matcher(), query.Before
-	if before == 0 || before > s.Last() {
-		before = s.Last() + 1
+// containsOne is also true if there are no parts.
+func containsOne(text []byte, parts [][]byte) bool {
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(part []byte) bool { return bytes.Contains(text, part) })
+}
+
+// Picks holds a sample against a filter as Search would, but for Last. It is for what outlives its result.
+func Picks(f record.Filter, seq uint64, at time.Time, instrument, sample string) bool {
+	line := listed{Time: at, Status: string(record.OK), Sample: sample}.line(instrument)
+	return seq >= f.From && (f.To == 0 || seq <= f.To) && matcher(f)(line)
+}
+
+// Search yields, in order, the JSON of the results that a filter picks among
+// those that exist when it begins. It holds no transaction while it yields.
+func (s *Store) Search(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
+	if !filter.Narrows() {
+		return s.JSON(max(filter.From, 1) - 1)
 	}
+	return func(yield func([]byte, error) bool) {
+		seqs, err := s.find(ctx, filter)
+		for i := len(seqs) - 1; i >= 0 && err == nil; i-- {
+			var entry Entry
+			// A result may have been pruned meanwhile.
+			if entry, err = s.result(seqs[i]); entry.JSON != nil && !yield(entry.JSON, nil) {
+				return
+			}
+			err = cmp.Or(err, ctx.Err())
+		}
+		if err != nil {
+			yield(nil, fmt.Errorf("searching the store %s: %w", s.db.Path(), err))
+		}
+	}
+}
+
+func (s *Store) result(seq uint64) (entry Entry, err error) {
+	err = s.view(func(tx *bolt.Tx) error {
+		if value := tx.Bucket(resultsBucket).Get(seqKey(seq)); value != nil {
+			entry, err = decode(seqKey(seq), value)
+		}
+		return err
+	})
+	return entry, err
+}
+
+// find gives the seqs that a filter picks, newest first.
+func (s *Store) find(ctx context.Context, filter record.Filter) (seqs []uint64, err error) {
+	matches, before := matcher(filter), min(cmp.Or(filter.To, s.Last()), s.Last())+1
 	stretch := func(tx *bolt.Tx) error {
-		lines, results := tx.Bucket(catalogueBucket), tx.Bucket(resultsBucket)
-		cursor := lines.Cursor()
+		cursor := tx.Bucket(catalogueBucket).Cursor()
 		key, line := seekBefore(cursor, seqKey(before))
 		for n := 0; len(key) == 8; key, line = cursor.Prev() {
-			if n++; n > searchStretch || len(found) == limit {
+			if n++; n > searchStretch {
 				return nil
 			}
-			if before = binary.BigEndian.Uint64(key); !matches(line) {
-				continue
+			if before = binary.BigEndian.Uint64(key); before < filter.From || (filter.Last > 0 && uint64(len(seqs)) == filter.Last) {
+				break
 			}
-			if value := results.Get(key); value != nil {
-				entry, err := decode(key, value)
-				if err != nil {
-					return err
-				}
-				found = append(found, entry)
+			if matches(line) {
+				seqs = append(seqs, before)
 			}
 		}
 		before = 0
 		return nil
 	}
-	for before > 0 && len(found) < limit && ctx.Err() == nil {
-		if err := s.view(stretch); err != nil {
-			return nil, fmt.Errorf("searching the store %s: %w", s.db.Path(), err)
-		}
+	for before > 0 && err == nil {
+		err = cmp.Or(s.view(stretch), ctx.Err())
 	}
-	return found, ctx.Err()
+	return seqs, err
 }

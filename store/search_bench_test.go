@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"spectrad/internal/record"
 )
 
 // BenchmarkSearchAMillion looks for the very first of a million results, and so reads the whole catalogue.
@@ -31,8 +33,9 @@ func BenchmarkSearchAMillion(b *testing.B) {
 		b.Fatal(err)
 	}
 	s.last.Store(1_000_000)
+	filter := record.Filter{Words: []string{"b-0000001"}, Statuses: []record.Status{record.OK}, Last: 50}
 	for b.Loop() {
-		if found, err := s.Search(b.Context(), Query{Text: "b-0000001", Status: "ok"}, 50); err != nil || len(found) != 1 {
+		if found, err := s.find(b.Context(), filter); err != nil || len(found) != 1 {
 			b.Fatalf("found %d: %v", len(found), err)
 		}
 	}

@@ -33,38 +33,50 @@ func TestSearchFindsPartsOfNamesUnderAnyFilter(t *testing.T) {
 			Instrument: "bench", Time: noon.Add(-time.Hour),
 			Answer: record.Answer{Sample: "\vok\v", Status: record.BadScan, Declared: "Dalbergia"},
 		},
+		{Instrument: "line", Time: noon, Kind: record.LotKind, Acquisition: record.Acquisition{Lot: "B-1182"}},
 	} {
-		change := store.Change{Instrument: r.Instrument, Result: func(uint64) ([]byte, error) { return json.Marshal(r) }}
+		change := store.Change{Instrument: r.Instrument, Result: func(seq uint64) ([]byte, error) {
+			r.Seq = seq
+			return json.Marshal(r)
+		}}
 		if _, err := s.Commit(change); err != nil {
 			t.Fatal(err)
 		}
 	}
 	for _, c := range []struct {
-		query store.Query
-		limit int
-		want  []uint64
+		filter record.Filter
+		want   []uint64
 	}{
-		{store.Query{}, 9, []uint64{3, 2, 1}},
-		{store.Query{}, 2, []uint64{3, 2}},
-		{store.Query{Before: 2}, 9, []uint64{1}},
-		{store.Query{Before: 1}, 9, nil},
-		{store.Query{Text: "dalberg"}, 9, []uint64{3, 1}},
-		{store.Query{Text: "RETUSA 118"}, 9, []uint64{1}},
-		{store.Query{Text: "檀7"}, 9, []uint64{2}},
-		{store.Query{Text: "bench"}, 9, nil},
-		{store.Query{Instrument: "Bench"}, 9, []uint64{3, 1}},
-		{store.Query{Status: record.OK}, 9, []uint64{1}},
-		{store.Query{Verdict: record.Match}, 9, []uint64{1}},
-		{store.Query{Since: noon}, 9, []uint64{2, 1}},
-		{store.Query{Until: noon}, 9, []uint64{3}},
+		{record.Filter{}, []uint64{1, 2, 3, 4}},
+		{record.Filter{Last: 2}, []uint64{3, 4}},
+		{record.Filter{From: 4}, []uint64{4}},
+		{record.Filter{From: 2, To: 3}, []uint64{2, 3}},
+		{record.Filter{To: 2, Last: 1}, []uint64{2}},
+		{record.Filter{From: 5, To: 9}, nil},
+		{record.Filter{Words: []string{"dalberg"}}, []uint64{1, 3}},
+		{record.Filter{Words: []string{"RETUSA 118"}}, []uint64{1}},
+		{record.Filter{Words: []string{"檀7"}}, []uint64{2}},
+		{record.Filter{Words: []string{"bench"}}, nil},
+		{record.Filter{Sample: "b-1182"}, []uint64{1}},
+		{record.Filter{Sample: "B-118"}, nil},
+		{record.Filter{Sample: "Dalbergia"}, nil},
+		{record.Filter{Instrument: "Bench"}, []uint64{1, 3}},
+		{record.Filter{Statuses: []record.Status{record.OK}}, []uint64{1}},
+		{record.Filter{Statuses: []record.Status{record.OK, record.Unknown}, Last: 1}, []uint64{2}},
+		{record.Filter{Verdicts: []record.Verdict{record.Match}}, []uint64{1}},
+		{record.Filter{Since: noon}, []uint64{1, 2, 4}},
+		{record.Filter{Until: noon}, []uint64{3}},
 	} {
-		found, err := s.Search(t.Context(), c.query, c.limit)
 		var got []uint64
-		for _, entry := range found {
-			got = append(got, entry.Seq)
+		for text, err := range s.Search(t.Context(), c.filter) {
+			var result record.Result
+			if err := errors.Join(err, json.Unmarshal(text, &result)); err != nil {
+				t.Fatal(err)
+			}
+			got = append(got, result.Seq)
 		}
-		if err != nil || !slices.Equal(got, c.want) {
-			t.Errorf("%+v found %v (%v), want %v", c.query, got, err, c.want)
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%+v found %v, want %v", c.filter, got, c.want)
 		}
 	}
 }

@@ -25,13 +25,12 @@ type stationCommands struct {
 	Scan      scanCommand      `cmd:"" help:"Measure a sample."`
 	Control   controlCommand   `cmd:"" help:"Register and measure a control sample."`
 	Model     modelCommand     `cmd:"" help:"Change the running station's model."`
-	Results   resultsCommand   `cmd:"" help:"Print the stored results."`
+	Results   resultsCommand   `cmd:"" help:"Print the stored results in order: all, or those that words and flags pick."`
 }
 
 type workCommands struct {
 	Consignment consignmentCommand `cmd:"" help:"Keep the pieces of an inspection together. Measure them with scan --consignment."`
 	Lot         lotCommand         `cmd:"" help:"Sum up the kernels of a lot, and judge it against its limit."`
-	Search      searchCommand      `cmd:"" help:"Find stored results, newest first."`
 	Teach       teachCommand       `cmd:"" help:"Train on the samples that were labelled at the station."`
 	TeachWorker teachWorkerCommand `cmd:"" hidden:""`
 	User        userCommand        `cmd:"" help:"Say who may sign in to a console that speaks TLS."`

@@ -13,18 +13,22 @@ import (
 )
 
 type resultsCommand struct {
-	configFlag `embed:""`
-	From       uint64 `placeholder:"SEQ" help:"The first result."`
-	jsonFlag   `embed:""`
+	configFlag  `embed:""`
+	filterFlags `embed:""`
+	jsonFlag    `embed:""`
 }
 
 func (c *resultsCommand) Run(ctx context.Context, std streams) error {
+	filter, err := c.filter()
+	if err != nil {
+		return err
+	}
 	folder, err := c.archive()
 	if err != nil {
 		return err
 	}
 	out, count := bufio.NewWriter(std.out), 0
-	for result, err := range folder.History(ctx, max(c.From, 1)-1) {
+	for result, err := range folder.History(ctx, filter) {
 		switch count++; {
 		case err == nil && c.JSON:
 			_, err = fmt.Fprintf(out, "%s\n", result)
@@ -32,11 +36,11 @@ func (c *resultsCommand) Run(ctx context.Context, std streams) error {
 			err = printResult(out, result)
 		}
 		if err != nil {
-			return errors.Join(err, out.Flush())
+			return errors.Join(fromStation(err), out.Flush())
 		}
 	}
 	if count == 0 && !c.JSON {
-		fmt.Fprintln(std.log, "There are no results.")
+		fmt.Fprintln(std.log, "No results were found.")
 	}
 	return out.Flush()
 }

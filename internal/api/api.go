@@ -1,5 +1,5 @@
-// Package api holds the types and the client of a station's control API: JSON
-// over HTTP, on a Unix socket in the data folder.
+// Package api is a station's control API: JSON over HTTP, on a Unix socket in
+// the data folder. It has the types, the client, and the means to serve a function.
 package api
 
 import (

@@ -47,11 +47,6 @@ func (c *Client) Order(ctx context.Context, order Order) (reply Reply, err error
 	return reply, err
 }
 
-// Results yields the JSON of the stored results after a number.
-func (c *Client) Results(ctx context.Context, after uint64) iter.Seq2[[]byte, error] {
-	return c.lines(ctx, fmt.Sprintf("/api/results?after=%d", after))
-}
-
 func (c *Client) lines(ctx context.Context, path string) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		for line, err := range stream[json.RawMessage](ctx, c, path) {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"net/url"
 	"time"
@@ -83,9 +82,4 @@ func (c *Client) StopTraining(ctx context.Context) error {
 func (c *Client) Shelf(ctx context.Context) (models []Shelved, err error) {
 	err = c.call(ctx, http.MethodGet, "/api/shelf", nil, &models)
 	return models, err
-}
-
-// Export streams the results that a search finds. It also takes what (results, spectra or session) and format (csv or xlsx).
-func (c *Client) Export(ctx context.Context, query url.Values) (io.ReadCloser, error) {
-	return c.open(ctx, http.MethodGet, "/api/export?"+query.Encode(), nil)
 }

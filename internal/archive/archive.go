@@ -14,6 +14,7 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/labels"
+	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/store"
 )
@@ -21,35 +22,29 @@ import (
 // Archive is a data folder.
 type Archive struct{ Dir string }
 
-// Results returns the means to go through the stored results.
-func (a Archive) Results(ctx context.Context) replay.Stored {
-	return func(after uint64) iter.Seq2[[]byte, error] {
-		return either(
-			ctx,
-			a.Dir,
-			api.NewClient(a.Dir).Results(ctx, after),
-			func(s *store.Store) iter.Seq2[[]byte, error] { return s.JSON(after) },
-		)
-	}
+// Results yields, in order, the JSON of the present store's results that a filter picks.
+func (a Archive) Results(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
+	stored := func(s *store.Store) iter.Seq2[[]byte, error] { return s.Search(ctx, filter) }
+	return either(ctx, a.Dir, api.NewClient(a.Dir).Results(ctx, filter), stored)
 }
 
 // History is Results, after those rescued from earlier stores if all are wanted.
-func (a Archive) History(ctx context.Context, after uint64) iter.Seq2[[]byte, error] {
+func (a Archive) History(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
-		if after == 0 {
+		if filter.From <= 1 && !filter.Narrows() {
 			for result, err := range either(ctx, a.Dir, api.NewClient(a.Dir).Rescued(ctx), (*store.Store).RescuedJSON) {
 				if !yield(result, err) {
 					return
 				}
 			}
 		}
-		a.Results(ctx)(after)(yield)
+		a.Results(ctx, filter)(yield)
 	}
 }
 
 // Recording is the folder's session files.
 func (a Archive) Recording(ctx context.Context) (replay.Recording, error) {
-	return replay.Folder(a.Dir, a.Results(ctx))
+	return replay.Folder(a.Dir, func(after uint64) iter.Seq2[[]byte, error] { return a.Results(ctx, record.Filter{From: after + 1}) })
 }
 
 // Labelled yields the samples that have laboratory values.

@@ -46,8 +46,8 @@ func Read(s *store.Store, id string) (api.Consignment, error) {
 	return Sum(entries), nil
 }
 
-// List gives the latest consignments, newest first.
-func List(s *store.Store) ([]api.ConsignmentHead, error) {
+// list gives the latest consignments, newest first.
+func list(s *store.Store) ([]api.ConsignmentHead, error) {
 	ids, err := s.Journal(listJournal, listLength)
 	heads := []api.ConsignmentHead{}
 	for _, id := range slices.Backward(ids) {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -36,10 +35,6 @@ type Ledger struct {
 // NewLedger keeps consignments in a store.
 func NewLedger(s *store.Store) *Ledger { return &Ledger{store: s} }
 
-func invalid(format string, args ...any) error {
-	return &api.Problem{Message: fmt.Sprintf(format, args...), Status: http.StatusBadRequest}
-}
-
 // Amend adds an entry, and returns the consignment as it then stands.
 func (l *Ledger) Amend(a api.Amendment, now time.Time) (api.Consignment, error) {
 	if err := tidy(&a); err != nil {
@@ -52,7 +47,7 @@ func (l *Ledger) Amend(a api.Amendment, now time.Time) (api.Consignment, error) 
 	switch {
 	case a.Kind == api.Opened && errors.Is(err, ErrNotFound):
 		if err = nil; a.Declared == "" {
-			err = invalid("a new consignment needs its declared species")
+			err = api.BadRequest("a new consignment needs its declared species")
 		}
 		lines = append(lines, store.Line{Journal: listJournal, Text: []byte(a.Consignment)})
 	case err != nil:
@@ -93,13 +88,13 @@ func tidy(a *api.Amendment) error {
 	} {
 		switch *text.value = strings.TrimSpace(*text.value); {
 		case text.required && *text.value == "":
-			return invalid("%s is missing", text.what)
+			return api.BadRequest("%s is missing", text.what)
 		case len(*text.value) > text.limit:
-			return invalid("%s may have at most %d bytes", text.what, text.limit)
+			return api.BadRequest("%s may have at most %d bytes", text.what, text.limit)
 		}
 	}
 	if strings.ContainsFunc(a.Consignment, unicode.IsControl) {
-		return invalid("the consignment's number %q holds a control character: check the barcode reader's settings", a.Consignment)
+		return api.BadRequest("the consignment's number %q holds a control character: check the barcode reader's settings", a.Consignment)
 	}
 	return nil
 }
@@ -107,7 +102,7 @@ func tidy(a *api.Amendment) error {
 func permit(c *api.Consignment, a api.Amendment) error {
 	piece := find(c, a)
 	if piece == nil && (a.Seq != 0 || a.Kind == api.Renamed || a.Kind == api.Withdrawn) {
-		return invalid("the consignment %q has no piece with the result number %d", c.ID, a.Seq)
+		return api.BadRequest("the consignment %q has no piece with the result number %d", c.ID, a.Seq)
 	}
 	if len(c.Entries) >= maxEntries {
 		return fmt.Errorf("the consignment %q has reached the limit of %d entries", c.ID, maxEntries)
@@ -127,7 +122,7 @@ func permit(c *api.Consignment, a api.Amendment) error {
 		}
 	case api.Redeclared, api.Renamed, api.Remarked:
 	default:
-		return invalid("the kind must be opened, closed, reopened, redeclared, renamed, withdrawn or remarked")
+		return api.BadRequest("the kind must be opened, closed, reopened, redeclared, renamed, withdrawn or remarked")
 	}
 	return nil
 }
@@ -144,7 +139,7 @@ func (l *Ledger) Admit(command *record.Command) error {
 	case len(c.Pieces) >= maxPieces:
 		return fmt.Errorf("the consignment %q has reached the limit of %d pieces: open another", c.ID, maxPieces)
 	case command.Operator == "":
-		return invalid("a piece of a consignment needs the operator's name")
+		return api.BadRequest("a piece of a consignment needs the operator's name")
 	}
 	command.Consignment = c.ID
 	if command.Sample == "" {

@@ -40,8 +40,8 @@ func File(stored store.Entry, sample record.Measurement, model *pipeline.Model, 
 	return []store.Line{{Journal: journal(result.Consignment), Text: entry}, {Journal: plotJournal(result.Store, result.Seq), Text: plot}}, err
 }
 
-// ReadPlot returns the plot of a piece, by its result's store and number.
-func ReadPlot(s *store.Store, storeID string, seq uint64) (plot api.Plot, err error) {
+// readPlot returns the plot of a piece, by its result's store and number.
+func readPlot(s *store.Store, storeID string, seq uint64) (plot api.Plot, err error) {
 	lines, err := s.Journal(plotJournal(storeID, seq), 1)
 	if err != nil {
 		return plot, err

@@ -27,11 +27,11 @@ type reportPage struct {
 	Charts    []*chart
 }
 
-// WriteReport writes a consignment as one printable page of HTML that needs no other file.
-func WriteReport(w io.Writer, s *store.Store, id, language string) error {
+// writeReport writes a consignment as one printable page of HTML that needs no other file.
+func writeReport(w io.Writer, s *store.Store, id, language string) error {
 	column := slices.Index(languages[:], language)
 	if column < 0 {
-		return invalid("the language must be en or zh")
+		return api.BadRequest("the language must be en or zh")
 	}
 	c, err := Read(s, id)
 	if err != nil {
@@ -42,7 +42,7 @@ func WriteReport(w io.Writer, s *store.Store, id, language string) error {
 		if e.Kind != api.Measured {
 			continue
 		}
-		plot, err := ReadPlot(s, e.Result.Store, e.Seq)
+		plot, err := readPlot(s, e.Result.Store, e.Seq)
 		if err != nil {
 			return err
 		}

@@ -123,9 +123,8 @@ func measureStation(b *testing.B, s *site, idle time.Duration) {
 	}
 	before := s.until("the backlog is gone", func(now api.Status) bool { return now.MQTT.Backlog == 0 })
 
-	// A search ends early only when its page is full.
 	began := time.Now()
-	if found := jsonLines[record.Result](b, s.do("search", "piece-007", "--json")); len(found) != 1 {
+	if found := jsonLines[record.Result](b, s.do("results", "piece-007", "--json")); len(found) != 1 {
 		b.Errorf("the search found %+v", found)
 	}
 	b.ReportMetric(float64(time.Since(began)), "search-ns")

@@ -93,7 +93,7 @@ func TestTheConsoleIsSafeByDefault(t *testing.T) {
 		t.Errorf("the policy is %q", policy)
 	}
 	stranger.want(200, "GET", "/page/main.js", "")
-	for _, path := range []string{"/api/status", "/api/console", "/api/results?after=0", "/api/search", "/nothing", "/document/x", "/page/"} {
+	for _, path := range []string{"/api/status", "/api/console", "/api/results", "/api/search", "/nothing", "/document/x", "/page/"} {
 		stranger.want(401, "GET", path, "")
 		stranger.want(401, "GET", path, "", "Authorization", "Bearer "+strings.ToLower(owner.secret))
 	}
@@ -140,7 +140,7 @@ func TestBrowsersThatStopReadingHoldNothingUp(t *testing.T) {
 	station := s.start()
 	owner := s.visitor(t)
 	s.until("there is a result", func(now api.Status) bool { return now.Seq > 0 })
-	for _, path := range []string{"/api/live", "/api/results?after=0", "/api/explain?seq=1", "/api/export?what=spectra&format=csv&seq=1"} {
+	for _, path := range []string{"/api/live", "/api/results", "/api/explain?seq=1", "/api/export?what=spectra&format=csv&to=1"} {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(owner.base, "http://"))
 		if err != nil {
 			t.Fatal(err)

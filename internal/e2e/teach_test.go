@@ -125,7 +125,7 @@ func TestLookingBackOnThePage(t *testing.T) {
 	rows(60)
 	b.tap("#filters")
 	b.choose("#answer", "status=unknown")
-	rows(strings.Count(s.do("search", "--status", "unknown", "--since", "2020-01-01"), "\n"))
+	rows(strings.Count(s.do("results", "--status", "unknown", "--since", "2020-01-01"), "\n"))
 	b.look("filters")
 	b.choose("#answer", "")
 	b.enter("#search", "<SCRIPT")
@@ -135,7 +135,7 @@ func TestLookingBackOnThePage(t *testing.T) {
 	b.choose("#form", "results csv")
 	b.tap("#confirm")
 	fromPage, _ := os.ReadFile(b.downloaded("results.csv"))
-	s.do("search", "<script", "--output", filepath.Join(s.dir, "found.csv"))
+	s.do("export", "results", "<script", "--output", filepath.Join(s.dir, "found.csv"))
 	if fromCommand, _ := os.ReadFile(filepath.Join(s.dir, "found.csv")); !strings.Contains(string(fromPage), ",'=1+1 <script>,") ||
 		string(fromPage) != string(fromCommand) {
 		t.Errorf("the page exports\n%s\nand the command\n%s", fromPage, fromCommand)

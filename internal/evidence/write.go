@@ -45,9 +45,9 @@ type Source struct {
 	Store                   *store.Store
 }
 
-// Write writes the evidence of a consignment, and returns its last piece's seq.
+// write writes the evidence of a consignment, and returns its last piece's seq.
 // A piece whose frames are gone is in the manifest alone, which Verify reports.
-func (s Source) Write(ctx context.Context, w io.Writer, id string, now time.Time) (last uint64, err error) {
+func (s Source) write(ctx context.Context, w io.Writer, id string, now time.Time) (last uint64, err error) {
 	c, err := consignment.Read(s.Store, id)
 	if err != nil {
 		return 0, err
@@ -86,10 +86,9 @@ func (s Source) Write(ctx context.Context, w io.Writer, id string, now time.Time
 func piecesOf(c api.Consignment) (selections []replay.Selection) {
 	for _, piece := range c.Pieces {
 		if n := len(selections); n == 0 || selections[n-1].Store != piece.Result.Store {
-			selections = append(selections, replay.Selection{Store: piece.Result.Store})
+			selections = append(selections, replay.Selection{})
 		}
-		latest := &selections[len(selections)-1]
-		latest.Seqs = append(latest.Seqs, piece.Result.Seq)
+		selections[len(selections)-1].Add(piece.Result)
 	}
 	return selections
 }

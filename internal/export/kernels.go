@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -11,11 +12,12 @@ import (
 	"spectrad/internal/replay"
 )
 
-// Kernels writes the kernels of each selected tray, in a table that `train`
+// writeKernels writes the kernels of each selected tray, in a table that `train`
 // reads. It returns the seqs that it holds. A tray whose scene was unchanged is
 // held by the one before it: twice, its kernels would fall on both sides of a split.
-func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) ([]uint64, error) {
+func writeKernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) ([]uint64, error) {
 	var held []uint64
+	var spectra bool
 	var rows kerneltable.Builder
 	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
 		if err != nil {
@@ -23,6 +25,7 @@ func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.
 		}
 		r := replayed.Result
 		if r.Counts == nil {
+			spectra = spectra || (replayed.Measured != nil && replayed.Measured.Y != nil)
 			continue
 		}
 		if !r.Unchanged || held == nil {
@@ -33,6 +36,9 @@ func Kernels(ctx context.Context, w io.Writer, format table.Format, from replay.
 			}
 		}
 		held = append(held, r.Seq)
+	}
+	if held == nil && spectra {
+		return nil, errors.New("a spectrometer's samples have no kernels: use `export spectra`")
 	}
 	if held == nil {
 		return nil, nil

@@ -13,17 +13,15 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// ErrNothing means that no result passes the filter.
-var ErrNothing = errors.New("no stored result matches")
-
 const timeLayout = "2006-01-02T15:04:05.000Z"
 
-// Results writes a row for each result, and returns their number.
-func Results(w io.Writer, format table.Format, results iter.Seq2[record.Result, error]) (rows int, err error) {
+// writeResults writes a row for each result, and returns their number.
+func writeResults(w io.Writer, format table.Format, results iter.Seq2[record.Result, error]) (rows int, err error) {
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	err = out.Write("seq", "time", "station", "instrument", "sample", "status", "label", "value", "low", "high", "declared", "verdict",
-		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model", "lot", "trigger")
+		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model",
+		"lot", "trigger", "consignment", "operator")
 	for r, readErr := range results {
 		if err = errors.Join(err, readErr); err != nil {
 			return rows, err
@@ -44,10 +42,10 @@ func Results(w io.Writer, format table.Format, results iter.Seq2[record.Result, 
 		rows++
 		err = out.Write(float64(r.Seq), r.Time.Format(timeLayout), r.Station, r.Instrument, r.Sample, string(r.Status), r.Label,
 			optional(r.Value), low, high, r.Declared, string(r.Verdict), first, probability, r.Genus, r.Reason,
-			float64(r.Scans), optional(r.Noise), white, age, r.Model, r.Lot, trigger)
+			float64(r.Scans), optional(r.Noise), white, age, r.Model, r.Lot, trigger, r.Consignment, r.Operator)
 	}
 	if rows == 0 && err == nil {
-		err = ErrNothing
+		err = errNothing
 	}
 	return rows, err
 }
@@ -59,20 +57,16 @@ func optional(number *float64) any {
 	return *number
 }
 
-// Spectra writes the calibrated spectrum of each selected result that has one, in
-// a table that `predict` reads. A bad scan is left out, lest it be judged afresh. It returns the seqs that it wrote.
-func Spectra(
-	ctx context.Context,
-	w io.Writer,
-	format table.Format,
-	from replay.Recording,
-	only replay.Selection,
+// writeSpectra writes the calibrated spectrum of each selected result that has one, in a table
+// that `predict` reads. A bad scan is left out, lest it be judged afresh. It returns the seqs that it wrote.
+func writeSpectra(
+	ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection,
 ) (held []uint64, err error) {
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	var first spectrum.Spectrum
 	var trays bool
-	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
+	for replayed, err := range from.Play(ctx, replay.Options{Only: only, Unjudged: true}) {
 		if err != nil {
 			return nil, err
 		}

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/internal/spectrum"
 	"spectrad/store"
@@ -37,29 +39,25 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 		return fmt.Errorf("at most %d samples can be labelled at once", MaxSamples)
 	}
 	labelled := map[uint64]*api.Labelled{}
-	var fresh []uint64
 	for _, labelling := range request {
 		if labelled[labelling.Seq] == nil {
 			sample, err := read(results, labelling.Seq)
 			if err != nil {
 				return err
 			}
-			if labelled[labelling.Seq] = sample; sample.Spectrum == nil {
-				fresh = append(fresh, labelling.Seq)
-			}
+			labelled[labelling.Seq] = sample
 		}
 		if err := apply(labelled[labelling.Seq], labelling.Values); err != nil {
 			return fmt.Errorf("result %d: %w", labelling.Seq, err)
 		}
 	}
-	slices.Sort(fresh)
-	if err := fetchSpectra(ctx, results, dataDir, fresh, labelled); err != nil {
+	if err := fetchSpectra(ctx, results, dataDir, labelled); err != nil {
 		return err
 	}
 	return save(results, labelled)
 }
 
-// AttachMeasured is Attach for a good scan whose spectrum is at hand, and so need not be replayed.
+// AttachMeasured is Attach for a scan whose spectrum is at hand, and so need not be replayed.
 func AttachMeasured(results *store.Store, labelling api.Labelling, measured spectrum.Spectrum) error {
 	sample, err := read(results, labelling.Seq)
 	if err != nil {
@@ -84,7 +82,7 @@ func save(results *store.Store, labelled map[uint64]*api.Labelled) error {
 	return err
 }
 
-// read returns what is attached to a result so far.
+// read returns what is attached to a result so far, or why nothing can be.
 func read(results *store.Store, seq uint64) (*api.Labelled, error) {
 	sample := new(api.Labelled)
 	note, err := results.Note(noteName(results, seq))
@@ -92,8 +90,17 @@ func read(results *store.Store, seq uint64) (*api.Labelled, error) {
 		return sample, errors.Join(err, json.Unmarshal(note, sample))
 	}
 	result, err := replay.Stored(results.JSON).Result(seq)
-	*sample = api.Labelled{Seq: seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{}}
-	return sample, err
+	switch {
+	case err != nil:
+		return nil, err
+	case result.Kind != "":
+		return nil, fmt.Errorf("result %d is a %s's summary, and a label is for one spectrum", seq, result.Kind)
+	case result.Counts != nil:
+		return nil, fmt.Errorf("result %d is a tray, and a label is for one spectrum: scan it with --declared, and see `export kernels`", seq)
+	case result.Status == record.BadScan:
+		return nil, fmt.Errorf("result %d is a bad scan, which nothing can be learnt from: %s", seq, result.Reason)
+	}
+	return &api.Labelled{Seq: seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{}}, nil
 }
 
 // reserved are the columns that an export makes itself.
@@ -120,29 +127,32 @@ func apply(sample *api.Labelled, values map[string]string) error {
 	return nil
 }
 
-func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, seqs []uint64, labelled map[uint64]*api.Labelled) error {
+// fetchSpectra replays the frames of the samples that have no spectrum yet.
+func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, labelled map[uint64]*api.Labelled) error {
+	var fresh replay.Selection
+	for _, seq := range slices.Sorted(maps.Keys(labelled)) {
+		if sample := labelled[seq]; sample.Spectrum == nil {
+			fresh.Add(record.Result{Store: results.ID(), Seq: seq, Instrument: sample.Instrument})
+		}
+	}
+	if fresh.Seqs == nil {
+		return nil
+	}
 	recording, err := replay.Folder(dataDir, results.JSON)
 	if err != nil {
 		return err
 	}
 	var trouble error
-	for replayed, err := range recording.Play(ctx, replay.Options{Only: replay.Selection{Store: results.ID(), Seqs: seqs}}) {
+	for replayed, err := range recording.Play(ctx, replay.Options{Only: fresh, Unjudged: true}) {
 		switch {
 		case err != nil:
 			trouble = err
 		case replayed.Measured == nil:
-		case replayed.Measured.Image != nil:
-			return fmt.Errorf(
-				"result %d is a tray, and a label is for one spectrum: scan it with --declared, and see `export kernels`",
-				replayed.Recorded.Seq,
-			)
-		case replayed.Measured.Fault != "":
-			return fmt.Errorf("result %d is a bad scan, which nothing can be learnt from: %s", replayed.Recorded.Seq, replayed.Measured.Fault)
 		default:
 			labelled[replayed.Recorded.Seq].Spectrum = api.SpectrumOf(replayed.Measured.Spectrum)
 		}
 	}
-	for _, seq := range seqs {
+	for _, seq := range fresh.Seqs {
 		if labelled[seq].Spectrum == nil {
 			return errors.Join(fmt.Errorf("the recording has no spectrum for result %d: the oldest frames are deleted to make room", seq), trouble)
 		}

@@ -24,7 +24,7 @@ func (s *Station) claimButton(ctx context.Context, order api.Order) (struct{}, e
 		return struct{}{}, err
 	}
 	if order.Consignment == "" || len(order.Sample) > maxText {
-		return struct{}{}, badRequest("the button needs a consignment, and a sample's name may have at most %d bytes", maxText)
+		return struct{}{}, api.BadRequest("the button needs a consignment, and a sample's name may have at most %d bytes", maxText)
 	}
 	ctx = context.WithoutCancel(ctx)
 	u.claim.Store(&claim{time.Now().Add(claimLife), func() (record.Command, error) {

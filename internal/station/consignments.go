@@ -1,12 +1,10 @@
 package station
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -19,29 +17,8 @@ import (
 	"spectrad/store"
 )
 
-func (s *Station) routeConsignments(mux *http.ServeMux) {
-	mux.Handle("POST /api/consignment", endpoint(s.Amend))
-	mux.Handle("GET /api/consignments", lookUp(func(context.Context, url.Values) ([]api.ConsignmentHead, error) {
-		return consignment.List(s.store)
-	}))
-	mux.Handle("GET /api/consignment", lookUp(func(_ context.Context, query url.Values) (api.Consignment, error) {
-		return consignment.Read(s.store, query.Get("id"))
-	}))
-	mux.Handle("GET /api/consignment/plot", lookUp(func(_ context.Context, query url.Values) (api.Plot, error) {
-		seq, err := countIn(query, "seq")
-		if err != nil {
-			return api.Plot{}, err
-		}
-		return consignment.ReadPlot(s.store, query.Get("store"), seq)
-	}))
-	mux.HandleFunc("GET /api/consignment/evidence", s.serveEvidence)
-	mux.Handle("GET /api/consignment/report", document(func(page *bytes.Buffer, query url.Values) error {
-		return consignment.WriteReport(page, s.store, query.Get("id"), cmp.Or(query.Get("language"), "en"))
-	}))
-}
-
-// Amend adds an entry to a consignment, in the name of whoever has signed in if anybody has.
-func (s *Station) Amend(ctx context.Context, amendment api.Amendment) (api.Consignment, error) {
+// amend adds an entry to a consignment, in the name of whoever has signed in if anybody has.
+func (s *Station) amend(ctx context.Context, amendment api.Amendment) (api.Consignment, error) {
 	amendment.By = cmp.Or(api.CallerOf(ctx).Name, amendment.By)
 	for _, u := range s.units {
 		if open := u.openIn(amendment.Consignment); open != nil && amendment.Kind == api.Closed {
@@ -69,13 +46,13 @@ func (s *Station) authorise(ctx context.Context, u *unit, order api.Order, comma
 	command.Consignment, command.Operator = strings.TrimSpace(order.Consignment), cmp.Or(caller.Name, strings.TrimSpace(order.Operator))
 	switch {
 	case max(len(command.Consignment), len(command.Operator)) > maxText:
-		return badRequest("a name may have at most %d bytes", maxText)
+		return api.BadRequest("a name may have at most %d bytes", maxText)
 	case command.Consignment == "":
 		return u.expect(caller, order, command)
 	case len(order.Values) > 0:
-		return badRequest("a piece of a consignment is labelled afterwards, with `spectrad label`")
+		return api.BadRequest("a piece of a consignment is labelled afterwards, with `spectrad label`")
 	case command.Action != record.Scan:
-		return badRequest("only a scan can be filed in a consignment")
+		return api.BadRequest("only a scan can be filed in a consignment")
 	}
 	if open := u.openIn(command.Consignment); open != nil && (command.Sample == "" || command.Sample == open.Sample) {
 		command.Sample, command.Declared = open.Sample, cmp.Or(command.Declared, open.Declared)

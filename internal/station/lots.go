@@ -22,11 +22,11 @@ type remoteLot struct {
 }
 
 func (s *Station) routeLots(mux *http.ServeMux) {
-	mux.Handle("POST /api/lot", endpoint(s.OrderLot))
-	mux.Handle("GET /api/lot", lookUp(func(_ context.Context, query url.Values) (record.Lot, error) {
+	mux.Handle("POST /api/lot", api.Endpoint(s.OrderLot))
+	mux.Handle("GET /api/lot", api.LookUp(func(_ context.Context, query url.Values) (record.Lot, error) {
 		return s.Lot(query.Get("instrument"), query.Get("lot"))
 	}))
-	mux.Handle("GET /api/lots", lookUp(func(_ context.Context, query url.Values) ([]record.Lot, error) {
+	mux.Handle("GET /api/lots", api.LookUp(func(_ context.Context, query url.Values) ([]record.Lot, error) {
 		u, err := s.unit(query.Get("instrument"))
 		if err != nil {
 			return nil, err
@@ -66,13 +66,13 @@ func (s *Station) OrderLot(ctx context.Context, order api.LotOrder) (summary rec
 	terms.Operator = cmp.Or(api.CallerOf(ctx).Name, strings.TrimSpace(terms.Operator))
 	switch {
 	case max(len(terms.Lot), len(terms.Declared), len(terms.Operator)) > maxText:
-		err = badRequest("a name may have at most %d bytes", maxText)
+		err = api.BadRequest("a name may have at most %d bytes", maxText)
 	case order.Action == api.OpenLot:
 		return u.openLot(ctx, terms)
 	case order.Action != api.CloseLot:
-		err = badRequest("the action must be open or close")
+		err = api.BadRequest("the action must be open or close")
 	case terms != record.LotTerms{Lot: terms.Lot, Operator: terms.Operator}:
-		err = badRequest("a lot's variety and limits are set when it is opened")
+		err = api.BadRequest("a lot's variety and limits are set when it is opened")
 	default:
 		if summary, err = u.lots.Close(ctx, terms.Lot); err == nil {
 			u.log.Info("a lot was closed", "lot", summary.Lot, "kernels", summary.Count, "verdict", summary.Verdict)
@@ -85,7 +85,7 @@ func (u *unit) openLot(ctx context.Context, terms record.LotTerms) (record.Lot, 
 	summary, err := u.lots.Open(ctx, terms, u.model())
 	switch {
 	case errors.As(err, new(lot.TermsError)):
-		err = badRequest("%v", err)
+		err = api.BadRequest("%v", err)
 	case err == nil && summary.Warning != "":
 		u.log.Warn("a lot was opened", "lot", summary.Lot, "problem", summary.Warning)
 	case err == nil:

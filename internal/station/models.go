@@ -49,14 +49,14 @@ func (u *unit) fits(model *pipeline.Model) error {
 	return nil
 }
 
-// ChangeModel takes effect with the next sample that is judged.
-func (s *Station) ChangeModel(_ context.Context, change api.ModelChange) (api.Models, error) {
+// changeModel takes effect with the next sample that is judged.
+func (s *Station) changeModel(_ context.Context, change api.ModelChange) (api.Models, error) {
 	u, err := s.unit(change.Instrument)
 	if err != nil {
 		return api.Models{}, err
 	}
 	if !slices.Contains([]api.ModelAction{api.Use, api.Try, api.EndTrial, api.RollBack}, change.Action) {
-		return api.Models{}, badRequest("the action must be use, try, end_trial or rollback")
+		return api.Models{}, api.BadRequest("the action must be use, try, end_trial or rollback")
 	}
 	if change.File != nil {
 		model, err := pipeline.Load(change.File)

@@ -43,19 +43,19 @@ func checkCommand(command record.Command, caller api.Caller) error {
 	}
 	switch plan := command.Control; {
 	case !slices.Contains(actions, command.Action):
-		return badRequest("the action must be one of %v", actions)
+		return api.BadRequest("the action must be one of %v", actions)
 	case max(len(command.Sample), len(command.Declared), len(command.AcceptChange)) > maxText:
-		return badRequest("a name or a reason may have at most %d bytes", maxText)
+		return api.BadRequest("a name or a reason may have at most %d bytes", maxText)
 	case command.AcceptChange != "" && command.Action != record.TakeWhite:
-		return badRequest("only a white can accept a change")
+		return api.BadRequest("only a white can accept a change")
 	case (command.Action == record.RegisterControl || command.Action == record.RemoveControl) && caller.Role != api.Administrator:
 		return &api.Problem{Message: "only an administrator may register or remove a control sample", Status: http.StatusForbidden}
 	case (plan != nil) != (command.Action == record.RegisterControl):
-		return badRequest("a control sample's name and limits go with register_control")
+		return api.BadRequest("a control sample's name and limits go with register_control")
 	case plan != nil && (plan.Name == "" || len(plan.Name) > maxText || plan.Every < time.Second || plan.Every > 366*24*time.Hour):
-		return badRequest("a control sample needs a name of up to %d bytes, and must be due every second to every year", maxText)
+		return api.BadRequest("a control sample needs a name of up to %d bytes, and must be due every second to every year", maxText)
 	case plan != nil && (plan.MaxDeviation <= 0 || plan.MaxDeviation > 1 || plan.MaxShift < 0):
-		return badRequest("a control sample's deviation must be a share from 0 to 1, and its shift not negative")
+		return api.BadRequest("a control sample's deviation must be a share from 0 to 1, and its shift not negative")
 	}
 	return nil
 }
@@ -70,7 +70,7 @@ func (s *Station) unit(name string) (*unit, error) {
 		names = append(names, u.config.Name)
 	}
 	if name == "" {
-		return nil, badRequest("the station has several instruments: choose one of %s with --instrument", strings.Join(names, ", "))
+		return nil, api.BadRequest("the station has several instruments: choose one of %s with --instrument", strings.Join(names, ", "))
 	}
-	return nil, badRequest("there is no instrument %q: the station has %s", name, strings.Join(names, ", "))
+	return nil, api.BadRequest("there is no instrument %q: the station has %s", name, strings.Join(names, ", "))
 }

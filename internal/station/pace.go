@@ -77,7 +77,7 @@ func (p *pace) line(now time.Duration) (api.Line, *trayPicture) {
 // shown for the other. It leaves out the picture of the seq that the caller has.
 func (s *Station) line(_ context.Context, query url.Values) (api.Line, error) {
 	u, unitErr := s.unit(query.Get("instrument"))
-	has, err := countIn(query, "has")
+	has, err := api.CountIn(query, "has")
 	if err := cmp.Or(unitErr, err); err != nil {
 		return api.Line{}, err
 	}

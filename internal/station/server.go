@@ -2,94 +2,50 @@ package station
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"iter"
-	"log/slog"
 	"net/http"
-	"strconv"
+	"net/url"
 
 	"spectrad/internal/api"
+	"spectrad/internal/evidence"
+	"spectrad/internal/labels"
+	"spectrad/internal/lookback"
 )
 
-const maxRequest = 4 << 20
-
-// Handler serves the control API. It checks nobody's identity.
-func (s *Station) Handler() http.Handler {
-	mux := http.NewServeMux()
-	mux.HandleFunc("GET /api/status", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.Status(), nil) })
-	mux.HandleFunc("GET /api/results", s.serveResults)
+// handler serves the control API. It checks nobody's identity.
+func (s *Station) handler() http.Handler {
+	mux, dataDir := http.NewServeMux(), string(s.config.Station.DataDir)
+	mux.HandleFunc("GET /api/status", func(w http.ResponseWriter, _ *http.Request) { api.Respond(w, s.Status(), nil) })
+	mux.HandleFunc("GET /api/console", func(w http.ResponseWriter, _ *http.Request) { api.Respond(w, s.Console(), nil) })
+	mux.Handle("GET /api/bench", aboutUnit(s, (*unit).bench))
+	mux.Handle("GET /api/live", aboutUnit(s, (*unit).live))
+	mux.Handle("GET /api/line", api.LookUp(s.line))
+	mux.Handle("GET /api/trends", api.LookUp(s.trends))
 	mux.HandleFunc("GET /api/tray", s.serveTray)
-	mux.Handle("POST /api/orders", endpoint(s.Order))
-	s.routeConsole(mux)
-	s.routeLabels(mux)
+	mux.Handle("POST /api/orders", api.Endpoint(s.Order))
+	mux.Handle("POST /api/button", api.Endpoint(s.claimButton))
+	mux.Handle("POST /api/consignment", api.Endpoint(s.amend))
+	mux.Handle("POST /api/model", api.EndpointUpTo(maxModelChange, s.changeModel))
+	mux.Handle("GET /api/collection", api.LookUp(s.collection))
+	mux.Handle("POST /api/training", api.Endpoint(s.train))
 	s.routeLots(mux)
 	s.routeUpkeep(mux)
-	mux.Handle("GET /api/trends", lookUp(s.trends))
-	mux.Handle("POST /api/model", endpointUpTo(maxModelChange, s.ChangeModel))
+
+	// These need no instrument.
+	s.consignments.Route(mux)
+	s.trainer.Route(mux)
+	labels.Route(mux, s.store, dataDir, s.log)
+	evidence.Source{Station: s.config.Station.ID, Build: s.version, DataDir: dataDir, Store: s.store}.Route(mux, s.log)
+	lookback.Records{Store: s.store, DataDir: dataDir, Shelf: s.shelf(), Log: s.log}.Route(mux)
 	return mux
 }
 
-// endpoint serves a function whose request and reply are JSON.
-func endpoint[Request, Reply any](do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
-	return endpointUpTo(maxRequest, do)
-}
-
-func endpointUpTo[Request, Reply any](limit int64, do func(context.Context, Request) (Reply, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		var request Request
-		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&request); err != nil {
-			respond(w, nil, badRequest("the request is not understood: %v", err))
-			return
-		}
-		reply, err := do(r.Context(), request)
-		respond(w, reply, err)
-	}
-}
-
-func respond(w http.ResponseWriter, body any, err error) {
-	w.Header().Set("Content-Type", "application/json")
-	if err != nil {
-		problem := &api.Problem{Message: err.Error(), Status: http.StatusConflict}
-		errors.As(err, &problem)
-		w.WriteHeader(problem.Status)
-		body = problem
-	}
-	_ = json.NewEncoder(w).Encode(body) // it fails only if the caller has gone
-}
-
-func badRequest(format string, args ...any) error {
-	return &api.Problem{Message: fmt.Sprintf(format, args...), Status: http.StatusBadRequest}
-}
-
-func (s *Station) serveResults(w http.ResponseWriter, r *http.Request) {
-	after, err := strconv.ParseUint(r.URL.Query().Get("after"), 10, 64)
-	if err != nil {
-		respond(w, nil, badRequest("after must be a result's seq, or 0"))
-		return
-	}
-	serveLines(w, s.log, s.store.JSON(after))
-}
-
-// serveLines writes one JSON object a line. Bytes are taken to be JSON already.
-func serveLines[T any](w http.ResponseWriter, log *slog.Logger, values iter.Seq2[T, error]) {
-	w.Header().Set("Content-Type", "application/x-ndjson")
-	for value, err := range values {
-		text, isJSON := any(value).([]byte)
-		if err == nil && !isJSON {
-			text, err = json.Marshal(value)
-		}
+// aboutUnit serves a function of the instrument that a GET names.
+func aboutUnit[Reply any](s *Station, do func(*unit) Reply) http.HandlerFunc {
+	return api.LookUp(func(_ context.Context, query url.Values) (reply Reply, err error) {
+		u, err := s.unit(query.Get("instrument"))
 		if err != nil {
-			log.Error("reading the store", "problem", err)
-			// A broken-off reply is how the caller learns that the list is not whole.
-			_ = http.NewResponseController(w).Flush()
-			panic(http.ErrAbortHandler)
+			return reply, err
 		}
-		if _, err := w.Write(append(text, '\n')); err != nil {
-			return
-		}
-	}
+		return do(u), nil
+	})
 }

@@ -163,7 +163,7 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	if s.publisher != nil {
 		services.Go(func() { s.publisher.Run(publishing) })
 	}
-	server := &http.Server{Handler: s.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: 10 * time.Second}
 	services.Go(func() { _ = server.Serve(s.control) })
 	if s.console != nil {
 		services.Go(func() { s.console.Serve(publishing, server.Handler) })

@@ -1,12 +1,9 @@
 package station
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -16,42 +13,10 @@ import (
 	"spectrad/internal/labels"
 	"spectrad/internal/record"
 	"spectrad/internal/teach"
-	"spectrad/internal/train/report"
 	"spectrad/pipeline"
 )
 
-const (
-	maxNote   = 1000
-	maxUpload = 256 << 20
-)
-
-func (s *Station) routeTeaching(mux *http.ServeMux) {
-	shelf := s.trainer.Shelf
-	mux.Handle("GET /api/collection", lookUp(s.collection))
-	mux.Handle("POST /api/training", endpoint(s.train))
-	mux.HandleFunc("GET /api/training", func(w http.ResponseWriter, _ *http.Request) { respond(w, s.trainer.State(), nil) })
-	mux.HandleFunc("POST /api/training/stop", func(w http.ResponseWriter, _ *http.Request) {
-		s.trainer.Stop()
-		respond(w, s.trainer.State(), nil)
-	})
-	mux.Handle("GET /api/shelf", lookUp(func(context.Context, url.Values) ([]api.Shelved, error) { return shelf.List() }))
-	mux.HandleFunc("POST /api/shelf", func(w http.ResponseWriter, r *http.Request) {
-		file, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxUpload))
-		if err != nil {
-			respond(w, nil, badRequest("the model did not arrive whole, or is over the limit of 256 MiB: %v", err))
-			return
-		}
-		shelved, err := shelf.Add(file)
-		respond(w, shelved, err)
-	})
-	mux.Handle("GET /api/shelf/report", document(func(page *bytes.Buffer, query url.Values) error {
-		model, err := shelf.Load(query.Get("id"))
-		if err != nil {
-			return err
-		}
-		return report.OfModel(model).WriteHTML(page)
-	}))
-}
+const maxNote = 1000
 
 func columnOr(name string) string {
 	return cmp.Or(strings.ToLower(strings.TrimSpace(name)), teach.DefaultColumn)
@@ -78,7 +43,7 @@ func (s *Station) train(_ context.Context, lesson api.Lesson) (api.Training, err
 		return api.Training{}, err
 	}
 	if len(lesson.Note) > maxNote {
-		return api.Training{}, badRequest("the note may have at most %d bytes", maxNote)
+		return api.Training{}, api.BadRequest("the note may have at most %d bytes", maxNote)
 	}
 	setup := u.config.Setup
 	job := teach.Job{Column: columnOr(lesson.Column), Names: teach.NamesOf(u.model()), Setup: pipeline.Setup{
@@ -112,7 +77,7 @@ func (u *unit) expect(caller api.Caller, order api.Order, command *record.Comman
 	default:
 		command.Sample = cmp.Or(command.Sample, strings.TrimSpace(order.Values["specimen"]))
 		if command.Sample == "" || len(command.Sample) > maxText {
-			return badRequest("a sample with values needs a name or a specimen, of at most %d bytes", maxText)
+			return api.BadRequest("a sample with values needs a name or a specimen, of at most %d bytes", maxText)
 		}
 		u.expected.Store(&specimen{command.Sample, order.Values})
 	}
@@ -125,11 +90,7 @@ func (u *unit) label(seq uint64, measured *acquire.Measured) error {
 	if expected == nil || expected.sample != measured.Sample || !u.expected.CompareAndSwap(expected, nil) || measured.Fault != "" {
 		return nil
 	}
-	err := errors.New("a label is for one spectrum: scan a tray with --declared, and see `export kernels`")
-	if measured.Image == nil {
-		err = labels.AttachMeasured(u.store, api.Labelling{Seq: seq, Values: expected.values}, measured.Spectrum)
-	}
-	if err != nil {
+	if err := labels.AttachMeasured(u.store, api.Labelling{Seq: seq, Values: expected.values}, measured.Spectrum); err != nil {
 		u.log.Warn("a sample could not be labelled", "seq", seq, "problem", err)
 		return fmt.Errorf("result %d is stored, but without its values: %w", seq, err)
 	}

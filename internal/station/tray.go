@@ -46,17 +46,17 @@ func (u *unit) judge(model *pipeline.Model, measured *acquire.Measured) (record.
 func (s *Station) serveTray(w http.ResponseWriter, r *http.Request) {
 	u, err := s.unit(r.URL.Query().Get("instrument"))
 	if err != nil {
-		respond(w, nil, err)
+		api.Respond(w, nil, err)
 		return
 	}
 	picture := u.tray.Load()
 	if picture == nil {
-		respond(w, nil, &api.Problem{Message: "the instrument has pictured no tray since the station started", Status: http.StatusNotFound})
+		api.Respond(w, nil, &api.Problem{Message: "the instrument has pictured no tray since the station started", Status: http.StatusNotFound})
 		return
 	}
 	file, err := (*picture)()
 	if err != nil {
-		respond(w, nil, err)
+		api.Respond(w, nil, err)
 		return
 	}
 	w.Header().Set("Content-Type", "image/png")

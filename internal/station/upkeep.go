@@ -10,14 +10,14 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/record"
+	"spectrad/store"
 )
 
 func (s *Station) routeUpkeep(mux *http.ServeMux) {
-	mux.Handle("POST /api/resend", endpoint(s.Resend))
-	mux.HandleFunc("GET /api/rescued", func(w http.ResponseWriter, _ *http.Request) { serveLines(w, s.log, s.store.RescuedJSON()) })
+	mux.Handle("POST /api/resend", api.Endpoint(s.Resend))
+	mux.HandleFunc("GET /api/rescued", func(w http.ResponseWriter, _ *http.Request) { api.SendLines(w, s.log, s.store.RescuedJSON()) })
 	mux.HandleFunc("GET /api/backup", func(w http.ResponseWriter, _ *http.Request) {
-		out := &download{ResponseWriter: w, name: "results.db"}
-		out.finish(s.backup(out), s)
+		api.SendFile(w, s.log, store.FileName, s.backup)
 	})
 }
 

@@ -44,20 +44,20 @@ export function countsOf({ counts, unchanged }) {
  * @returns {View}
  */
 export function explanationView({ signal }, seq) {
-  /** @type {Latest<{results: (Result | Lot)[]}>} */
+  /** @type {Latest<(Result | Lot)[]>} */
   const stored = new Latest();
   /** @type {Latest<Explanation>} */
   const explained = new Latest();
   const [title, about, stages, plot] = [h('div', 'grow'), h('div', 'scroll'), h('div'), new PlotView()];
   const excerpt = button('excerpt', say('excerpt'),
-    attempt(() => download('/api/export', { seq, what: 'session' }, `result-${seq}`, '.session')));
+    attempt(() => download('/api/export', { from: seq, to: seq, what: 'session', format: 'session' }, `result-${seq}`, '.session')));
   return {
     element: h('div', 'split',
       h('header', 'bar-head', backButton(say('back')), title, excerpt),
       h('section', 'card', about), h('section', 'card scroll', stages, plot.element)),
     async update({ status }) {
-      await stored.follow(status.store, () => get('/api/search', { before: seq + 1, limit: 1 }, signal));
-      const result = stored.value?.results.find((each) => each.seq === seq);
+      await stored.follow(status.store, () => get('/api/search', { from: seq, to: seq }, signal));
+      const result = stored.value?.find((each) => each.seq === seq);
       if (result?.kind === 'lot') {
         excerpt.hidden = true;
         redraw(about, result, () => {

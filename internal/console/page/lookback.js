@@ -11,6 +11,8 @@ import { address, download, get } from './station.js';
 
 /** Milliseconds after the last key before a search begins. */
 const typingPause = 250;
+/** How many results are fetched at a time. */
+const pageLength = 50;
 
 /**
  * @param {Context} context
@@ -93,27 +95,28 @@ class Search {
   #query() {
     const { text, answer, instrument, since, until } = this.#fields;
     return {
-      text: text.value, instrument: instrument.value, since: midnight(since.value, 0), until: midnight(until.value, 1),
+      words: text.value, instrument: instrument.value, since: midnight(since.value, 0), until: midnight(until.value, 1),
       ...Object.fromEntries(new URLSearchParams(answer.value)),
     };
   }
 
-  /** @param {number} [before] Goes on from this result, instead of beginning anew. */
-  async #search(before) {
+  /** @param {number} [to] Goes on from this result backwards, instead of beginning anew. */
+  async #search(to) {
     if (this.#context.signal.aborted) return;
     this.#searching.abort();
     this.#searching = new AbortController();
     const signal = AbortSignal.any([this.#searching.signal, this.#context.signal]);
     history.replaceState(Object.fromEntries(Object.entries(this.#fields).map(([name, field]) => [name, field.value])), '');
-    if (!before) [this.#results, this.#listedAt] = [[], this.#seq];
+    if (!to) [this.#results, this.#listedAt] = [[], this.#seq];
     try {
-      /** @type {{results: (Result | Lot)[], before?: number}} */
-      const found = await get('/api/search', { ...this.#query(), before }, signal);
-      this.#results.push(...found.results);
+      /** @type {(Result | Lot)[]} */
+      const found = await get('/api/search', { ...this.#query(), to, last: pageLength }, signal);
+      const older = found.length === pageLength ? found[0].seq - 1 : 0;
+      this.#results.push(...found.reverse());
       const heads = [say('result'), say('time'), say('sample'), say('answer'), say('verdict')];
       fill(this.#list, this.#results.length ? table(heads, this.#results.map(resultRow)) : h('p', 'empty', say('nothing found')),
-        found.before ? button('older', say('older'), () => this.#search(found.before)) : null);
-      if (!before) this.#list.scrollTop = 0;
+        older ? button('older', say('older'), () => this.#search(older)) : null);
+      if (!to) this.#list.scrollTop = 0;
     } catch (failure) {
       if (!signal.aborted) fill(this.#list, notice(failure));
     }

@@ -1,9 +1,12 @@
-package station
+// Package lookback serves the calls of the control API that look back on a
+// station's work: searches, exports, explanations and sessions.
+package lookback
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"os"
@@ -13,27 +16,39 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/consignment"
+	"spectrad/internal/lineup"
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/pipeline"
+	"spectrad/store"
 	"spectrad/store/session"
 )
 
 // maxSessionsListed is four times what the default size of the sessions' folder holds.
 const maxSessionsListed = 500
 
-func (s *Station) routeLookingBack(mux *http.ServeMux) {
+// Records are what a running station has kept.
+type Records struct {
+	Store   *store.Store
+	DataDir string
+	Shelf   lineup.Shelf
+	Log     *slog.Logger
+}
+
+// Route adds the calls to the control API.
+func (r Records) Route(mux *http.ServeMux) {
+	mux.HandleFunc("GET /api/results", r.serveResults)
+	mux.Handle("GET /api/search", api.LookUp(r.search))
+	mux.Handle("GET /api/sessions", api.LookUp(r.listSessions))
 	// These take much of a processor, and so go one at a time.
 	turn := make(chan struct{}, 1)
-	mux.Handle("GET /api/search", lookUp(s.search))
-	mux.Handle("GET /api/sessions", lookUp(s.listSessions))
-	mux.Handle("GET /api/session", lookUp(inTurn(turn, s.playSession)))
-	mux.Handle("GET /api/explain", lookUp(inTurn(turn, s.explain)))
-	mux.Handle("GET /api/export", serveExport(inTurn(turn, s.export)))
+	mux.Handle("GET /api/session", api.LookUp(inTurn(turn, r.playSession)))
+	mux.Handle("GET /api/explain", api.LookUp(inTurn(turn, r.explain)))
+	mux.Handle("GET /api/export", serveExport(inTurn(turn, r.export)))
 }
 
 // inTurn gives up its turn before the reply is sent, so that a slow browser keeps nobody waiting.
-func inTurn[Reply any](turn chan struct{}, do question[Reply]) question[Reply] {
+func inTurn[Reply any](turn chan struct{}, do api.Question[Reply]) api.Question[Reply] {
 	return func(ctx context.Context, query url.Values) (reply Reply, err error) {
 		select {
 		case turn <- struct{}{}:
@@ -52,8 +67,8 @@ type listedSession struct {
 	Modified   time.Time `json:"modified"`
 }
 
-func (s *Station) listSessions(context.Context, url.Values) ([]listedSession, error) {
-	files, err := session.List(string(s.config.Station.DataDir))
+func (r Records) listSessions(context.Context, url.Values) ([]listedSession, error) {
+	files, err := session.List(r.DataDir)
 	listed := []listedSession{}
 	for _, file := range slices.Backward(files[max(len(files)-maxSessionsListed, 0):]) {
 		if info, err := os.Stat(file.Path); err == nil {
@@ -64,18 +79,18 @@ func (s *Station) listSessions(context.Context, url.Values) ([]listedSession, er
 }
 
 // recordingIn gives the session file that a query names, or else all of them, and the other model if it names one.
-func (s *Station) recordingIn(query url.Values) (recording replay.Recording, other *pipeline.Model, err error) {
+func (r Records) recordingIn(query url.Values) (recording replay.Recording, other *pipeline.Model, err error) {
 	if id := query.Get("model"); id != "" {
-		if other, err = s.trainer.Shelf.Load(id); err != nil {
+		if other, err = r.Shelf.Load(id); err != nil {
 			return recording, nil, err
 		}
 	}
-	dataDir, name := string(s.config.Station.DataDir), query.Get("session")
+	name := query.Get("session")
 	if name == "" {
-		recording, err = replay.Folder(dataDir, s.store.JSON)
+		recording, err = replay.Folder(r.DataDir, r.Store.JSON)
 		return recording, other, err
 	}
-	files, err := session.List(dataDir)
+	files, err := session.List(r.DataDir)
 	for _, file := range files {
 		if filepath.Base(file.Path) == name {
 			return replay.File(file.Path), other, nil
@@ -97,18 +112,18 @@ type playedStep struct {
 	Changed  bool          `json:"changed"`
 }
 
-func (s *Station) playSession(ctx context.Context, query url.Values) (playedSession, error) {
+func (r Records) playSession(ctx context.Context, query url.Values) (playedSession, error) {
 	played := playedSession{Steps: []playedStep{}}
 	if query.Get("session") == "" {
-		return played, badRequest("name a session")
+		return played, api.BadRequest("name a session")
 	}
-	recording, other, err := s.recordingIn(query)
+	recording, other, err := r.recordingIn(query)
 	if err != nil {
 		return played, err
 	}
-	audit, err := recording.Audit(ctx, replay.Options{Model: other}, func(r *replay.Replayed, differences []replay.Difference) error {
-		r.Recorded.Kernels, r.Result.Kernels = nil, nil
-		played.Steps = append(played.Steps, playedStep{r.Recorded, r.Result.Answer, len(differences) > 0})
+	audit, err := recording.Audit(ctx, replay.Options{Model: other}, func(step *replay.Replayed, differences []replay.Difference) error {
+		step.Recorded.Kernels, step.Result.Kernels = nil, nil
+		played.Steps = append(played.Steps, playedStep{step.Recorded, step.Result.Answer, len(differences) > 0})
 		return nil
 	})
 	if trouble := errors.Join(audit.Troubles...); trouble != nil {
@@ -122,12 +137,12 @@ type explained struct {
 	Plot api.Plot `json:"plot"`
 }
 
-func (s *Station) explain(ctx context.Context, query url.Values) (explained, error) {
-	seq, err := countIn(query, "seq")
+func (r Records) explain(ctx context.Context, query url.Values) (explained, error) {
+	seq, err := api.CountIn(query, "seq")
 	if err != nil {
 		return explained{}, err
 	}
-	recording, other, err := s.recordingIn(query)
+	recording, other, err := r.recordingIn(query)
 	if err != nil {
 		return explained{}, err
 	}

@@ -1,0 +1,40 @@
+package export
+
+import (
+	"errors"
+	"io"
+	"iter"
+
+	"spectrad/internal/api"
+	"spectrad/internal/formats/table"
+	"spectrad/internal/labels"
+	"spectrad/internal/record"
+	"spectrad/store"
+)
+
+// ErrModelChooses is the refusal of a filter on what a model said.
+var ErrModelChooses = errors.New("words, --status and --verdict would let the model choose its own training samples: leave them out")
+
+// WriteTraining writes the labelled samples that a filter picks, in a table that `train` reads, and returns their number.
+func (j Job) WriteTraining(w io.Writer, labelled iter.Seq2[api.Labelled, error], filter record.Filter) (int, error) {
+	if len(filter.Words)+len(filter.Statuses)+len(filter.Verdicts) > 0 {
+		return 0, ErrModelChooses
+	}
+	var samples []api.Labelled
+	for sample, err := range labelled {
+		if err != nil {
+			return 0, err
+		}
+		if store.Picks(filter, sample.Seq, sample.Time, sample.Instrument, sample.Sample) {
+			samples = append(samples, sample)
+		}
+	}
+	if count := uint64(len(samples)); filter.Last > 0 && filter.Last < count {
+		samples = samples[count-filter.Last:]
+	}
+	training, err := labels.Table(samples)
+	if err != nil {
+		return 0, err
+	}
+	return len(samples), table.WriteSamples(w, tableFormats[j.Extension], training)
+}

@@ -1,0 +1,26 @@
+package record
+
+import "time"
+
+// Filter picks stored results. A field that is left empty lets all through.
+// Names are compared without regard to case or spacing.
+type Filter struct {
+	// Each of the Words is a part of the sample's name, label, declaration, consignment or lot.
+	Words []string
+	// From and To are seqs, both included.
+	From, To uint64
+	// Since is included, and Until is not.
+	Since, Until       time.Time
+	Instrument, Sample string
+	// A result must have one of the Statuses, and one of the Verdicts.
+	Statuses []Status
+	Verdicts []Verdict
+	// Last keeps only so many of the latest results that pass the rest.
+	Last uint64
+}
+
+// Narrows reports whether it asks for anything but a first seq.
+func (f Filter) Narrows() bool {
+	return len(f.Words)+len(f.Statuses)+len(f.Verdicts) > 0 || f.To > 0 || f.Last > 0 ||
+		!f.Since.IsZero() || !f.Until.IsZero() || f.Instrument != "" || f.Sample != ""
+}
