@@ -1,10 +1,12 @@
 package publish
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 	"net/url"
 	"time"
@@ -28,10 +30,17 @@ func patienceFor(size int) time.Duration {
 	return patience + time.Duration(size)*time.Second/slowestLink
 }
 
-// unhurried ignores the library's deadline for a write, which is the same for a message of any size.
-type unhurried struct{ net.Conn }
+// wire is the socket as the library gets it.
+type wire struct {
+	net.Conn
+	in *bufio.Reader
+}
 
-func (unhurried) SetWriteDeadline(time.Time) error { return nil }
+// Read is buffered, since the library takes even an acknowledgement in three pieces.
+func (w wire) Read(p []byte) (int, error) { return w.in.Read(p) }
+
+// SetWriteDeadline ignores the library's deadline, which is the same for a message of any size.
+func (wire) SetWriteDeadline(time.Time) error { return nil }
 
 // client is one connection to a broker. It is never reconnected.
 type client struct {
@@ -58,7 +67,11 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 		SetConnectTimeout(patience).SetWriteTimeout(patience).SetKeepAlive(keepAlive).SetMaxIncomingPacketSize(maxIncoming).
 		// A ping may wait behind the largest message. The status, once a minute, finds a dead link sooner.
 		SetPingTimeout(patienceFor(maxIncoming)).
-		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return unhurried{socket}, nil }).
+		// The default logger formats several lines for each message before it discards them.
+		SetLogger(slog.New(slog.DiscardHandler)).
+		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) {
+			return wire{socket, bufio.NewReader(socket)}, nil
+		}).
 		SetConnectionLostHandler(func(_ mqtt.Client, err error) {
 			c.why = fmt.Errorf("the connection was lost: %w", err)
 			close(c.lost)

@@ -94,8 +94,8 @@ func ResultTopic(station, instrument string) string {
 	return "spectrad/" + station + "/" + instrument + "/result"
 }
 
-// StatusTopic is where a station's retained status goes.
-func StatusTopic(station string) string { return "spectrad/" + station + "/status" }
+// statusTopic is where a station's retained status goes.
+func statusTopic(station string) string { return "spectrad/" + station + "/status" }
 
 // State never waits for the network.
 func (p *Publisher) State() State {

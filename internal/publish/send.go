@@ -60,7 +60,7 @@ type sender struct {
 
 // serve connects, and publishes until the connection fails or ctx ends.
 func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
-	topic, offline := StatusTopic(p.options.Station), fmt.Sprintf(statusFormat, p.options.Station, false)
+	topic, offline := statusTopic(p.options.Station), fmt.Sprintf(statusFormat, p.options.Station, false)
 	// With the store's id in it, two stations that were given one name do not evict each other.
 	id := "spectrad-" + p.options.Station + "-" + p.outbox.ID()[len(p.outbox.ID())-6:]
 	c, err := connect(ctx, broker, id, p.options, func(o *mqtt.ClientOptions) { o.SetWill(topic, offline, 1, true) })
@@ -218,7 +218,7 @@ func (s *sender) sendStatus() {
 		status = fmt.Appendf(nil, statusFormat, s.options.Station, true)
 	}
 	s.statusDue = false
-	s.launch(flight{status: full}, StatusTopic(s.options.Station), true, status)
+	s.launch(flight{status: full}, statusTopic(s.options.Station), true, status)
 }
 
 // land moves the cursor over the oldest flight, which has been acknowledged.
