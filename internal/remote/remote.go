@@ -3,13 +3,13 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"regexp"
-	"strings"
 	"sync"
 	"time"
 
@@ -60,7 +60,7 @@ type Handler func(ctx context.Context, command []byte) (any, error)
 func Typed[Request, Result any](do func(context.Context, Request) (Result, error)) Handler {
 	return func(ctx context.Context, command []byte) (any, error) {
 		var request Request
-		decoder := json.NewDecoder(strings.NewReader(string(command)))
+		decoder := json.NewDecoder(bytes.NewReader(command))
 		decoder.DisallowUnknownFields()
 		if err := decoder.Decode(&request); err != nil {
 			return nil, fmt.Errorf("the command is not understood: %w", err)
@@ -93,7 +93,17 @@ type message struct {
 // seen is what the store remembers of an id.
 type seen struct {
 	Expires time.Time
+	Meaning string
 	Reply   Reply
+}
+
+// meaning is the same for a command and its repeat, which may be spaced otherwise and expire later.
+func (m message) meaning() string {
+	var fields map[string]any
+	_ = json.Unmarshal(m.text, &fields) // Receive has found it to be an object
+	delete(fields, "expires")
+	text, _ := json.Marshal(fields)
+	return string(text)
 }
 
 func (d *Desk) queue() chan message {
@@ -183,16 +193,19 @@ func (d *Desk) admit(m message) bool {
 	note, err := d.Store.Note(notePrefix + m.ID)
 	var before seen
 	now := time.Now()
-	switch {
+	switch known := json.Unmarshal(note, &before) == nil; {
 	case err != nil:
-	case note != nil && json.Unmarshal(note, &before) == nil:
+	case known && before.Meaning != m.meaning():
+		// The first reply would pass for this command's, with another sample's answer in it.
+		err = errors.New("this id was used for a different command: give each command an id of its own")
+	case known:
 		before.Reply.Repeated = true
 		d.send(before.Reply)
 		return false
 	case d.Handlers[m.Command] == nil:
 		err = fmt.Errorf("the command %q is not among this station's mqtt.commands", m.Command)
 	case m.Expires.Before(now) || m.Expires.After(now.Add(maxLife)):
-		err = fmt.Errorf("a command must expire within the next hour, and the station's time is %s", now.UTC().Format(time.RFC3339))
+		err = fmt.Errorf("a command must expire within the next hour, and the station's time is %s: set expires", now.UTC().Format(time.RFC3339))
 	default:
 		err = d.remember(m, d.reply(m, nil, errors.New("the command was taken, and has not finished")))
 	}
@@ -203,7 +216,7 @@ func (d *Desk) admit(m message) bool {
 }
 
 func (d *Desk) remember(m message, reply Reply) error {
-	note, err := json.Marshal(seen{m.Expires, reply})
+	note, err := json.Marshal(seen{m.Expires, m.meaning(), reply})
 	if err == nil {
 		_, err = d.Store.Commit(store.Change{Notes: map[string][]byte{notePrefix + m.ID: note}})
 	}

@@ -12,32 +12,54 @@ import (
 	"spectrad/store"
 )
 
-func TestACommandThatWasTurnedAwayCanBeTriedAgain(t *testing.T) {
+// serving runs a desk that has one command, "do".
+func serving(t *testing.T, do Handler) (*Desk, <-chan Reply) {
+	t.Helper()
 	results, err := store.Open(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer results.Close()
-	replies, begun, proceed := make(chan Reply, 2*maxWaiting), make(chan struct{}, 2*maxWaiting), make(chan struct{})
+	replies := make(chan Reply, 2*maxWaiting)
 	desk := &Desk{
 		Store: results, Log: slog.New(slog.DiscardHandler), Lane: func(Head) string { return "" },
-		Handlers: map[string]Handler{"wait": func(context.Context, []byte) (any, error) { begun <- struct{}{}; <-proceed; return 1, nil }},
+		Handlers: map[string]Handler{"do": do},
 		Send: func(text []byte) {
 			var reply Reply
 			_ = json.Unmarshal(text, &reply)
 			replies <- reply
 		},
 	}
-	ctx, stop := context.WithCancel(t.Context())
 	var running sync.WaitGroup
-	running.Go(func() { desk.Run(ctx) })
-	defer running.Wait()
-	defer stop()
+	running.Go(func() { desk.Run(t.Context()) })
+	t.Cleanup(func() { running.Wait(); results.Close() })
+	return desk, replies
+}
+
+func expiring(in time.Duration) string { return time.Now().Add(in).Format(time.RFC3339) }
+
+func TestAReusedIDNeverGetsAnotherCommandsAnswer(t *testing.T) {
+	desk, replies := serving(t, func(context.Context, []byte) (any, error) { return "oak", nil })
+	give := func(format string, life time.Duration) Reply {
+		desk.Receive(fmt.Appendf(nil, format, expiring(life)), false)
+		return <-replies
+	}
+	give(`{"id":"1","command":"do","sample":"A","expires":%q}`, maxLife/4)
+	if other := give(`{"id":"1","command":"do","sample":"B","expires":%q}`, maxLife/4); other.OK || other.Reply != nil {
+		t.Errorf("another sample gets %+v", other)
+	}
+	if again := give(`{"sample": "A", "expires": %q, "command": "do", "id": "1"}`, maxLife/2); !again.OK || !again.Repeated {
+		t.Errorf("a repeat gets %+v", again)
+	}
+}
+
+func TestACommandThatWasTurnedAwayCanBeTriedAgain(t *testing.T) {
+	begun, proceed := make(chan struct{}, 2*maxWaiting), make(chan struct{})
+	desk, replies := serving(t, func(context.Context, []byte) (any, error) { begun <- struct{}{}; <-proceed; return 1, nil })
 	give := func(id int) {
 		for len(desk.queue()) > 0 {
 			time.Sleep(time.Millisecond)
 		}
-		desk.Receive(fmt.Appendf(nil, `{"id":"%d","command":"wait","expires":%q}`, id, time.Now().Add(maxLife/2).Format(time.RFC3339)), false)
+		desk.Receive(fmt.Appendf(nil, `{"id":"%d","command":"do","expires":%q}`, id, expiring(maxLife/2)), false)
 	}
 
 	give(0)
