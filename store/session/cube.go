@@ -19,9 +19,6 @@ import (
 // nor reading needs a second copy of a cube. A frame's group comes before its
 // event, and a checkpoint's after its header.
 const (
-	kindCubes   = 'C'
-	kindSamples = 'S'
-
 	pieceSamples = 1 << 18
 	maxGroup     = 8
 )

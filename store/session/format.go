@@ -2,10 +2,10 @@
 // scheduler saw, with the models that judged it and the results.
 //
 // A file is the magic line and then records. It has one segment, or several if
-// it is an excerpt, and each begins with a header. A
-// record is a kind byte, the payload's length and its CRC-32C as little-endian
-// uint32s, and the payload. Records are only ever appended, so a file that is
-// cut off, or still being written, is whole up to its last complete record.
+// it is an excerpt, and each begins with a header. A record is a kind byte, the
+// payload's length and its CRC-32C as little-endian uint32s, and the payload.
+// Records are only ever appended, so a file that is cut off, or still being
+// written, is whole up to its last complete record.
 package session
 
 import (
@@ -40,6 +40,11 @@ const (
 	kindModel  = 'M'
 	kindEvent  = 'E'
 	kindResult = 'R'
+	// These two make up a group of cubes.
+	kindCubes   = 'C'
+	kindSamples = 'S'
+
+	kinds = "HMERCS"
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)

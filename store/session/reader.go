@@ -7,9 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"iter"
 	"os"
+	"strings"
 )
 
 // ErrCutOff means that the file ends within a record, as after a crash or
@@ -97,26 +99,44 @@ func (r *Reader) record() (kind byte, payload []byte, err error) {
 	}
 	// A power cut can leave a file longer than what reached the disk, with zeros for the rest.
 	if head == [headLength]byte{} {
-		return 0, nil, ErrCutOff
+		return 0, nil, r.badRecord(r.zerosFrom(nil))
 	}
 	// The buffer grows with the bytes that are really there, whatever length is declared.
-	length := int64(binary.LittleEndian.Uint32(head[1:]))
+	length, sum := int64(binary.LittleEndian.Uint32(head[1:])), binary.LittleEndian.Uint32(head[5:])
 	r.payload.Reset()
 	if _, err := io.CopyN(&r.payload, r.in, min(length, maxPayload)); errors.Is(err, io.EOF) {
-		return 0, nil, ErrCutOff
+		return 0, nil, r.badRecord(!holdsPayload(head[0], r.payload.Bytes(), sum))
 	} else if err != nil {
 		return 0, nil, err
 	}
-	if checksum(head[0], r.payload.Bytes()) != binary.LittleEndian.Uint32(head[5:]) {
+	if checksum(head[0], r.payload.Bytes()) != sum {
 		// Such zeros may also begin within a record, at one of the disk's sectors.
 		inLastSector := int((r.offset+headLength+length-1)%sector) + 1
-		if whole := append(head[:], r.payload.Bytes()...); r.zerosFrom(whole[max(len(whole)-inLastSector, 0):]) {
-			return 0, nil, ErrCutOff
-		}
-		return 0, nil, fmt.Errorf("the record at byte %d is damaged", r.offset)
+		whole := append(head[:], r.payload.Bytes()...)
+		return 0, nil, r.badRecord(r.zerosFrom(whole[max(len(whole)-inLastSector, 0):]))
 	}
 	r.offset += headLength + length
 	return head[0], r.payload.Bytes(), nil
+}
+
+func (r *Reader) badRecord(cutOff bool) error {
+	if cutOff {
+		return ErrCutOff
+	}
+	return fmt.Errorf("the record at byte %d is damaged", r.offset)
+}
+
+// holdsPayload reports whether the rest of a file begins with a payload that has a checksum, up to
+// where a record could begin. Then the file was not cut off: the length, which no checksum covers, is damaged.
+func holdsPayload(kind byte, rest []byte, sum uint32) bool {
+	running := checksum(kind, nil)
+	for i, next := range rest {
+		if running == sum && strings.IndexByte(kinds, next) >= 0 {
+			return true
+		}
+		running = crc32.Update(running, castagnoli, rest[i:i+1])
+	}
+	return running == sum
 }
 
 // zerosFrom reports whether some bytes that were just read, and all after them, are zero.

@@ -68,7 +68,7 @@ func TestFramesComeBackToTheLastBit(t *testing.T) {
 	})
 }
 
-func TestACutOrChangedFileNeverGivesAWrongItem(t *testing.T) {
+func TestACutIsToldFromAChangeAndNeitherGivesAWrongItem(t *testing.T) {
 	whole := encode(someItems)
 	for i := range whole {
 		got, err := decode(whole[:i])
@@ -77,7 +77,8 @@ func TestACutOrChangedFileNeverGivesAWrongItem(t *testing.T) {
 		}
 		changed := bytes.Clone(whole)
 		changed[i] ^= 4
-		if got, err = decode(changed); errors.Is(err, io.EOF) || len(got) > 0 && !cmp.Equal(got, someItems[:len(got)]) {
+		got, err = decode(changed)
+		if errors.Is(err, io.EOF) || errors.Is(err, ErrCutOff) || len(got) > 0 && !cmp.Equal(got, someItems[:len(got)]) {
 			t.Fatalf("changed at %d: %v after %+v", i, err, got)
 		}
 	}

@@ -44,4 +44,9 @@ func TestZerosThatAPowerCutLeftAreAnEndAndNoDamage(t *testing.T) {
 			t.Errorf("zeros from %d with data after them are taken for an end", cut)
 		}
 	}
+	file := bytes.Clone(whole.Bytes())
+	clear(file[ends[3]:ends[5]])
+	if _, damage := read(file); damage == nil {
+		t.Error("zeros in the place of whole records are taken for an end")
+	}
 }
