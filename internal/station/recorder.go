@@ -55,11 +55,13 @@ func (r *recorder) roll(state acquire.State, model *pipeline.Model, lastSeq uint
 	}
 }
 
-// judgedBy notes a change of model, before the first result that it bears on.
+// judgedBy notes a change of model. That is on the disk before the first result that it bears
+// on, or a crash could leave those frames to be replayed with the earlier model.
 func (r *recorder) judgedBy(model *pipeline.Model) {
 	if model != r.model {
 		r.model = model
 		r.write(session.Item{Model: model.Bytes()})
+		r.sync()
 	}
 }
 
