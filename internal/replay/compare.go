@@ -14,13 +14,13 @@ import (
 // build: as a share of itself, or for a probability outright.
 const Tolerance = 1e-6
 
-// Difference is a field of an answer that came out otherwise.
+// Difference is a field of a result that came out otherwise.
 type Difference struct {
 	// Field is a path such as "status" or "spots[2].first candidate".
-	Field   string `json:"field"`
-	Was, Is any    `json:"-"`
+	Field   string
+	Was, Is any
 	// Slight is set for a probability, which any other model gives otherwise.
-	Slight bool `json:"slight,omitempty"`
+	Slight bool
 }
 
 func (d Difference) String() string {
@@ -36,20 +36,20 @@ func (d Difference) String() string {
 	return fmt.Sprintf("%s: %s → %s", d.Field, word(d.Was), word(d.Is))
 }
 
-// Differences compares the recomputed answer with the recorded one. The model's
+// Differences compares the recomputed result with the recorded one. The model's
 // id and the wording of a reason do not count.
 func (r *Replayed) Differences() []Difference {
 	if r.Measured == nil {
 		return []Difference{{Field: "measurement", Was: "recorded", Is: "not reproduced"}}
 	}
-	return compare("", tree(r.Recorded.Answer), tree(r.Result.Answer))
+	return compare("", tree(r.Recorded), tree(r.Result))
 }
 
-// tree gives an answer as JSON has it, so that every field is compared, at any depth.
-func tree(answer record.Answer) (fields any) {
-	text, err := json.Marshal(answer)
+// tree gives a result as JSON has it, so that every field is compared, at any depth.
+func tree(result record.Result) (fields any) {
+	text, err := json.Marshal(result)
 	if err != nil || json.Unmarshal(text, &fields) != nil {
-		return "an answer that is not finite"
+		return "a result that is not finite"
 	}
 	return fields
 }
