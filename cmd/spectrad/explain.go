@@ -16,25 +16,12 @@ import (
 
 type explainCommand struct {
 	Seq            uint64 `arg:"" help:"The result's number."`
-	configFlag     `embed:""`
-	Recording      string `placeholder:"SESSION|DATA_DIR" help:"Look in this session file or data folder, instead of the configured station's."`
-	otherModelFlag `embed:""`
+	recordingFlags `embed:""`
 	jsonFlag       `embed:""`
 }
 
 func (c *explainCommand) Run(ctx context.Context, std streams) error {
-	if c.Recording == "" {
-		folder, err := c.archive()
-		if err != nil {
-			return err
-		}
-		c.Recording = folder.Dir
-	}
-	model, err := c.otherModel()
-	if err != nil {
-		return err
-	}
-	recording, err := openRecording(ctx, c.Recording)
+	recording, model, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
@@ -52,14 +39,8 @@ func (c *explainCommand) Run(ctx context.Context, std streams) error {
 
 func printExplanation(out io.Writer, x replay.Explanation) {
 	r := x.Result
-	fmt.Fprintf(
-		out,
-		"Result %d of %s, measured by %s at %s\n",
-		r.Seq,
-		printable(r.Station),
-		printable(r.Instrument),
-		r.Time.Local().Format(time.DateTime),
-	)
+	fmt.Fprintf(out, "Result %d of %s, measured by %s at %s\n",
+		r.Seq, printable(r.Station), printable(r.Instrument), r.Time.Local().Format(time.DateTime))
 	if len(r.Files) > 0 {
 		fmt.Fprintf(out, "\nFrom the files %s\n", printable(strings.Join(r.Files, ", ")))
 	}

@@ -10,27 +10,37 @@ import (
 	"spectrad/pipeline"
 )
 
-// openRecording opens a session file or a data folder.
-func openRecording(ctx context.Context, path string) (replay.Recording, error) {
-	info, err := os.Stat(path)
-	if err != nil || !info.IsDir() {
-		return replay.File(path), err
+// orDataDir gives a path, or for none the configured station's data folder.
+func (f configFlag) orDataDir(path string) (string, error) {
+	if path != "" {
+		return path, nil
 	}
-	recording, err := archive.Archive{Dir: path}.Recording(ctx)
+	folder, err := f.archive()
+	return folder.Dir, err
+}
+
+// recordingFlags say what to replay, and with which model.
+type recordingFlags struct {
+	Recording  string `arg:"" optional:"" help:"A session file or a data folder. Without it, the configured station's folder."`
+	configFlag `embed:""`
+	Model      string `placeholder:"MODEL" help:"Judge with this model instead of the recorded one."`
+}
+
+// open gives no model unless one was named.
+func (f recordingFlags) open(ctx context.Context) (recording replay.Recording, model *pipeline.Model, err error) {
+	path, err := f.orDataDir(f.Recording)
+	if err == nil && f.Model != "" {
+		model, err = pipeline.LoadFile(f.Model)
+	}
+	if err != nil {
+		return recording, nil, err
+	}
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return replay.File(path), model, err
+	}
+	recording, err = archive.Archive{Dir: path}.Recording(ctx)
 	if err == nil && recording.Empty() {
 		err = fmt.Errorf("%s has no session files: name a station's data folder, or one .session file", path)
 	}
-	return recording, err
-}
-
-// otherModelFlag puts a model in the place of the recorded ones.
-type otherModelFlag struct {
-	Model string `placeholder:"MODEL" help:"Judge with this model instead of the recorded one."`
-}
-
-func (f otherModelFlag) otherModel() (*pipeline.Model, error) {
-	if f.Model == "" {
-		return nil, nil
-	}
-	return pipeline.LoadFile(f.Model)
+	return recording, model, err
 }

@@ -7,9 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"spectrad/internal/config"
-	"spectrad/internal/hookup"
-	"spectrad/internal/publish"
 	"spectrad/internal/replay"
 )
 
@@ -17,25 +14,17 @@ import (
 const longestPause = time.Minute
 
 type replayCommand struct {
-	Recording      string `arg:"" placeholder:"SESSION|DATA_DIR" help:"A session file, or a station's data folder."`
-	otherModelFlag `embed:""`
-	Speed          float64 `help:"1 keeps the recorded pace, 10 is ten times as fast, and 0 does not wait."`
-	Publish        string  `placeholder:"URL" help:"Send the results to this test broker, under spectrad-replay/."`
-	Username       string  `help:"The name to sign in to that broker with."`
-	PasswordFile   string  `placeholder:"FILE" help:"A file that holds its password."`
-	CAFile         string  `name:"ca-file" placeholder:"FILE" help:"The authorities to trust for tls://."`
+	recordingFlags `embed:""`
+	Speed          float64 `placeholder:"N" help:"1 keeps the recorded pace, 10 is ten times as fast, and 0 does not wait."`
 	jsonFlag       `embed:""`
+	playoutFlags   `embed:"" group:"A test broker:"`
 }
 
 func (c *replayCommand) Run(ctx context.Context, std streams) error {
 	if !(c.Speed >= 0) {
 		return usageError{errors.New("--speed cannot be negative")}
 	}
-	model, err := c.otherModel()
-	if err != nil {
-		return err
-	}
-	recording, err := openRecording(ctx, c.Recording)
+	recording, model, err := c.open(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,21 +49,6 @@ func (c *replayCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	return c.conclude(audit, std)
-}
-
-func (c *replayCommand) playout(ctx context.Context) (*publish.Playout, error) {
-	if c.Publish == "" {
-		return nil, nil
-	}
-	broker, err := config.Outside(c.Publish, c.Username, c.PasswordFile, c.CAFile)
-	if err != nil {
-		return nil, usageError{fmt.Errorf("--publish: %w", err)}
-	}
-	options, err := hookup.MQTT(&config.Config{MQTT: broker})
-	if err != nil {
-		return nil, err
-	}
-	return publish.NewPlayout(ctx, options)
 }
 
 func (c *replayCommand) pause(ctx context.Context, previous, next time.Time) {
@@ -114,9 +88,11 @@ func (c *replayCommand) conclude(audit replay.Audit, std streams) error {
 	if c.JSON {
 		out = std.log
 	}
-	if c.Model != "" {
+	switch {
+	case audit.Replayed == 0 && len(audit.Troubles) > 0:
+	case c.Model != "":
 		fmt.Fprintf(out, "Results replayed: %d. Answers that the other model changes: %d.\n", audit.Replayed, audit.Changed)
-	} else {
+	default:
 		fmt.Fprintf(out, "Results replayed: %d. Agreeing with the recording: %d.\n", audit.Replayed, audit.Replayed-audit.Changed)
 	}
 	if len(audit.Pruned) > 0 {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -65,7 +66,7 @@ func describePublishing(p *api.Publishing) string {
 	case p.Connected:
 		return fmt.Sprintf("%s, connected, %d results to send", p.Broker, p.Backlog)
 	}
-	return fmt.Sprintf("NOT CONNECTED, %d results waiting (%s)", p.Backlog, printable(p.Problem))
+	return fmt.Sprintf("NOT CONNECTED, %d results waiting (%s)", p.Backlog, printable(cmp.Or(p.Problem, "connecting to "+p.Broker)))
 }
 
 func printInstrument(out io.Writer, in api.Instrument) {

@@ -6,26 +6,24 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
 	"spectrad/internal/archive"
 	"spectrad/internal/evidence"
+	"spectrad/store/session"
 )
 
 type verifyCommand struct {
-	Path       string `arg:"" optional:"" placeholder:"FILE|DATA_DIR" help:"An evidence file, or a data folder. Without it, the configured station's folder."`
+	Path       string `arg:"" optional:"" help:"An evidence file, a session file or a data folder. Without it, the configured station's folder."`
 	configFlag `embed:""`
 	Key        string `placeholder:"FILE" help:"The station's public key, from a source that you trust."`
 	jsonFlag   `embed:""`
 }
 
-func (c *verifyCommand) Run(ctx context.Context, std streams) error {
-	if c.Path == "" {
-		folder, err := c.archive()
-		if err != nil {
-			return err
-		}
-		c.Path = folder.Dir
+func (c *verifyCommand) Run(ctx context.Context, std streams) (err error) {
+	if c.Path, err = c.orDataDir(c.Path); err != nil {
+		return err
 	}
 	file, err := os.Open(c.Path)
 	if err != nil {
@@ -33,30 +31,30 @@ func (c *verifyCommand) Run(ctx context.Context, std streams) error {
 	}
 	defer file.Close()
 	info, err := file.Stat()
+	var health archive.Health
+	switch {
+	case err != nil:
+	case !info.IsDir() && filepath.Ext(c.Path) != session.Extension:
+		return c.verifyEvidence(ctx, io.NewSectionReader(file, 0, info.Size()), std)
+	case c.Key != "":
+		err = usageError{fmt.Errorf("--key is for an evidence file, and nothing in %s is signed", c.Path)}
+	case info.IsDir():
+		health, err = archive.Archive{Dir: c.Path}.Verify(ctx, checkInChild)
+	default:
+		health, err = archive.VerifySession(ctx, c.Path)
+	}
 	if err != nil {
 		return err
 	}
-	if info.IsDir() {
-		return c.verifyFolder(ctx, std)
-	}
-	return c.verifyEvidence(ctx, io.NewSectionReader(file, 0, info.Size()), std)
+	return c.printHealth(health, std)
 }
 
-func (c *verifyCommand) verifyFolder(ctx context.Context, std streams) error {
-	health, err := archive.Archive{Dir: c.Path}.Verify(ctx, checkInChild)
-	if err != nil {
-		return err
-	}
+func (c *verifyCommand) printHealth(health archive.Health, std streams) (err error) {
 	if c.JSON {
 		err = printJSON(std.out, health)
 	} else {
-		fmt.Fprintf(
-			std.out,
-			"Results checked: %d. Session files checked: %d. Damaged files: %d.\n",
-			health.Results,
-			health.Sessions,
-			len(health.Damage),
-		)
+		fmt.Fprintf(std.out, "Results checked: %d. Session files checked: %d. Damaged files: %d.\n",
+			health.Results, health.Sessions, len(health.Damage))
 	}
 	for _, damage := range health.Damage {
 		err = errors.Join(err, errors.New(printable(damage)))

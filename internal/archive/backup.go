@@ -13,7 +13,6 @@ import (
 	"spectrad/internal/console"
 	"spectrad/internal/evidence"
 	"spectrad/internal/lineup"
-	"spectrad/internal/rescue"
 	"spectrad/store"
 	"spectrad/store/session"
 )
@@ -100,54 +99,4 @@ func save(path string, content io.ReadCloser) error {
 	}
 	_, err = io.Copy(file, content)
 	return errors.Join(err, file.Sync(), file.Close())
-}
-
-// Health is what a check of a data folder found.
-type Health struct {
-	Results  uint64 `json:"results"`
-	Sessions int    `json:"sessions"`
-	// Damage has a sentence for each damaged file.
-	Damage []string `json:"damage"`
-}
-
-// Verify checks the store's structure, and every record's checksum in it and in the session files.
-func (a Archive) Verify(ctx context.Context, check rescue.Check) (health Health, err error) {
-	health.Damage = []string{}
-	if health.Results, err = a.checkStore(ctx, check); errors.Is(err, store.ErrDamaged) {
-		health.Damage, err = append(health.Damage, err.Error()), nil
-	}
-	files, listErr := session.List(a.Dir)
-	for _, file := range files {
-		health.Sessions++
-		for _, err := range session.Results(file.Path) {
-			if ctx.Err() != nil {
-				return health, ctx.Err()
-			}
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				health.Damage = append(health.Damage, err.Error())
-			}
-		}
-	}
-	return health, errors.Join(err, listErr)
-}
-
-// checkStore checks a copy if the station holds the store.
-func (a Archive) checkStore(ctx context.Context, check rescue.Check) (uint64, error) {
-	stream, err := api.NewClient(a.Dir).Backup(ctx)
-	if errors.Is(err, api.ErrNotRunning) {
-		return check(ctx, filepath.Join(a.Dir, store.FileName))
-	}
-	if err != nil {
-		return 0, err
-	}
-	dir, err := os.MkdirTemp("", "spectrad-verify")
-	if err != nil {
-		return 0, errors.Join(err, stream.Close())
-	}
-	defer os.RemoveAll(dir)
-	path := filepath.Join(dir, store.FileName)
-	if err := save(path, stream); err != nil {
-		return 0, err
-	}
-	return check(ctx, path)
 }

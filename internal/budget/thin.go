@@ -24,11 +24,12 @@ func (t *tidying) thin(ctx context.Context, files []*session.Listed, keepRefused
 	if err != nil {
 		return err
 	}
+	unchanged := fingerprint(owed)
 	for _, file := range files {
 		if !t.short() || ctx.Err() != nil {
 			break
 		}
-		if (file.Thinned && (keepRefused || file.Size == 0)) || t.pinned[file.Path] == fingerprint(owed) {
+		if (file.Thinned && (keepRefused || file.Size == 0)) || t.pinned[file.Path] == unchanged {
 			continue
 		}
 		before := file.Size

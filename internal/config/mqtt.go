@@ -39,9 +39,13 @@ const maxBrokers = 16
 func (m *MQTT) Embedded() bool { return len(m.URLs) == 0 }
 
 // Outside describes a broker that is named by flags, and holds it to the same rules.
-func Outside(broker, username, passwordFile, caFile string) (*MQTT, error) {
-	m := &MQTT{Broker: []any{broker}, Listen: "127.0.0.1:0", Username: username, PasswordFile: Path(passwordFile), CAFile: Path(caFile)}
-	return m, m.settle()
+func Outside(m MQTT) (*MQTT, error) {
+	m.Listen = "127.0.0.1:0"
+	err := m.settle()
+	if err == nil && m.Embedded() {
+		err = errors.New("only a running station has an embedded broker: give its URL")
+	}
+	return &m, err
 }
 
 func (m *MQTT) settle() error {

@@ -109,6 +109,8 @@ func TestReplay(t *testing.T) {
 		all := subscribe(t, broker.port, "#", "-v")
 		spectrad(t, "replay", s.data(), "--speed", "10", "--publish", fmt.Sprintf("tcp://127.0.0.1:%d", broker.port))
 		all.await(`"seq":48,`)
+		s.try("replay", "--username", "u").wantFailure(t, 2, "need --publish")
+		s.try("replay", "--publish", "tcp://127.0.0.1:1", "--cert-file", "c.pem").wantFailure(t, 2, "key_file")
 		for line := range strings.Lines(all.stdout.lines()) {
 			if !strings.HasPrefix(line, "spectrad-replay/test/") || !strings.Contains(line, `{"replay":true,`) {
 				t.Fatalf("got %.80s", line)
@@ -158,30 +160,35 @@ func replayExcerpts(t *testing.T, s *site) {
 	}
 }
 
-func replayAltered(t *testing.T, s *site) {
+// altered copies the first session file, with a text replaced in its results.
+func (s *site) altered(t *testing.T, was, is string) string {
+	t.Helper()
 	in, err := os.Open(s.sessions()[0].Path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	defer in.Close()
 	reader, err := session.NewReader(in)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	var altered strings.Builder
 	writer := session.NewWriter(&altered, reader.Header)
 	for item, err := reader.Next(); err == nil; item, err = reader.Next() {
 		if item.Result != nil {
-			item.Result = []byte(strings.ReplaceAll(string(item.Result), `"label":"early"`, `"label":"oak"`))
+			item.Result = []byte(strings.ReplaceAll(string(item.Result), was, is))
 		}
 		writer.Write(item)
 	}
-	if err := writer.Flush(); err != nil {
-		t.Fatal(err)
-	}
-	got := try(t, "replay", writeFile(t, t.TempDir(), "altered.session", altered.String()))
-	if got.wantFailure(t, 1, "differ from the recording"); !strings.Contains(got.stdout, "first candidate: oak → early") {
-		t.Errorf("got:\n%s", got.stdout)
+	check(t, writer.Flush())
+	return writeFile(t, t.TempDir(), "altered.session", altered.String())
+}
+
+func replayAltered(t *testing.T, s *site) {
+	for _, c := range []struct{ was, is, said string }{
+		{`"label":"early"`, `"label":"oak"`, "first candidate: oak → early"},
+		{`"white":1,`, `"white":9,`, "reference.white: 9 → 1"},
+	} {
+		got := try(t, "replay", s.altered(t, c.was, c.is))
+		if got.wantFailure(t, 1, "differ from the recording"); !strings.Contains(got.stdout, c.said) {
+			t.Errorf("got:\n%s", got.stdout)
+		}
 	}
 }
 
@@ -202,11 +209,17 @@ func replayPruned(t *testing.T, s *site) {
 		t.Errorf("with %d gone:\n%s", gone, text)
 	}
 	s.try("explain", first).wantFailure(t, 1, "are not in the recording")
+	if configured := s.do("replay"); configured != text {
+		t.Errorf("the configured folder gives:\n%s", configured)
+	}
+	spectrad(t, "explain", "48", s.data())
+	spectrad(t, "verify", files[1].Path)
 
 	whole, _ := os.ReadFile(files[2].Path)
 	whole[len(whole)/2] ^= 1
 	writeFile(t, filepath.Dir(files[2].Path), filepath.Base(files[2].Path), string(whole))
 	try(t, "replay", s.data()).wantFailure(t, 1, files[2].Path)
+	try(t, "verify", files[2].Path).wantFailure(t, 1, "damaged")
 }
 
 func TestARunningStationReplaysAndExplains(t *testing.T) {

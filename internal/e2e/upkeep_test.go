@@ -24,23 +24,18 @@ func TestOldFramesGoFirstAndThoseOfRefusedScansAndEvidenceLast(t *testing.T) {
 	s.scan("--consignment", "C", "--operator", "o")
 	station.stop()
 
-	flood := func() {
-		s.configure(
-			"disk_budget = '16 MB'",
-			simulated("bench", "asd", source, "reflectance", "trigger = 'continuous'", "loops = 30\nfaults = ['saturate@100']"),
-		)
-		station := s.start()
-		s.until("the source is used up", func(now api.Status) bool { return now.Instruments[0].State == api.Finished })
-		eventually(t, "the folder is within its budget", func() bool {
-			var size int64
-			for _, file := range s.sessions() {
-				size += file.Size
-			}
-			return size < 16e6 && size > 12e6
-		})
-		station.stop()
-	}
-	flood()
+	s.configure("disk_budget = '16 MB'",
+		simulated("bench", "asd", source, "reflectance", "trigger = 'continuous'", "loops = 30\nfaults = ['saturate@100']"))
+	station = s.start()
+	s.until("the source is used up", func(now api.Status) bool { return now.Instruments[0].State == api.Finished })
+	eventually(t, "the folder is within its budget", func() bool {
+		var size int64
+		for _, file := range s.sessions() {
+			size += file.Size
+		}
+		return size < 16e6 && size > 12e6
+	})
+	station.stop()
 	results := s.results()
 	refused := results[slices.IndexFunc(results, func(r record.Result) bool { return r.Status == record.BadScan })].Seq
 	for seq, kept := range map[uint64]bool{1: false, 2: true, refused: true, refused + 1: false, 92: true} {
@@ -147,10 +142,8 @@ func TestABackupOfARunningStationIsRestoredUnderANewID(t *testing.T) {
 	s.do("label", "--seq", "1", "species=oak")
 	s.do("backup", "--output", spare.data())
 	s.try("backup", "--output", spare.data()).wantFailure(t, 1, "left alone")
-	if text := s.do(
-		"verify",
-	); !strings.Contains(text, "Results checked: 1.") || spare.stored() != s.stored() ||
-		spare.do("key") != s.do("key") {
+	text := s.do("verify")
+	if !strings.Contains(text, "Results checked: 1.") || spare.stored() != s.stored() || spare.do("key") != s.do("key") {
 		t.Errorf("the backup differs, or the check says %s", text)
 	}
 	spare.wantReplay()

@@ -78,6 +78,9 @@ func (r Recording) Find(ctx context.Context, seq uint64, model *pipeline.Model) 
 		if err != nil {
 			return nil, err
 		}
+		if result.Kind == record.LotKind {
+			return nil, fmt.Errorf("result %d is a lot's summary, which has no frames: `spectrad lot show` shows it", seq)
+		}
 		options.Only.Add(result)
 	}
 	var trouble error
