@@ -218,7 +218,17 @@ func (r *Report) Findings(longest int) []Section {
 	if len(r.Classes) == 0 {
 		suspects = "Suspected wrong reference values"
 	}
-	return filled([]Section{section(suspects, r.Suspects), section("Outliers", r.Outliers)})
+	wrong := section(suspects, r.Suspects)
+	var unchecked []string
+	for i, class := range r.Classes {
+		if len(r.Classes) > 1 && !r.checksLabels(i) {
+			unchecked = append(unchecked, class.Label)
+		}
+	}
+	if unchecked != nil {
+		wrong.add("Not checked", "classes with only two specimens: "+list(unchecked, 5), "")
+	}
+	return filled([]Section{wrong, section("Outliers", r.Outliers)})
 }
 
 // About says what the model is and how it came about.

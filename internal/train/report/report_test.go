@@ -41,7 +41,7 @@ func madeUp(classes, rows, channels int, name string) *pipeline.Model {
 		v.Strangers = &pipeline.Strangers{Named: 0.1, Curve: []pipeline.TradeOff{{}, {StrangersNamed: 1, NamedRight: 1}}}
 	}
 	for class := range classes {
-		s.Classes = append(s.Classes, pipeline.Class{Label: fmt.Sprint(name, class), Synonyms: []string{name}, Band: band()})
+		s.Classes = append(s.Classes, pipeline.Class{Label: fmt.Sprint(name, class), Synonyms: []string{name}, Specimens: 3, Band: band()})
 		v.Classes.Confusion = append(v.Classes.Confusion, slices.Repeat([]int{3}, classes))
 		v.Classes.Named = append(v.Classes.Named, slices.Repeat([]int{3}, classes+2))
 	}
@@ -125,6 +125,25 @@ func TestPlantedFaultsAreFoundWorstFirst(t *testing.T) {
 		r := OfModel(m)
 		if !slices.Equal(samples(r.Outliers), []string{"r4", "r3"}) || !slices.Equal(samples(r.Suspects), []string{"r13", "r10"}) {
 			t.Errorf("%d classes: outliers %v, suspects %v", classes, r.Outliers, r.Suspects)
+		}
+	}
+}
+
+func TestNoLabelIsSuspectedOnWeakGrounds(t *testing.T) {
+	for name, weaken := range map[string]func(*pipeline.Model){
+		"two specimens":    func(m *pipeline.Model) { m.Classes[1].Specimens = 2 },
+		"never told apart": func(m *pipeline.Model) { m.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}} },
+		"an outlier":       func(m *pipeline.Model) { m.Rules.Novelty, m.Validation.HeldOut[1].Novelty = 50, 40 },
+	} {
+		m := madeUp(3, 60, 30, "r")
+		m.Validation.HeldOut[1].First = 0
+		before := OfModel(m).Suspects
+		weaken(m)
+		if after := OfModel(m).Suspects; len(before) != 1 || after != nil {
+			t.Errorf("%s: suspects %v, and then %v", name, before, after)
+		}
+		if said := strings.Contains(pageOf(t, m), "only two specimens: r1"); said != (name == "two specimens") {
+			t.Errorf("%s: the page says that a class was not checked: %v", name, said)
 		}
 	}
 }
