@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,7 +13,6 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
-	"github.com/google/renameio/v2"
 
 	"spectrad/internal/formats"
 	"spectrad/internal/formats/jcamp"
@@ -38,6 +36,9 @@ func (c *convertCommand) Run(std streams) error {
 	if !c.JSON {
 		if write, err = c.writer(); err != nil {
 			return usageError{err}
+		}
+		if err := checkOutput("--output", c.Output, c.File); err != nil {
+			return err
 		}
 	}
 	tables, err := c.read(opts)
@@ -73,10 +74,6 @@ func (c *convertCommand) read(opts formats.Options) ([]*spectrum.Table, error) {
 type spectraWriter func(io.Writer, []*spectrum.Table) error
 
 func (c *convertCommand) writer() (spectraWriter, error) {
-	source, errSource := os.Stat(c.File)
-	if target, err := os.Stat(c.Output); err == nil && errSource == nil && os.SameFile(source, target) {
-		return nil, errors.New("--output names the file that is being read; choose another name")
-	}
 	switch strings.ToLower(filepath.Ext(c.Output)) {
 	case ".csv":
 		return tableWriter(table.CSV), nil
@@ -97,22 +94,6 @@ func tableWriter(format table.Format) spectraWriter {
 		}
 		return table.WriteSamples(w, format, tables[0])
 	}
-}
-
-// replaceFile writes path whole or not at all.
-func replaceFile(path string, write func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
-		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if failure := new(fs.PathError); errors.As(err, &failure) {
-		return failure.Err // without the temporary file's name
-	} else if err != nil {
-		return err
-	}
-	defer file.Cleanup() //nolint:errcheck // Only the temporary file is at stake.
-	if err := write(file); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }
 
 func printSpectra(w io.Writer, tables []*spectrum.Table) error {

@@ -2,15 +2,10 @@ package main
 
 import (
 	"bufio"
-	"bytes"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"text/tabwriter"
-
-	"github.com/google/renameio/v2"
 
 	"spectrad/internal/train/report"
 )
@@ -29,32 +24,10 @@ func (f reportFlags) check(others ...string) error {
 	return checkOutput("--report", f.Report, others...)
 }
 
-// checkOutput refuses a path that cannot be written, or that is one of the others.
-func checkOutput(flag, path string, others ...string) error {
-	existing, err := os.Stat(path)
-	exists := err == nil
-	same := func(other string) bool {
-		info, err := os.Stat(other)
-		return filepath.Clean(other) == filepath.Clean(path) || exists && err == nil && os.SameFile(existing, info)
-	}
-	if exists && !existing.Mode().IsRegular() || slices.ContainsFunc(others, same) {
-		return usageError{fmt.Errorf("%s %s is a folder, a device or one of this command's other files; name a file of its own", flag, path)}
-	}
-	probe, err := renameio.TempFile(filepath.Dir(path), path)
-	if err != nil {
-		return fmt.Errorf("%s cannot be written: %w", path, err)
-	}
-	return probe.Cleanup()
-}
-
 // show writes the page if one was asked for, and prints the report as JSON or as the given sections.
 func (f reportFlags) show(std streams, r *report.Report, sections []report.Section) error {
 	if f.Report != "" {
-		var page bytes.Buffer
-		if err := r.WriteHTML(&page); err != nil {
-			return err
-		}
-		if err := renameio.WriteFile(f.Report, page.Bytes(), 0o644); err != nil {
+		if err := replaceFile(f.Report, r.WriteHTML); err != nil {
 			return fmt.Errorf("writing the report: %w", err)
 		}
 	}

@@ -51,7 +51,6 @@ func TestConvertLosesNothing(t *testing.T) {
 	}
 }
 
-// Field bug 28.
 func TestConvertAlwaysWritesPoints(t *testing.T) {
 	dir := t.TempDir()
 	source, output := writeFile(t, dir, "in.txt", "id;wet;1100,5;1102\n=cmd();12,5;0,4321;1,25\n"), filepath.Join(dir, "out.csv")
@@ -72,13 +71,21 @@ func TestConvertDescribesACube(t *testing.T) {
 	}
 }
 
+func TestNoOutputReplacesAFileOfTheFolderBeingRead(t *testing.T) {
+	dir := t.TempDir()
+	list, scan := writeFile(t, dir, "Labels.csv", "file,kind\na,oak\n"), writeFile(t, dir, "a.csv", "400,0.1\n401,0.2\n")
+	try(t, "convert", dir, "--output", list).wantFailure(t, 2, "other files")
+	try(t, "train", dir, "--label", "kind", "--output", scan).wantFailure(t, 2, "other files")
+	spectrad(t, "convert", dir, "--output", writeFile(t, dir, "unlisted.csv", "earlier"))
+}
+
 func TestConvertRefusals(t *testing.T) {
 	dir := t.TempDir()
 	bare, earlier := writeFile(t, dir, "bare.csv", "id,400,500\na,1,2\n"), writeFile(t, dir, "out.jdx", "earlier")
 	try(t, "convert", bare).wantFailure(t, 2, "--json")
 	try(t, "convert", bare, "--json", "--unit", "furlong").wantFailure(t, 2, "furlong")
 	try(t, "convert", bare, "--output", filepath.Join(dir, "out.sp")).wantFailure(t, 2, ".csv")
-	try(t, "convert", bare, "--output", bare).wantFailure(t, 2, "being read")
+	try(t, "convert", bare, "--output", bare).wantFailure(t, 2, "other files")
 	try(t, "convert", bare, "--output", earlier).wantFailure(t, 1, "--unit nm")
 	try(t, "convert", instrumentFile(t, "jcamp/compound.jdx"), "--output", filepath.Join(dir, "out.csv")).wantFailure(t, 1, "write .jdx")
 	try(t, "convert", instrumentFile(t, "spc/RAMAN.SPC"), "--json").wantFailure(t, 1, "RAMAN.SPC", "a Raman spectrum")

@@ -20,8 +20,9 @@ const FolderLabel = "label"
 
 const maxFolderFiles = 1_000_000
 
-// listNames are the names of a folder's list, in any case.
-var listNames = []string{"labels.csv", "labels.tsv", "labels.xlsx"}
+func isList(name string) bool {
+	return slices.Contains([]string{"labels.csv", "labels.tsv", "labels.xlsx"}, strings.ToLower(name))
+}
 
 // clutter is what lies among instrument files without being one.
 var clutter = []string{"thumbs.db", "desktop.ini", "__macosx", "readme", "readme.txt", "license", "license.txt"}
@@ -41,7 +42,6 @@ func ListFolder(dir string) (paths []string, labels *spectrum.Table, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	isList := func(name string) bool { return slices.Contains(listNames, strings.ToLower(name)) }
 	var lists []string
 	for _, name := range files {
 		if isList(name) {
@@ -63,6 +63,22 @@ func ListFolder(dir string) (paths []string, labels *spectrum.Table, err error) 
 		paths = append(paths, filepath.Join(dir, name))
 	}
 	return paths, labels, nil
+}
+
+// Sources returns the files that ReadTable would read: the file itself, or a folder's files and its list.
+func Sources(path string) []string {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return []string{path}
+	}
+	// What cannot be listed cannot be read either, and reading says why.
+	files, _, _ := ListFolder(path)
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if isList(entry.Name()) {
+			files = append(files, filepath.Join(path, entry.Name()))
+		}
+	}
+	return files
 }
 
 // walk returns the names of all files under dir, with slashes, in order. It follows links.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"bufio"
 	"embed"
 	"html/template"
 	"io"
@@ -45,5 +46,9 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		runs = append(runs, describeRun(run))
 	}
 	p.ChosenRuns = list(runs, 60)
-	return pageTemplate.Execute(w, p)
+	out := bufio.NewWriter(w)
+	if err := pageTemplate.Execute(out, p); err != nil {
+		return err
+	}
+	return out.Flush()
 }
