@@ -94,7 +94,7 @@ func readENVI(headerPath, dataPath string) (*spectrum.Cube, error) {
 		if err != nil {
 			return nil, err
 		}
-		return envi.ParseHeader(string(text))
+		return envi.ParseHeader(text)
 	})
 	if err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ import (
 const plain = "ENVI\nsamples = 2\nlines = 1\nbands = 2\ndata type = 1\ninterleave = bsq\n"
 
 func read(header string, data []byte) (*spectrum.Cube, error) {
-	h, err := ParseHeader(header)
+	h, err := ParseHeader([]byte(header))
 	if err != nil {
 		return nil, err
 	}

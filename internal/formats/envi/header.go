@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
+	"spectrad/internal/formats/decode"
 	"spectrad/internal/formats/plane"
 	"spectrad/internal/spectrum"
 )
@@ -41,8 +43,12 @@ var sampleTypes = map[int]plane.Type{
 var misspelt = map[string]string{"offset": "header offset", "wavelengths": "wavelength"}
 
 // ParseHeader reads the text of a .hdr file.
-func ParseHeader(text string) (*Header, error) {
-	e, err := parseEntries(text)
+func ParseHeader(data []byte) (*Header, error) {
+	text, err := decode.Text(data)
+	if err != nil {
+		return nil, err
+	}
+	e, err := parseEntries(string(text))
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +73,7 @@ func ParseHeader(text string) (*Header, error) {
 		return nil, fmt.Errorf("the interleave is %.20q: it must be bsq, bil or bip", h.interleave)
 	case order > 1:
 		return nil, fmt.Errorf("the byte order is %d: it must be 0 or 1", order)
-	case !allZero(padding) || e.values["file compression"] == "1":
+	case slices.ContainsFunc(padding, func(v float64) bool { return v != 0 }) || e.values["file compression"] == "1":
 		return nil, errors.New("frame offsets and compression are not supported: save the cube without them")
 	case len(positions) > 0 && len(positions) != h.bands:
 		return nil, fmt.Errorf("the header lists %d wavelengths for %d bands: correct or remove the list", len(positions), h.bands)
@@ -79,33 +85,10 @@ func ParseHeader(text string) (*Header, error) {
 	if err := spectrum.CheckCubeSize(h.rows, h.cols, h.bands, min(sample.Size(), 4)); err != nil {
 		return nil, err
 	}
-	h.sample, h.bigEndian, h.axis = sample, order == 1, axis(e.values["wavelength units"], positions, h.bands)
+	unit, _ := decode.ParseAxisTitle(e.values["wavelength units"])
+	axis := unit.Axis(positions)
+	h.sample, h.bigEndian, h.axis = sample, order == 1, spectrum.BandAxis(axis.Unit, axis.X, h.bands)
 	return h, nil
-}
-
-func allZero(values []float64) bool {
-	for _, v := range values {
-		if v != 0 {
-			return false
-		}
-	}
-	return true
-}
-
-func axis(units string, x []float64, bands int) spectrum.Axis {
-	var unit spectrum.Unit
-	switch strings.TrimSuffix(spectrum.Fold(units), "s") {
-	case "nm", "nanometer", "nanometre":
-		unit = spectrum.Nanometre
-	case "um", "μm", "micrometer", "micrometre", "micron":
-		unit = spectrum.Nanometre
-		for i := range x {
-			x[i] = math.Round(x[i]*1e9) / 1e6
-		}
-	case "wavenumber", "cm-1":
-		unit = spectrum.Wavenumber
-	}
-	return spectrum.BandAxis(unit, x, bands)
 }
 
 // entries are a header's values by key. Its methods keep the first fault in err.
@@ -115,7 +98,7 @@ type entries struct {
 }
 
 func parseEntries(text string) (*entries, error) {
-	rest, found := strings.CutPrefix(strings.TrimLeft(strings.ReplaceAll(text, "\r", "\n"), "\ufeff \t\n"), "ENVI")
+	rest, found := strings.CutPrefix(strings.TrimSpace(text), "ENVI")
 	if !found {
 		return nil, errors.New("not an ENVI header: its first line must be ENVI")
 	}
