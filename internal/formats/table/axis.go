@@ -79,7 +79,11 @@ func (g *grid) axis(channels []channel, unit decode.Unit) (spectrum.Axis, error)
 			}
 			unit = c.unit
 		}
-		if i > 0 && (x[i] == x[i-1] || x[i] > x[i-1] != (x[1] > x[0])) {
+	}
+	// The middle shows the direction, since a stray column is likelier at an end.
+	middle := len(x) / 2
+	for i := 1; i < len(x); i++ {
+		if c := channels[i]; x[i] == x[i-1] || x[i] > x[i-1] != (x[middle] > x[middle-1]) {
 			return spectrum.Axis{}, g.errorAt(c.row, c.column, "%s follows %s, but the channels must only rise or only fall",
 				c.number, channels[i-1].number)
 		}

@@ -56,10 +56,8 @@ func (c *columns) checkShape() error {
 			return err
 		}
 	}
-	if n := len(c.headings); n > 1 && isNumber(c.headings[n-1].cell(c.axisColumn+1)) {
-		if r := c.headings[n-1]; lostPosition.MatchString(r.cell(c.axisColumn)) && titlesAxis(c.headings[n-2].cell(c.axisColumn)) {
-			return c.noPosition(r)
-		}
+	if r, lost := c.lostFirstPosition(); lost {
+		return c.noPosition(r)
 	}
 	// Programs add their settings below the values, but always after a gap or a title.
 	for i, r := range c.footer {
@@ -75,6 +73,21 @@ func (c *columns) checkShape() error {
 			"save the table with decimal points or with semicolons, or give each column a heading", c.lineName(c.body[0]))
 	}
 	return nil
+}
+
+// lostFirstPosition returns the last heading if it is rather the first row of values. Whole numbers at the very top may be ids.
+func (c *columns) lostFirstPosition() (row, bool) {
+	n := len(c.headings)
+	if n == 0 {
+		return row{}, false
+	}
+	r := c.headings[n-1]
+	value := r.cell(c.axisColumn + 1)
+	unlikeID := strings.ContainsAny(value, ".,")
+	if n > 1 {
+		unlikeID = titlesAxis(c.headings[n-2].cell(c.axisColumn))
+	}
+	return r, unlikeID && isNumber(value) && lostPosition.MatchString(r.cell(c.axisColumn))
 }
 
 func (c *columns) noPosition(r row) error {

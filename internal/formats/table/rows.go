@@ -110,6 +110,9 @@ func (g *grid) readRows(at int) (*decode.File, error) {
 		return nil, err
 	}
 	channels := channelsIn(header)
+	if len(channels) == 1 && header.count(isFilled) == 1 {
+		return nil, errors.New("there is only one column of numbers; a spectrum needs its axis in one column and its values in the next")
+	}
 	axis, err := g.axis(channels, decode.Unit{})
 	if err != nil {
 		return nil, fmt.Errorf("%w (this row was taken for the header)", err)
@@ -247,7 +250,8 @@ func checkFeatures(t *spectrum.Table) error {
 		numeric = numeric || slices.ContainsFunc(c.Numbers, func(v float64) bool { return !math.IsNaN(v) })
 		// The title may also stand a row lower, below a line that was taken for the header.
 		lower := namesAxis(c.Text[0]) && !math.IsNaN(c.Numbers[len(c.Numbers)-1])
-		if lower || (namesAxis(c.Name) && len(t.Columns) <= 4) {
+		ordered := len(c.Numbers) >= longRun && spectrum.Axis{X: c.Numbers}.Validate() == nil
+		if lower || (namesAxis(c.Name) && (ordered || len(t.Columns) <= 4)) {
 			return errors.New("the axis is in a column among others; put it first, and give each sample one column after it")
 		}
 	}

@@ -69,7 +69,6 @@ func TestLayouts(t *testing.T) {
 		"nm,a,remark\n400,1,ok\n401,2,ok\n": "[400 401]nm | a [1 2]",
 		"a,b,c,d,e\n110,230,350,700,900\n120,240,360,710,910\n120,240,360,710,910\n": "[] | 1 a=110 b=230 c=350 d=700 e=900 [] | " +
 			"2 a=120 b=240 c=360 d=710 e=910 [] | 3 a=120 b=240 c=360 d=710 e=910 []",
-		// Field bug 28.
 		"1100,5;0,4321": "[1100.5] |  [0.4321]",
 		"Lot 7, dried, ground\n1100,5;0,4321\n1101;1,234\n":            "[1100.5 1101] |  [0.4321 1.234]",
 		"1100;1,234\n1102;1,345\n":                                     "[1100 1102] |  [1.234 1.345]",
@@ -85,6 +84,7 @@ func TestLayouts(t *testing.T) {
 		"nm,Abs,nm,Abs,\n400,0.1,400,0.3,\n401,0.2,401,0.4,\n":         "[400 401]nmabsorbance |  [0.1 0.2] |  [0.3 0.4]",
 		"Wavenumber,1,2\n4000,0.1,0.3\n3999,0.2,0.4\n":                 "[4000 3999]cm-1 | 1 [0.1 0.2] | 2 [0.3 0.4]",
 		"nm,101,102\n400,0.1,0.3\n401,0.2,0.4\n":                       "[400 401]nm | 101 [0.1 0.2] | 102 [0.3 0.4]",
+		",0\n400,0.1\n401,0.2\n":                                       "[400 401] | 0 [0.1 0.2]",
 		",a,b\n400,0.1,0.3\n401,0.2,0.4\n":                             "[400 401] | a [0.1 0.2] | b [0.3 0.4]",
 		"400,0.1,0.3\n401,0.2,0.4\n":                                   "[400 401] |  [0.1 0.2] |  [0.3 0.4]",
 		"400,401,402\n0.1,0.2,0.3\n":                                   "[400 401 402] | 1 [0.1 0.2 0.3]",
@@ -119,6 +119,16 @@ func TestIDsOrAxis(t *testing.T) {
 		if err != nil || (file.Tables[0].Axis.Len() == 40) != spectra {
 			t.Errorf("spectra %v: got %v, %v", spectra, file, err)
 		}
+	}
+}
+
+func TestAnAxisAfterItsSpectraIsNoFeature(t *testing.T) {
+	text := "a,b,c,d,e,Wavelength (nm)\n"
+	for x := range longRun {
+		text += fmt.Sprintf("0.1,0.2,0.3,0.4,0.5,%d\n", 400+x)
+	}
+	if _, err := Parse("f", []byte(text)); err == nil || !strings.Contains(err.Error(), "put it first") {
+		t.Errorf("got %v", err)
 	}
 }
 
@@ -161,6 +171,9 @@ func TestMessages(t *testing.T) {
 		"a,nm\n1,400\n2,401\n":                                 "put it first",
 		"id,#REF!,401,402\na,1,2,3\n":                          `among the channels, but its heading "#REF!"`,
 		"id,400,4O1,402\na,1,2,3\n":                            "column 3: this column of numbers",
+		",0.1\n401,0.2\n402,0.3\n":                             "line 1, column 1: the cell is empty",
+		"0.231\n0.243\n0.261\n":                                "only one column",
+		"id,2019,400,401,402\na,5,1,2,3\n":                     "column 3: 400 follows 2019",
 		"nm,a\n,1\n401,2\n402,3\n":                             "line 2, column 1: the cell is empty",
 	} {
 		if file, err := Parse("f", []byte(text)); err == nil {

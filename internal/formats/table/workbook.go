@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -34,7 +35,7 @@ func loadWorkbook(data []byte) (chosen *grid, err error) {
 	defer book.Close()
 	names := book.GetSheetList()
 	if len(names) == 0 {
-		return nil, fmt.Errorf("this is a ZIP archive but no .xlsx workbook; unpack it, or save the table as .xlsx or CSV")
+		return nil, errors.New("this is a ZIP archive but no .xlsx workbook; unpack it, or save the table as .xlsx or CSV")
 	}
 	chosen = new(grid)
 	var tables []string
