@@ -100,7 +100,7 @@ func names(first, second *spectrum.Table, column string) (firstNames, secondName
 		for name := range index(secondNames) {
 			shared += min(len(known[name]), 1)
 		}
-		if byID || shared >= fewestSamples && (!numbered(firstNames) || !numbered(secondNames)) {
+		if byID || shared >= fewestSamples && !numbered(firstNames) && !numbered(secondNames) {
 			return firstNames, secondNames, "id", nil
 		}
 	}
@@ -114,7 +114,7 @@ func names(first, second *spectrum.Table, column string) (firstNames, secondName
 		return nil, nil, "", fmt.Errorf("both tables need the column %q to match their rows by", column)
 	}
 	return nil, nil, "", fmt.Errorf("the tables share neither %d ids nor a column named specimen; name the column that pairs their rows "+
-		"with --match (or `--match id`, if they are numbered 1, 2, 3… in the same order)", fewestSamples)
+		"with --match. Rows that are merely numbered 1, 2, 3… are paired only with `--match id`", fewestSamples)
 }
 
 func ids(t *spectrum.Table) []string {

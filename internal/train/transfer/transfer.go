@@ -29,6 +29,9 @@ func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.
 		return nil, err
 	}
 	a := adapter{m, engine}
+	if a.swapped(pairs) {
+		return nil, errors.New("the second table, not the first, looks like the instrument that the model was trained on; give that one first")
+	}
 	// Every figure and limit comes from these rows, each corrected by a transfer that was fitted and tuned without its sample.
 	corrected := make([][]float64, len(pairs))
 	folds := foldsOf(pairs)
@@ -174,6 +177,19 @@ func squaredDifference(a, b pipeline.Evidence) float64 {
 		return d[0] * d[0]
 	}
 	return stat.Variance(d, nil)
+}
+
+// swapped reports whether the model is at home with most of the second instrument's spectra, and not with the
+// first's. A transfer would then run backwards, and double the difference that it should remove.
+func (a adapter) swapped(pairs []Pair) bool {
+	trainedOn, count := a.Training.Seen.HasRow(), 0
+	familiar := func(row []float64) bool { return a.weigh(row).Novelty <= a.Rules.Novelty }
+	for _, p := range pairs {
+		if trainedOn(p.second) && !trainedOn(p.first) || familiar(p.second) && !familiar(p.first) {
+			count++
+		}
+	}
+	return 2*count > len(pairs)
 }
 
 // checkSkill refuses a transfer after which a sample is hardly more like itself

@@ -124,14 +124,18 @@ func TestPairsThatCannotServeAreRefused(t *testing.T) {
 		return table
 	}
 	numbers := func(i int) string { return strconv.Itoa(i + 1) }
+	backwards := func(i int) string { return numbers(14 - i) }
 	narrow := other.measure(0, 15, 0)
 	narrow.Axis = spectrum.Even(spectrum.Nanometre, 1100, 2, 120)
 	for want, tables := range map[string][2]*spectrum.Table{
-		"do not follow":  {first, renamed(other.measure(0, 15, 0), func(i int) string { return fmt.Sprint("s", (i+1)%15) })},
-		"neither 5 ids":  {first, other.measure(11, 15, 0)},
-		"--match id":     {renamed(master.measure(0, 15, 0), numbers), renamed(other.measure(0, 15, 0), numbers)},
-		"same spectra":   {first, first},
-		"does not cover": {first, narrow},
+		"do not follow":       {first, renamed(other.measure(0, 15, 0), func(i int) string { return fmt.Sprint("s", (i+1)%15) })},
+		"neither 5 ids":       {first, other.measure(11, 15, 0)},
+		"--match id":          {renamed(master.measure(0, 15, 0), numbers), renamed(other.measure(0, 15, 0), numbers)},
+		"merely numbered":     {renamed(master.measure(0, 15, 0), backwards), renamed(other.measure(0, 15, 0), numbers)},
+		"give that one first": {instrument{tilt: 1e-4, noise: 1e-4}.measure(0, 15, 0), first},
+		"not the first":       {other.measure(200, 15, 0), master.measure(200, 15, 0)},
+		"same spectra":        {first, first},
+		"does not cover":      {first, narrow},
 	} {
 		if _, err := adapt(t, m, tables[0], tables[1]); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want an error with %q, got %v", want, err)
