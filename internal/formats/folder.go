@@ -207,6 +207,7 @@ func readFolder(dir string, opts Options) (*spectrum.Table, error) {
 	var all []*spectrum.Table
 	// source gives the file of each row.
 	var source []int
+	qualify := stemsRepeat(paths)
 	for i, path := range paths {
 		tables, err := Read(path, opts)
 		if err != nil {
@@ -214,6 +215,9 @@ func readFolder(dir string, opts Options) (*spectrum.Table, error) {
 		}
 		if tables[0].Axis.Len() == 0 {
 			return nil, fmt.Errorf("%s holds no spectra; move it away, or name it labels.csv if it lists the files", path)
+		}
+		if qualify {
+			prefixNames(tables, dir, path)
 		}
 		if id := labels.Rows[i].Name; id != "" && len(tables) == 1 && len(tables[0].Rows) == 1 {
 			tables[0].Rows[0].Name = id
@@ -228,6 +232,27 @@ func readFolder(dir string, opts Options) (*spectrum.Table, error) {
 	}
 	t.Columns = spread(labels, source, paths)
 	return t, nil
+}
+
+func stemsRepeat(paths []string) bool {
+	stems := map[string]bool{}
+	for _, path := range paths {
+		stems[spectrum.Fold(Stem(path))] = true
+	}
+	return len(stems) < len(paths)
+}
+
+// prefixNames puts a file's subfolder before its samples' names, so that oak/1 and ash/1 are not taken for one sample.
+func prefixNames(tables []*spectrum.Table, dir, file string) {
+	sub, err := filepath.Rel(dir, filepath.Dir(file))
+	if err != nil || sub == "." {
+		return
+	}
+	for _, t := range tables {
+		for i := range t.Rows {
+			t.Rows[i].Name = filepath.ToSlash(sub) + "/" + t.Rows[i].Name
+		}
+	}
 }
 
 // spread gives each row the labels of its file.

@@ -58,7 +58,8 @@ func TestFolders(t *testing.T) {
 			map[string]string{"oak/a.csv": a, "紫檀/2026/b.001": b, "oak/.DS_Store": "", "oak/Thumbs.db": "", "README.md": ""},
 			axis + "a label=oak 40; b.001 label=紫檀 80",
 		},
-		"no labels": {map[string]string{"a.csv": a}, axis + "a 40"},
+		"one name in two subfolders": {map[string]string{"ash/1.csv": a, "oak/1.csv": b}, axis + "ash/1 label=ash 40; oak/1 label=oak 80"},
+		"no labels":                  {map[string]string{"a.csv": a}, axis + "a 40"},
 		"a list as Windows users type it": {
 			map[string]string{
 				"x/a.csv": a, "x/b.csv": b, "other.bin": "\x00",

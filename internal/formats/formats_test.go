@@ -183,13 +183,12 @@ func TestPerkinElmerFileThatIsNotFilledInYet(t *testing.T) {
 	wantError(t, err, "not completely written")
 }
 
-// brukeropusreader issue 15.
 func TestOPUSValuesOutsideTheirDeclaredRange(t *testing.T) {
 	_, err := Parse("f", edited(t, "opus/test_spectra.0", 20856, 0, 0, 0, 0x70), Options{})
 	wantError(t, err, "declares 0.02")
 }
 
-// spectrochempy issue 500: without a ratio, the single beams are what there is.
+// Without a ratio, the single beams are what there is.
 func TestOPUSWithoutAResult(t *testing.T) {
 	data := sampleBytes(t, "opus/test_spectra.0")
 	for _, c := range []struct {

@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Field bugs 7 and 8.
 func TestQuantityConversions(t *testing.T) {
 	nan := math.NaN()
 	for _, c := range []struct {
@@ -45,7 +44,6 @@ func TestUndefinedConversionsAreRefused(t *testing.T) {
 	}
 }
 
-// Field bug 12.
 func TestResamplerNeverExtrapolates(t *testing.T) {
 	model := Even(Wavenumber, 1000, 1, 4001)
 	for name, sample := range map[string]Axis{

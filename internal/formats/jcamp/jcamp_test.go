@@ -25,7 +25,7 @@ func TestEncodings(t *testing.T) {
 		"1 A0KTj%\n5 A3L":       {10, 12, 14, 13, 13, 16},
 		"1+1-2+3 $$ 4":          {1, -2, 3},
 		"1 4.6e-05,1E+2 ? E1e1": {4.6e-05, 100, math.NaN(), 51, -51},
-		"1 AS1":                 {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, // jcamp issue 41: a count of two digits
+		"1 AS1":                 {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1}, // a count of two digits
 		"1 A.5J.25T\n3 DT":      {1.5, 2.75, 4, 4},                 // nmrglue pull request 198: points inside compressed numbers
 	} {
 		file, err := Parse(withData(len(want), data))
