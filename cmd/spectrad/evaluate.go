@@ -46,9 +46,6 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	if err := checkTableScale(model, table); err != nil {
 		return fmt.Errorf("%s: %w", c.Table, err)
 	}
-	if err := checkTableScale(model, table); err != nil {
-		return fmt.Errorf("%s: %w", c.Table, err)
-	}
 	sayAssumedTerms(std.log, c.Table, table, model)
 	evaluation, err := train.Evaluate(ctx, model, table, c.column(model, table), c.Group)
 	if errors.As(err, new(train.UsageError)) {
@@ -65,7 +62,8 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 // column lets a folder's subfolders stand in for the column of classes that the model was trained on.
 func (c *evaluateCommand) column(model *pipeline.Model, table *spectrum.Table) string {
 	_, hasTarget := table.Column(model.Target)
-	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && !hasTarget && c.Label == "" && len(model.Classes) > 0 {
+	_, hasFolders := table.Column(formats.FolderLabel)
+	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && hasFolders && !hasTarget && c.Label == "" && len(model.Classes) > 0 {
 		return formats.FolderLabel
 	}
 	return c.Label + c.Value

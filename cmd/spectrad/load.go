@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -13,7 +12,6 @@ import (
 	"spectrad/internal/formats"
 	"spectrad/internal/kerneltable"
 	"spectrad/internal/spectrum"
-	"spectrad/internal/train"
 	"spectrad/pipeline"
 )
 
@@ -91,39 +89,6 @@ func (l loader) measure(ctx context.Context, images []kerneltable.Image, opts fo
 		}
 		return rows.Add(judged.Image, judged.tray, judged.entries)
 	})
-}
-
-// trainOnKernels fills in what a kernel table implies, and changes nothing for any other.
-func trainOnKernels(opts *train.Options, table *spectrum.Table, log io.Writer) error {
-	measured := kerneltable.Features(table, opts.Label, opts.Value, opts.Group, opts.Genus)
-	if len(measured) == 0 {
-		return nil
-	}
-	if len(opts.Features) == 0 {
-		opts.Features = measured
-	} else if len(opts.Features) == 1 && opts.Features[0] == "none" && table.Axis.Len() > 0 {
-		opts.Features = nil
-	}
-	if opts.Group == "" {
-		for _, class := range kerneltable.UngroupLoneImages(table, opts.Label) {
-			fmt.Fprintf(log, "%s has only one image, so it is validated on kernels of that same image and its figures flatter it; add images.\n",
-				printable(class))
-		}
-	}
-	scale, err := kerneltable.PixelScale(table)
-	if err != nil {
-		return err
-	}
-	stated := opts.Setup.PixelScale
-	_, inPixels := table.Column("area_px")
-	switch {
-	case stated > 0 && (inPixels || scale > 0 && scale != stated):
-		return usageError{errors.New("--pixel-scale cannot change a table's sizes; give it to `spectrad kernels`, and make the table again")}
-	case inPixels:
-		fmt.Fprintln(log, "Sizes are in pixels, so the model holds at this magnification only; --pixel-scale lets that be checked.")
-	}
-	opts.Setup.PixelScale = cmp.Or(scale, stated)
-	return nil
 }
 
 // checkTableScale keeps a model from a kernel table of another pixel scale.

@@ -24,6 +24,12 @@ func printable(text string) string {
 	return text
 }
 
+func printNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintln(w, printable(note))
+	}
+}
+
 // describeAnswer puts an answer on one line for a person.
 func describeAnswer(a record.Answer) string {
 	var parts []string

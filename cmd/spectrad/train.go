@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"spectrad/internal/formats"
+	"spectrad/internal/kerneltable"
 	"spectrad/internal/train"
 	"spectrad/internal/train/report"
 	"spectrad/pipeline"
@@ -73,9 +74,13 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if info, err := os.Stat(c.Table); err == nil && info.IsDir() && c.Label+c.Value == "" {
 		opts.Label = formats.FolderLabel
 	}
-	if err := trainOnKernels(&opts, table, std.log); err != nil {
+	notes, err := kerneltable.Prepare(table, &opts)
+	if errors.Is(err, kerneltable.ErrMeasured) {
+		return usageError{err}
+	} else if err != nil {
 		return err
 	}
+	printNotes(std.log, notes)
 	meter := newMeter(std.log)
 	opts.Progress = meter.show
 	model, err := train.Train(ctx, table, opts)

@@ -38,7 +38,7 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	if model.Setup.Instrument != "" && c.Setup.Instrument == "" {
-		return usageError{fmt.Errorf("the model was trained on %q; name the second instrument with --instrument-type, even if it is of the same make",
+		return usageError{fmt.Errorf("the model was trained on %q; name the second with --instrument-type, even if it is of the same make",
 			model.Setup.Instrument)}
 	}
 	var tables [2]*spectrum.Table
@@ -52,9 +52,7 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	for _, note := range notes {
-		fmt.Fprintln(std.log, printable(note))
-	}
+	printNotes(std.log, notes)
 	adapted, err := transfer.Adapt(ctx, model, pairs, pipeline.Setup(c.Setup))
 	if err != nil {
 		return err
