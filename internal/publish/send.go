@@ -68,8 +68,6 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 		return err
 	}
 	defer c.drop()
-	p.update(func(s *State) { s.Broker, s.Connected, s.Problem = broker.String(), true, "" })
-	p.log.Info("connected to the broker", "broker", broker)
 
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -81,6 +79,9 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	if !s.deaf {
 		p.takeCommands(ctx, c)
 	}
+	// Only now will a command arrive.
+	p.update(func(s *State) { s.Broker, s.Connected, s.Problem = broker.String(), true, "" })
+	p.log.Info("connected to the broker", "broker", broker)
 	s.read, s.rewinds = p.position()
 	if err := s.send(ctx); err != nil {
 		if ctx.Err() == nil {
