@@ -135,6 +135,10 @@ func (k *Keeper) Tidy(ctx context.Context) error {
 			err = errors.Join(err, step())
 		}
 	}
+	if ctx.Err() != nil {
+		// A pass that was broken off does not show that nothing more may go.
+		return ctx.Err()
+	}
 	usage := &Usage{Used: t.used + t.frames, Kept: t.used, Budget: k.limits.DiskBudget.Bytes, Free: t.free, Full: t.full()}
 	if was := k.usage.Swap(usage); was.Full == "" && usage.Full != "" {
 		k.log.Error("measuring has stopped", "problem", usage.Full)

@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -57,6 +58,11 @@ func must(t *testing.T, err error) {
 
 func TestWhichResultsMayGo(t *testing.T) {
 	k, outbox := stocked(t, config.Station{DiskBudget: config.Size{Bytes: 1 << 20}})
+	stopped, stop := context.WithCancel(t.Context())
+	if stop(); k.Tidy(stopped) == nil || k.Usage().Full != "" {
+		t.Fatalf("a pass that was broken off gives %+v", k.Usage())
+	}
+
 	must(t, k.store.Outbox(store.Embedded).SetCursor(2000))
 	if seqs := left(t, k); len(seqs) != 2000 || !strings.Contains(k.Usage().Full, "no outside broker has") {
 		t.Fatalf("with only the embedded broker's word, %d results are left, and the usage is %+v", len(seqs), k.Usage())
