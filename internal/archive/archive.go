@@ -84,6 +84,9 @@ func (a Archive) change(asked error, change func(*store.Store) error) error {
 		return errors.New("the station is starting, or did not stop cleanly: do this once it runs")
 	}
 	results, err := store.Open(a.Dir)
+	if errors.Is(err, store.ErrBackup) {
+		return fmt.Errorf("%w, and cannot be changed until a station has run on it", err)
+	}
 	if err != nil {
 		return err
 	}
@@ -92,10 +95,7 @@ func (a Archive) change(asked error, change func(*store.Store) error) error {
 
 // either yields what the station serves or, if none runs, what the store holds.
 // A folder without a store holds nothing.
-func either[T any](
-	ctx context.Context,
-	dir string,
-	served iter.Seq2[T, error],
+func either[T any](ctx context.Context, dir string, served iter.Seq2[T, error],
 	stored func(*store.Store) iter.Seq2[T, error],
 ) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {

@@ -35,20 +35,12 @@ func TestAlarmsAreRaisedAndCleared(t *testing.T) {
 	t.Parallel()
 	d, broker, metrics := startDesk(t, "asd"), startMosquitto(t), fmt.Sprint("127.0.0.1:", freePort(t))
 	listener := subscribe(t, broker.port, "spectrad/test/alarm")
-	s := newSite(
-		t,
-		broker.section(),
-		"[alarms]\ndelay = '0s'\nbacklog_delay = '0s'\nlamp = 0.95",
-		fmt.Sprintf("[metrics]\nlisten = %q", metrics),
-		d.section("bench", "asd", "scans = 10\nreference.max_step = 0.2"),
-	)
+	s := newSite(t, broker.section(), "[alarms]\ndelay = '0s'\nbacklog_delay = '0s'\nlamp = 0.95",
+		fmt.Sprintf("[metrics]\nlisten = %q", metrics), d.section("bench", "asd", "scans = 10\nreference.max_step = 0.2"))
 	station := s.start()
 	s.alarmed("reference_stale", true)
-	if code, body := fetch(
-		t,
-		"http://"+metrics+"/health",
-	); code != http.StatusServiceUnavailable ||
-		!strings.Contains(body, "reference_stale") {
+	code, body := fetch(t, "http://"+metrics+"/health")
+	if code != http.StatusServiceUnavailable || !strings.Contains(body, "reference_stale") {
 		t.Errorf("the health is %d %s", code, body)
 	}
 	d.act("dark")

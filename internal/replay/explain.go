@@ -95,8 +95,11 @@ func (r Recording) Find(ctx context.Context, seq uint64, model *pipeline.Model) 
 			return replayed, nil
 		}
 	}
-	if trouble != nil {
+	switch {
+	case trouble != nil:
 		return nil, trouble
+	case r.stored == nil:
+		return nil, fmt.Errorf("result %d is not in this file: `spectrad replay --json` lists those that are", seq)
 	}
 	return nil, fmt.Errorf("the frames of result %d are not in the recording: the oldest are deleted to make room", seq)
 }
