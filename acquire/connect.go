@@ -74,6 +74,8 @@ func (s *Scheduler) fail(failure *record.Failure) {
 			s.closeEarly("no more files came")
 		}
 		return
+	case record.Withdrawn:
+		return
 	case record.Lost:
 		if s.Connected && s.Now-s.ConnectedAt > settled {
 			s.Failures = 0

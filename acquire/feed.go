@@ -34,45 +34,46 @@ func (s *Scheduler) awaitFile(ctx context.Context) error {
 	if s.command.Action == record.TakeDark {
 		return refuse("this instrument's own software deals with the dark: there is none to take")
 	}
-	if s.waiting != nil {
+	if s.Waiting != nil {
 		return refuse("another command is already waiting for the next file")
 	}
 	if _, err := s.do(ctx, record.Request{Op: record.OpMark}); err != nil {
 		return err
 	}
-	s.waiting = new(s.command)
+	s.Waiting = new(s.command)
 	return nil
 }
 
 func (s *Scheduler) withdraw() {
 	switch {
-	case s.waiting == nil || s.waiting.ID != s.command.ID:
-	case s.Link.Remote && s.waiting.Action == record.Scan:
+	case s.Waiting == nil || s.Waiting.ID != s.command.ID:
+	case s.Link.Remote && s.Waiting.Action == record.Scan:
 		// Its picture has been taken, and must not come to bear the next scan's name.
-		s.waiting.ID = 0
+		s.Waiting = new(*s.Waiting)
+		s.Waiting.ID = 0
 	default:
-		s.waiting = nil
+		s.Waiting = nil
 	}
 }
 
 // claim hands a new file to the waiting command, if that is of the wanted kind.
 func (s *Scheduler) claim(file *record.File, white bool) record.Command {
-	if s.waiting == nil || file.Earlier || (s.waiting.Action == record.TakeWhite) != white {
+	if s.Waiting == nil || file.Earlier || (s.Waiting.Action == record.TakeWhite) != white {
 		return record.Command{}
 	}
-	command := *s.waiting
-	s.waiting = nil
+	command := *s.Waiting
+	s.Waiting = nil
 	return command
 }
 
 func (s *Scheduler) takeFile(frame record.Frame) {
-	file, awaitsWhite := frame.File, s.waiting != nil && s.waiting.Action == record.TakeWhite
+	file, awaitsWhite := frame.File, s.Waiting != nil && s.Waiting.Action == record.TakeWhite
 	switch {
 	case frame.Alarm != "":
 		failure := refuse("%s cannot be used: %s", file.Name, frame.Alarm)
 		s.emit(Outcome{Command: s.claim(file, awaitsWhite).ID, Keys: []string{file.Key}, Failure: failure})
 		s.Problem = failure.Text
-	case s.waiting != nil && isControl(s.waiting.Action) && !file.Earlier && !file.Background:
+	case s.Waiting != nil && isControl(s.Waiting.Action) && !file.Earlier && !file.Background:
 		s.takeControlFile(frame)
 	case frame.Cube != nil:
 		s.takePicture(frame)
@@ -134,7 +135,7 @@ func (s *Scheduler) takeReplicate(frame record.Frame) {
 	s.addSpot(s.replicate(frame, s.piece), command.ID)
 	// The scan waits on for the other replicates. They may be saved at any moment, so it cannot be given anew for each.
 	if s.piece == p && command.ID != 0 {
-		s.waiting, p.scan = &command, command.ID
+		s.Waiting, p.scan = &command, command.ID
 	}
 }
 

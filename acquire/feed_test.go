@@ -1,6 +1,8 @@
 package acquire
 
 import (
+	"encoding/json"
+	"errors"
 	"slices"
 	"testing"
 	"time"
@@ -17,15 +19,19 @@ func newFeed(t *testing.T, change func(*Settings)) *bench {
 	})
 }
 
-// save delivers a file, saved so many minutes after some moment.
-func (b *bench) save(file record.File, minute int, value func(int) float64) []Outcome {
+// saved is the arrival of a file, saved so many minutes after some moment.
+func saved(file record.File, minute int, value func(int) float64) record.Event {
 	file.Key, file.Axis = file.Name, spectrum.Even(spectrum.Wavenumber, 4000, -4, channels)
 	file.Modified = time.Unix(int64(60*minute), 0)
 	frame := &record.Frame{File: &file}
 	for i := range channels {
 		frame.Values = append(frame.Values, value(i))
 	}
-	return b.deliver(record.Event{Frame: frame})
+	return record.Event{Frame: frame}
+}
+
+func (b *bench) save(file record.File, minute int, value func(int) float64) []Outcome {
+	return b.deliver(saved(file, minute, value))
 }
 
 func singleBeam(i int) float64 { return lampCurve(i) * wavy(i) }
@@ -139,6 +145,45 @@ func TestASampleThatIsGivenUpNamesNoLaterFile(t *testing.T) {
 	b.save(file, 0, wavy)
 	if got := b.save(file, 0, wavy)[0].Measured.Sample; got != "" {
 		t.Errorf("the next sample is named %q", got)
+	}
+}
+
+func TestOnlyAnotherSampleOvertakes(t *testing.T) {
+	named := func(sample string) record.File {
+		return record.File{Name: "a", Sample: sample, Quantity: spectrum.Absorbance}
+	}
+	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
+	b.save(named("tea"), 0, wavy)
+	for _, file := range []record.File{named("tea"), {Quantity: spectrum.Counts, Background: true}, named("oak")} {
+		if got := b.Overtakes(saved(file, 0, wavy)); got != (file.Sample == "oak") {
+			t.Errorf("%v for %+v", got, file)
+		}
+	}
+	outcomes := b.deliver(record.Event{Command: &record.Command{Action: record.Overtake}})
+	if wantFault(t, outcomes[0], "only 1 of 2"); !b.AtRest() || b.Memory.Background != nil {
+		t.Errorf("trying the files out left %+v", b.Snapshot())
+	}
+
+	b = newBench(t, func(b *bench) { b.Settings.Spots = 2 }).referenced()
+	spotOf(b, "tea")
+	for _, sample := range []string{"tea", "oak"} {
+		if got := b.Overtakes(record.Event{Command: &record.Command{Action: record.Scan, Sample: sample}}); got != (sample == "oak") {
+			t.Errorf("%v for a scan of %s", got, sample)
+		}
+	}
+}
+
+func TestACheckpointHoldsTheCommandThatWaits(t *testing.T) {
+	b := newFeed(t, nil)
+	b.deliver(record.Event{Command: &record.Command{ID: 5, Action: record.Scan, Sample: "tea"}})
+	var state State
+	checkpoint, err := json.Marshal(b.Snapshot())
+	if err = errors.Join(err, json.Unmarshal(checkpoint, &state)); err != nil || !b.AtRest() {
+		t.Fatalf("at rest is %v: %v", b.AtRest(), err)
+	}
+	b.Scheduler = New(b, state)
+	if got := b.save(record.File{Quantity: spectrum.Absorbance}, 0, wavy)[0].Measured.Sample; got != "tea" {
+		t.Errorf("the file is named %q", got)
 	}
 }
 

@@ -14,6 +14,8 @@ import (
 // maxBadSpots is how many faulty spots end a sample that has several.
 const maxBadSpots = 3
 
+const overtaken = "another sample was begun"
+
 // OpenSample is a sample that awaits more spots.
 type OpenSample struct {
 	Sample, Declared string
@@ -72,10 +74,34 @@ func (p *piece) continuedBy(command record.Command) bool {
 	return p.sample == command.Sample && p.declared == command.Declared
 }
 
+// Overtakes reports whether the event of a wait would end the open sample and
+// begin another in one step. A rig that first answers with an Overtake lets the
+// scheduler come to rest in between, which it might otherwise never do.
+func (s *Scheduler) Overtakes(event record.Event) bool {
+	switch {
+	case s.piece == nil || s.scanWaits():
+		return false
+	case event.Command != nil:
+		return event.Command.Action == record.Scan && !s.Link.Feed && !s.piece.continuedBy(*event.Command)
+	case event.Frame == nil:
+		return false
+	}
+	// Whose file it is depends on much, so a copy of the scheduler tries it out.
+	open := *s.piece
+	trial := Scheduler{State: s.State, piece: &open}
+	trial.takeFile(*event.Frame)
+	return trial.piece != nil && trial.piece != &open
+}
+
+// scanWaits reports whether a command waits for the rest of the open sample's files.
+func (s *Scheduler) scanWaits() bool {
+	return s.piece.scan != 0 && s.Waiting != nil && s.Waiting.ID == s.piece.scan
+}
+
 // openFor continues the open sample if the command is for that one, and otherwise begins another.
 func (s *Scheduler) openFor(command record.Command) {
 	if s.piece != nil && !s.piece.continuedBy(command) {
-		s.closeEarly("another sample was begun")
+		s.closeEarly(overtaken)
 	}
 	if s.piece != nil && !s.Link.Feed && !s.piece.axis.Equal(s.Link.Device.Axis) {
 		s.closeEarly("the instrument was changed")
@@ -109,9 +135,9 @@ func (s *Scheduler) abandon() error {
 	if s.piece == nil {
 		return refuse("no sample is open")
 	}
-	if s.waiting != nil && s.waiting.ID == s.piece.scan {
-		s.emit(Outcome{Command: s.waiting.ID, Failure: refuse("the sample was given up")})
-		s.waiting = nil
+	if s.scanWaits() {
+		s.emit(Outcome{Command: s.Waiting.ID, Failure: refuse("the sample was given up")})
+		s.Waiting = nil
 	}
 	s.closePiece(s.unfinished("the operator gave up"), s.command.ID)
 	return nil
@@ -126,8 +152,8 @@ func (s *Scheduler) unfinished(why string) string {
 
 func (s *Scheduler) closePiece(fault string, command uint64) {
 	p := s.piece
-	if command == 0 && p.scan != 0 && s.waiting != nil && s.waiting.ID == p.scan {
-		command, s.waiting = p.scan, nil
+	if command == 0 && s.scanWaits() {
+		command, s.Waiting = p.scan, nil
 	}
 	outcome := Outcome{Command: command, Measured: p.measured(cmp.Or(fault, p.doubt), s.Settings.Spots)}
 	for _, file := range p.files {

@@ -45,6 +45,22 @@ func TestAFailedWhiteLeavesTheGoodOneInForce(t *testing.T) {
 	}
 }
 
+func TestAWithdrawnWhiteChangesNothing(t *testing.T) {
+	// The first falls among the white's frames, and the second among those of its dark.
+	for _, events := range []int{20, 50} {
+		b := newBench(t, nil).referenced()
+		b.lamp, b.withdrawAt = 20000, len(b.events)+events
+		wantRefusal(t, b.order(record.White, record.Command{Action: record.TakeWhite, AcceptChange: "new lamp"}), "interrupted")
+		if !b.Connected || b.Problem+b.RefusedReference != "" {
+			t.Errorf("connected is %v, with the problem %q", b.Connected, b.Problem+b.RefusedReference)
+		}
+		b.lamp, b.withdrawAt = 40000, 0
+		if got := wantSpectrum(t, b.scan(), wavy); got.Reference.White != 1 {
+			t.Errorf("white %d is in force", got.Reference.White)
+		}
+	}
+}
+
 func TestSlowFadingIsCaughtAgainstTheFirstWhiteEvenAfterARestart(t *testing.T) {
 	b := newBench(t, nil).referenced()
 	for _, b.lamp = range []float64{37000, 34000, 31000} {

@@ -14,7 +14,7 @@ func (s *Scheduler) awaitPicture(ctx context.Context) error {
 	if s.command.Action == record.TakeDark || s.command.Action == record.TakeWhite {
 		return refuse("this instrument's own software calibrates its pictures: there is no reference to take")
 	}
-	if !s.Link.Remote || s.waiting != nil {
+	if !s.Link.Remote || s.Waiting != nil {
 		return s.awaitFile(ctx)
 	}
 	if err := s.fetch(ctx); err != nil {
@@ -27,26 +27,26 @@ func (s *Scheduler) awaitPicture(ctx context.Context) error {
 		return err
 	}
 	if _, err := s.do(ctx, record.Request{Op: record.OpCapture, Sample: s.command.Sample}); err != nil {
-		s.waiting = nil
+		s.Waiting = nil
 		return err
 	}
-	s.captured = s.Now
+	s.Captured = s.Now
 	return nil
 }
 
 // fileDue is when the file of a capture is given up for lost.
 func (s *Scheduler) fileDue() time.Duration {
-	if s.waiting == nil || !s.Link.Remote {
+	if s.Waiting == nil || !s.Link.Remote {
 		return record.Forever
 	}
-	return s.captured + s.Settings.SpotTimeout
+	return s.Captured + s.Settings.SpotTimeout
 }
 
 func (s *Scheduler) giveUpFile() {
-	command := s.waiting.ID
+	command := s.Waiting.ID
 	failure := refuse("the picture was taken, but no file of it came within %s: check that the instrument saves to the watched folder",
 		s.Settings.SpotTimeout)
-	s.waiting, s.Problem = nil, failure.Text
+	s.Waiting, s.Problem = nil, failure.Text
 	s.emit(Outcome{Command: command, Failure: failure})
 }
 
@@ -60,7 +60,7 @@ func (s *Scheduler) takePicture(frame record.Frame) {
 	s.addSpot(spot{
 		scans: 1, image: &record.Image{Cube: frame.Cube, Imaging: *s.Settings.Imager}, unchanged: s.recognise(fileScene(frame.Cube)),
 	}, command.ID)
-	if s.waiting != nil {
+	if s.Waiting != nil {
 		// That was an earlier file, and the tray in place still awaits its own.
 		s.InPlace = inPlace
 	}

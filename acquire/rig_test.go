@@ -40,9 +40,11 @@ type bench struct {
 	// sample is the reflectance of each channel.
 	sample func(channel int) float64
 	// tamper may change each sample frame, counted from 0, or fail it.
-	tamper  func(n int, frame *record.Frame) *record.Failure
-	frames  int
-	samples []string
+	tamper func(n int, frame *record.Frame) *record.Failure
+	frames int
+	// withdrawAt is the number of events after which every read is withdrawn, unless it is zero.
+	withdrawAt int
+	samples    []string
 	// unable is what the stage cannot present.
 	unable record.Target
 
@@ -136,7 +138,9 @@ func (b *bench) light(channel int) float64 {
 }
 
 func (b *bench) read() record.Event {
-	b.now += frameTime
+	if b.now += frameTime; b.withdrawAt > 0 && len(b.events) >= b.withdrawAt {
+		return record.Event{Failure: &record.Failure{Kind: record.Withdrawn, Text: "interrupted"}}
+	}
 	frame := &record.Frame{Exposure: b.exposure, Values: make([]float64, channels)}
 	for i := range frame.Values {
 		counts := darkLevel + b.lamp*b.light(i)*float64(b.exposure.Time)/float64(frameTime)

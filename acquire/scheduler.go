@@ -76,10 +76,7 @@ type Scheduler struct {
 
 	rig Rig
 	State
-	piece   *piece
-	waiting *record.Command // for a file
-	// captured is when a remote control had taken the picture that is waited for.
-	captured time.Duration
+	piece *piece
 
 	wall     time.Time
 	command  record.Command // the one being carried out
@@ -98,13 +95,13 @@ func (s *Scheduler) Snapshot() State {
 	if s.piece != nil {
 		state.Open = s.piece.summary(s.Settings.Spots)
 	}
-	state.AwaitsFile = s.waiting != nil
+	state.AwaitsFile = s.Waiting != nil
 	return state
 }
 
 // AtRest reports whether Snapshot holds all that a new scheduler would need to
 // go on from here.
-func (s *Scheduler) AtRest() bool { return s.piece == nil && s.waiting == nil }
+func (s *Scheduler) AtRest() bool { return s.piece == nil }
 
 // Step does the next thing: it connects, or waits for a command, a file or a
 // trigger and acts on it. Its error is the rig's. The outcomes count even then.
@@ -178,7 +175,7 @@ func (s *Scheduler) patience() time.Duration {
 
 // triggerAt is when the next automatic measurement is due, if one can be made.
 func (s *Scheduler) triggerAt() time.Duration {
-	startable := (!s.Link.Feed || s.Link.Remote) && s.waiting == nil
+	startable := (!s.Link.Feed || s.Link.Remote) && s.Waiting == nil
 	if !s.Settings.Automatic || !s.Connected || !startable || s.Exhausted || s.Need(s.Now).Target != "" {
 		return record.Forever
 	}
@@ -192,6 +189,11 @@ func (s *Scheduler) obey(ctx context.Context) error {
 		return nil
 	case record.Abandon:
 		return s.abandon()
+	case record.Overtake:
+		if s.piece != nil {
+			s.closeEarly(overtaken)
+		}
+		return nil
 	case record.RemoveControl:
 		return s.removeControl()
 	}
@@ -256,4 +258,6 @@ func failed(err error, kind record.FailureKind) bool {
 }
 
 // broken reports whether err leaves no connection to go on with.
-func broken(err error) bool { return err != nil && !failed(err, record.Refused) }
+func broken(err error) bool {
+	return err != nil && !failed(err, record.Refused) && !failed(err, record.Withdrawn)
+}

@@ -41,6 +41,10 @@ type State struct {
 	Exhausted bool          `json:"exhausted,omitempty"`
 	NextDue   time.Duration `json:"next_due"`
 
+	// Waiting is the command that waits for a file, and Captured when a remote control had taken that picture.
+	Waiting  *record.Command `json:"waiting,omitempty"`
+	Captured time.Duration   `json:"captured,omitempty"`
+
 	// ControlDue is when the control sample is next to be measured. That is at once after a start.
 	ControlDue time.Duration `json:"control_due,omitempty"`
 	// RefusedReference says why the latest reference was refused, until one is accepted.
@@ -51,8 +55,7 @@ type State struct {
 	Failures int           `json:"failures,omitempty"`
 	RetryAt  time.Duration `json:"retry_at"`
 
-	// Open is the sample that awaits more spots, and AwaitsFile is set while a
-	// command waits for a file. No checkpoint has either.
+	// Open is the sample that awaits more spots. No checkpoint has one.
 	Open       *OpenSample `json:"-"`
 	AwaitsFile bool        `json:"-"`
 }

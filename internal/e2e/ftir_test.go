@@ -167,6 +167,21 @@ func TestSimulateFTIRFillsAFolder(t *testing.T) {
 	d.stop()
 }
 
+func TestSessionFilesRollAlthoughNoSampleGetsAllItsReplicates(t *testing.T) {
+	t.Parallel()
+	const samples = 90
+	s := newSite(t, "disk_budget = '16 MB'\n[[instrument]]\nname = 'ir'\ndriver = 'ftir'\naddress = 'scans'\nspots = 2",
+		"[instrument.ftir]\nname = '{n}_{sample}'\nexisting = true\nsettle = '10ms'")
+	spectrad(t, "simulate", "ftir", "--source", rippleTable(t, samples), "--quantity", "reflectance", "--speed", "0", "--all",
+		"--folder", filepath.Join(s.dir, "scans"))
+	station := s.start()
+	s.until("all but the last sample have ended", func(now api.Status) bool { return now.Seq == samples-1 })
+	if station.stop(); len(s.sessions()) < 2 {
+		t.Errorf("one session file of %d bytes holds all", s.sessions()[0].Size)
+	}
+	s.wantReplay()
+}
+
 func TestAWrongFilePatternIsAMistakeOfConfiguration(t *testing.T) {
 	t.Parallel()
 	s, _ := watchedFolder(t, `name = "{species}"`)

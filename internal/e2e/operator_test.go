@@ -118,6 +118,24 @@ func TestAnOperatorIsLedFromSpotToSpot(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedWhiteIsNotTaken(t *testing.T) {
+	t.Parallel()
+	// Its scans would take 100 s.
+	section := simulated("bench", "insion", rippleTable(t, 1), "reflectance", "scans = 1000\nexposure = '40ms'", "operator = true")
+	s := newSite(t, strings.Replace(section, "speed = 0", "speed = 0.4", 1), "[instrument.insion]\nlamp = 'board'")
+	s.start()
+	white := launch(t, exec.Command(binary, "reference", "white", "--config", s.config))
+	s.until("the white accumulates", func(now api.Status) bool { return now.Instruments[0].Progress != nil })
+	_ = white.cmd.Process.Signal(os.Interrupt)
+	status := s.until("it has stopped", func(now api.Status) bool {
+		progress := now.Instruments[0].Progress
+		return progress == nil || progress.Target == record.Dark
+	})
+	if in := status.Instruments[0]; white.wait() != 1 || in.Progress != nil || in.Needs != record.White || len(status.Alarms) > 0 {
+		t.Errorf("the instrument is %+v, with the alarms %v", in, status.Alarms)
+	}
+}
+
 func TestAStalledInstrumentHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	source := rippleTable(t, 5)

@@ -39,8 +39,13 @@ func (r *Rig) Do(ctx context.Context, request record.Request) (record.Event, err
 			r.Close()
 		}
 	}
+	return Stamped(event), nil
+}
+
+// Stamped returns an event as one that happens now.
+func Stamped(event record.Event) record.Event {
 	event.At, event.Time = Now(), time.Now().UTC()
-	return event, nil
+	return event
 }
 
 func failureKind(op record.Op, err error) record.FailureKind {

@@ -79,6 +79,7 @@ const (
 	Lost      FailureKind = "lost"      // the connection is spent
 	Unable    FailureKind = "unable"    // the stage can never present that
 	Exhausted FailureKind = "exhausted" // the stage has no more samples
+	Withdrawn FailureKind = "withdrawn" // nobody waits for the command any longer, and the connection is sound
 )
 
 // Command is an order from an operator, a button or another program.
@@ -109,6 +110,8 @@ const (
 	Press Action = "press"
 	// Abandon ends the open sample without its remaining spots.
 	Abandon Action = "abandon"
+	// Overtake ends the open sample, since the next event begins another.
+	Overtake Action = "overtake"
 	// Withdraw says that nobody waits any longer for the command with this ID.
 	Withdraw Action = "withdraw"
 )

@@ -28,7 +28,7 @@ func (u *unit) tellPLC(request record.Request) (done func()) {
 		return func() {}
 	}
 	if request.Op == record.OpWait {
-		u.plc.Resting(u.scheduler.Prepared() && u.scheduler.AtRest(), request.Patience)
+		u.plc.Resting(u.scheduler.Prepared() && u.scheduler.AtRest() && u.scheduler.Waiting == nil, request.Patience)
 	} else {
 		u.plc.Working()
 	}

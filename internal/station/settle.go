@@ -120,6 +120,8 @@ func (u *unit) logFailure(outcome acquire.Outcome) {
 	switch failure.Kind {
 	case record.Exhausted:
 		u.log.Info("the source is used up")
+	case record.Withdrawn:
+		u.log.Info("a command was interrupted, and its frames were dropped")
 	case record.Lost:
 		u.log.Warn("the instrument is out of reach; trying again", "problem", failure.Text)
 	default:

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"sync/atomic"
-	"time"
 
 	"spectrad/acquire"
 	"spectrad/internal/alarm"
@@ -23,9 +22,6 @@ import (
 	"spectrad/store"
 	"spectrad/store/session"
 )
-
-// stuckAfter is far longer than any one call to a driver or the disk takes, beyond its exposure.
-const stuckAfter = 3 * time.Minute
 
 // unit runs one instrument in a goroutine of its own, so that none can stall another.
 type unit struct {
@@ -43,6 +39,10 @@ type unit struct {
 	scheduler *acquire.Scheduler
 	recorder  *recorder
 	calls     *calls
+	// obeying is the ID of the command that the scheduler is carrying out, or zero.
+	obeying uint64
+	// ahead is an event that waits until the sample which it overtakes has been ended.
+	ahead *record.Event
 	// lastFailure keeps a failure that repeats from filling the log.
 	lastFailure string
 
@@ -122,8 +122,7 @@ func (u *unit) run(ctx context.Context) {
 	defer u.rig.Close()
 	for ctx.Err() == nil {
 		if u.scheduler.AtRest() {
-			u.awaitRoom(ctx)
-			u.recorder.roll(u.scheduler.Snapshot(), u.model(), u.store.Last())
+			u.betweenSamples(ctx)
 		}
 		// The rig's only error is the context's.
 		outcomes, _ := u.scheduler.Step(ctx)
@@ -143,53 +142,14 @@ func (u *unit) run(ctx context.Context) {
 	}
 }
 
-// Do is the scheduler's rig: the live one, recorded and watched for progress.
-func (u *unit) Do(ctx context.Context, request record.Request) (record.Event, error) {
-	switch request.Op {
-	case record.OpWait, record.OpPresent, record.OpAdvance, record.OpSpot:
-		// A stage takes as long as the line does.
-		u.busyUntil.Store(int64(record.Forever))
-	default:
-		u.expectWithin(max(u.scheduler.Exposure.Time, request.Exposure.Time) + 10*u.config.Timeout.Duration)
+// betweenSamples does what cannot be done in the middle of one.
+func (u *unit) betweenSamples(ctx context.Context) {
+	if full := u.budget.Usage().Full; full != "" && u.ahead != nil && u.ahead.Command != nil {
+		u.calls.answer(u.ahead.Command.ID, reply{err: errors.New(full)})
 	}
-	defer u.tellPLC(request)()
-	event, err := u.rig.Do(ctx, request)
-	for err == nil && event.Command != nil && !u.prepare(ctx, *event.Command) {
-		event, err = u.rig.Do(ctx, request)
+	// A command that waits for a file may finish, or be withdrawn.
+	if u.scheduler.Waiting == nil {
+		u.awaitRoom(ctx)
 	}
-	u.expectWithin(0)
-	if err == nil {
-		u.fillPress(event.Command)
-		u.recorder.write(session.Item{Event: &event})
-	}
-	return event, err
+	u.recorder.roll(u.scheduler.Snapshot(), u.model(), u.store.Last())
 }
-
-// prepare reports whether a command is to be carried out. One whose caller has
-// gone is not, since what it was meant for may no longer be in place.
-func (u *unit) prepare(ctx context.Context, command record.Command) bool {
-	if command.Action != record.Withdraw && !u.calls.awaited(command.ID) {
-		return false
-	}
-	operator := u.rig.Hookup.Operator
-	if operator == nil {
-		return true
-	}
-	spot := 0
-	if open := u.state.Load().Open; open != nil && (open.Sample == command.Sample || command.Action == record.Press) {
-		spot = open.Taken
-	}
-	if err := operator(ctx, command, spot); err != nil {
-		u.calls.answer(command.ID, reply{err: errors.New("the simulated operator has " + err.Error())})
-		return false
-	}
-	return true
-}
-
-func (u *unit) expectWithin(d time.Duration) {
-	u.busyUntil.Store(int64(hookup.Now() + d + stuckAfter))
-}
-
-// stuck reports whether a call that should have a deadline has long overrun it.
-// An instrument that is unplugged, or a full disk, is a state and not this.
-func (u *unit) stuck() bool { return int64(hookup.Now()) > u.busyUntil.Load() }
