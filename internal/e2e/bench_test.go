@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"log/slog"
 	"os"
 	"regexp"
 	"strconv"
@@ -24,10 +25,11 @@ func leafInstrument(b *testing.B) func(keys, simulate string) string {
 	}
 }
 
-// bareClient is paho as it comes.
+// bareClient is paho as it comes, but for its costly debug log, which a station turns off too.
 func bareClient(b *testing.B, port int) mqtt.Client {
 	b.Helper()
-	client := mqtt.NewClient(mqtt.NewClientOptions().AddBroker(fmt.Sprintf("tcp://127.0.0.1:%d", port)).SetClientID("bare"))
+	options := mqtt.NewClientOptions().AddBroker(fmt.Sprintf("tcp://127.0.0.1:%d", port)).SetClientID("bare")
+	client := mqtt.NewClient(options.SetLogger(slog.New(slog.DiscardHandler)))
 	awaitToken(b, client.Connect())
 	return client
 }
