@@ -71,17 +71,11 @@ func (r *Report) suspects() []Finding {
 			if miss > 3.5*spread && (row.Measured < row.Estimate.Low || row.Measured > row.Estimate.High) {
 				return fmt.Sprintf("measured %.5g, but predicted %.5g", row.Measured, row.Estimate.Value), miss
 			}
-		case (row.Status == record.OK || row.Probability >= firm) && r.tellsApart(row.Class, row.First) && r.checksLabels(row.Class):
+		case row.First != row.Class && !r.Rules.Unskilled && r.checksLabels(row.Class) && (row.Status == record.OK || row.Probability >= firm):
 			return fmt.Sprintf("labelled %s, but looks like %s (%s)", r.Classes[row.Class].Label, r.Classes[row.First].Label,
 				percent(min(row.Probability, 0.9999))), row.Probability
 		}
 		return "", 0
-	})
-}
-
-func (r *Report) tellsApart(a, b int) bool {
-	return a != b && !r.Rules.Unskilled && !slices.ContainsFunc(r.Rules.Alike, func(alike pipeline.Alike) bool {
-		return alike.Sharpness == 0 && slices.Contains(alike.Classes, a) && slices.Contains(alike.Classes, b)
 	})
 }
 

@@ -131,12 +131,13 @@ func TestPlantedFaultsAreFoundWorstFirst(t *testing.T) {
 
 func TestNoLabelIsSuspectedOnWeakGrounds(t *testing.T) {
 	for name, weaken := range map[string]func(*pipeline.Model){
-		"two specimens":    func(m *pipeline.Model) { m.Classes[1].Specimens = 2 },
-		"never told apart": func(m *pipeline.Model) { m.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}} },
-		"an outlier":       func(m *pipeline.Model) { m.Rules.Novelty, m.Validation.HeldOut[1].Novelty = 50, 40 },
+		"two specimens": func(m *pipeline.Model) { m.Classes[1].Specimens = 2 },
+		"an outlier":    func(m *pipeline.Model) { m.Rules.Novelty, m.Validation.HeldOut[1].Novelty = 50, 40 },
 	} {
 		m := madeUp(3, 60, 30, "r")
 		m.Validation.HeldOut[1].First = 0
+		// A wrong label is often the very reason why two classes could not be told apart.
+		m.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}}
 		before := OfModel(m).Suspects
 		weaken(m)
 		if after := OfModel(m).Suspects; len(before) != 1 || after != nil {
