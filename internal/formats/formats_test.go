@@ -167,7 +167,6 @@ func TestDeclaredLengthsAreCheckedBeforeAllocating(t *testing.T) {
 	}
 }
 
-// specio issues 53 and 55.
 func TestPerkinElmerTextIsInTheWindowsCodePage(t *testing.T) {
 	data := bytes.Replace(sampleBytes(t, "pe-sp/spectra.sp"), []byte("Spotlight Microscope"), []byte("100 \xb5m R\xe9flectance 1"), 1)
 	file, err := Parse("f", data, Options{})

@@ -221,7 +221,7 @@ func (b *block) pairs(unit decode.Unit, points int) (spectrum.Axis, []float64, e
 func (b *block) wrongCount(declared, found int) error {
 	holds := strconv.Itoa(found)
 	if found > declared {
-		holds = "more"
+		holds = "more; do they have decimal commas?"
 	}
 	return fmt.Errorf("line %d: the file is cut short or damaged: ##NPOINTS is %d, but the data hold %s", b.dataLine, declared, holds)
 }
