@@ -37,7 +37,7 @@ func (c *Console) Certificate() (*tls.Certificate, error) {
 	if c.CertFile == "" {
 		return nil, nil
 	}
-	pair, err := tls.LoadX509KeyPair(string(c.CertFile), string(c.KeyFile))
+	pair, err := keyPair(c.CertFile, c.KeyFile)
 	if err != nil {
 		return nil, fmt.Errorf("console.cert_file and key_file: %w", err)
 	}

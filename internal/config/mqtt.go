@@ -162,7 +162,7 @@ func (m *MQTT) Secrets() (password string, security *tls.Config, err error) {
 		}
 	}
 	if m.CertFile != "" {
-		pair, err := tls.LoadX509KeyPair(string(m.CertFile), string(m.KeyFile))
+		pair, err := keyPair(m.CertFile, m.KeyFile)
 		if err != nil {
 			return "", nil, fmt.Errorf("mqtt.cert_file and key_file: %w", err)
 		}

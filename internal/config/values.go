@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"crypto/tls"
 	"fmt"
 	"math"
 	"os"
@@ -44,6 +46,15 @@ func (p Path) Secret() (string, error) {
 		return "", fmt.Errorf("%s must hold the secret alone, on one line", p)
 	}
 	return secret, nil
+}
+
+func keyPair(certFile, keyFile Path) (tls.Certificate, error) {
+	certificate, certErr := textfile.Read(string(certFile), maxFileSize)
+	key, keyErr := textfile.Read(string(keyFile), maxFileSize)
+	if err := cmp.Or(certErr, keyErr); err != nil {
+		return tls.Certificate{}, err
+	}
+	return tls.X509KeyPair(certificate, key)
 }
 
 // Duration is written as in "250ms" or "1h30m".
