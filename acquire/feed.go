@@ -18,11 +18,22 @@ type Background struct {
 	Axis spectrum.Axis `json:"axis"`
 	// Signal is zero where it is too weak to divide by.
 	Signal []float64 `json:"signal"`
-	// Saved is the file's time. Ages are measured between files, since those
-	// of a backlog all arrive at once.
+	// Saved and Taken are its file's Modified and Taken.
 	Saved time.Time `json:"saved"`
+	Taken time.Time `json:"taken,omitzero"`
 	// Samples counts those divided by it.
 	Samples int `json:"samples"`
+}
+
+// ageAt is measured between the files, since those of a backlog all arrive at
+// once. Copying can make two files' own times alike, and a change of the clock
+// the times inside them, so the greater difference counts.
+func (b *Background) ageAt(file *record.File) time.Duration {
+	age := file.Modified.Sub(b.Saved).Abs()
+	if b.Taken.IsZero() || file.Taken.IsZero() {
+		return age
+	}
+	return max(age, file.Taken.Sub(b.Taken).Abs())
 }
 
 // weakBackground is the share of a background's peak below which a channel is
@@ -111,7 +122,7 @@ func (s *Scheduler) takeBackground(frame record.Frame) {
 			report.WeakChannels++
 		}
 	}
-	memory.Background = &Background{Axis: file.Axis, Signal: signal, Saved: file.Modified}
+	memory.Background = &Background{Axis: file.Axis, Signal: signal, Saved: file.Modified, Taken: file.Taken}
 	s.Memory = memory
 	s.succeed()
 	s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Reference: &report})
@@ -157,7 +168,7 @@ func (s *Scheduler) replicate(frame record.Frame, p *piece) spot {
 		}
 		background := s.Memory.Background
 		result.y, quantity = ratio(frame.Values, background.Signal), s.Settings.Quantity
-		reference = s.Memory.Use(file.Modified.Sub(background.Saved).Abs())
+		reference = s.Memory.Use(background.ageAt(file))
 	}
 	if p.axis.Len() == 0 {
 		p.axis, p.quantity = file.Axis, quantity
@@ -183,5 +194,5 @@ func (st *State) backgroundProblem(file *record.File) string {
 	case !background.Axis.Equal(file.Axis):
 		return fmt.Sprintf("the file covers %s, but the background %s", file.Axis, background.Axis)
 	}
-	return st.usedUp("background", file.Modified.Sub(background.Saved).Abs(), background.Samples)
+	return st.usedUp("background", background.ageAt(file), background.Samples)
 }

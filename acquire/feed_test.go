@@ -52,6 +52,19 @@ func TestSingleBeamsNeedAFreshBackground(t *testing.T) {
 	wantFault(t, b.save(beam, 8, singleBeam)[0], "served its 2 samples")
 }
 
+func TestACopiedBackgroundIsAsOldAsItSays(t *testing.T) {
+	b, scanned := newFeed(t, nil), time.Unix(1e9, 0)
+	wantReference(t, b.save(record.File{Quantity: spectrum.Counts, Background: true, Taken: scanned}, 0, lampCurve)[0])
+	beam := func(later time.Duration, minute int) Outcome {
+		return b.save(record.File{Quantity: spectrum.Counts, Taken: scanned.Add(later)}, minute, singleBeam)[0]
+	}
+	if age := wantSpectrum(t, beam(10*time.Minute, 0), wavy).Reference.AgeSeconds; age != 600 {
+		t.Errorf("the age is %d s", age)
+	}
+	wantFault(t, beam(24*time.Hour, 0), "background is older")
+	wantFault(t, beam(0, 60), "background is older")
+}
+
 func TestReplicatesAverageAndAreCommittedTogether(t *testing.T) {
 	b := newFeed(t, func(s *Settings) { s.Spots = 2 })
 	file := record.File{Name: "tea-1", Sample: "tea", Quantity: spectrum.Absorbance, Scans: 32}

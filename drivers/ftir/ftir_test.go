@@ -197,6 +197,21 @@ func TestRealFiles(t *testing.T) {
 	})
 }
 
+// The times are those that the files also give as text, and the .spa's is in UTC.
+func TestAFileSaysWhenItWasScanned(t *testing.T) {
+	inLab(t, Options{}, func(l lab) {
+		for name, want := range map[string]string{
+			"pe-sp/spectra.sp": "2006-03-09 09:17", "pe-sp/single_PE_spectrum.sp": "2024-10-28 16:08",
+			"opus/file.0": "2019-05-03 13:34", "spa/sample1.spa": "2015-04-09 02:45",
+		} {
+			l.save("copy", sample(t, name))
+			if got := l.one(time.Minute).File.Taken.Format(time.DateTime); !strings.HasPrefix(got, want) {
+				l.Errorf("%s was scanned at %s, want %s", name, got, want)
+			}
+		}
+	})
+}
+
 func TestATextExportDeclaresNoLength(t *testing.T) {
 	export := sample(t, "pe-csv/spectrum.csv")
 	lines := slices.Collect(strings.Lines(export))

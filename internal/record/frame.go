@@ -114,6 +114,8 @@ type File struct {
 	Background bool `json:"background,omitempty"`
 	// Modified is when the file was saved, by the clock of whatever holds the folder.
 	Modified time.Time `json:"modified"`
+	// Taken is when the file itself says that it was scanned, if it does. A copy keeps that.
+	Taken time.Time `json:"taken,omitzero"`
 	// Earlier is set if the file was already there at the feed's latest Mark.
 	Earlier bool `json:"earlier,omitempty"`
 }

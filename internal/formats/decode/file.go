@@ -4,6 +4,7 @@ package decode
 
 import (
 	"fmt"
+	"time"
 
 	"spectrad/internal/spectrum"
 )
@@ -23,6 +24,9 @@ type File struct {
 	// Unbounded is set if the file declares no length, so that a part of it may read as a whole.
 	Unbounded bool
 	Setup     Setup
+	// Taken is when the instrument's computer says that it scanned, or zero. Its
+	// time zone is not known, so only the time between two such files means anything.
+	Taken time.Time
 }
 
 // Setup is what a file records of the instrument. Any field may be unknown.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
@@ -75,6 +76,8 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	}
 	file := decode.Single(unit.Span(status.numbers["FXV"], status.numbers["LXV"], len(y)), quantity, row)
 	file.Background = background
+	// Fractions of a second and a time zone follow the time.
+	file.Taken, _ = time.Parse("02/01/2006 15:04:05", fmt.Sprintf("%s %.8s", status.texts["DAT"], status.texts["TIM"]))
 	file.Setup = decode.Setup{
 		Instrument: identity["INS"], Serial: identity["SRN"], Accessory: settings(optics).texts["ACC"], Resolution: scan["RES"],
 	}

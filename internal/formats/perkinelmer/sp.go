@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"time"
 
 	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
@@ -32,6 +33,7 @@ const (
 	idOrigin     = 122
 	idIdentity   = 123
 	idSettings   = 124
+	idDate       = 35700
 	idPrevious   = 35703
 	idInstrument = 35705
 
@@ -126,7 +128,7 @@ func ParseSP(data decode.Bytes) (*decode.File, error) {
 		return nil, err
 	}
 	file := decode.Single(axis, quantity, spectrum.Row{Y: y})
-	describe(file, set.settings())
+	describe(file, set.origin())
 	return file, nil
 }
 
@@ -180,16 +182,19 @@ func (b blocks) axis(unit decode.Unit, n int) (spectrum.Axis, error) {
 	return unit.Span(first, last, n), nil
 }
 
-// settings walks back through the processing steps to the instrument's record.
-func (b blocks) settings() blocks {
+// origin walks back through the processing steps to the record of the scan.
+func (b blocks) origin() blocks {
 	record := b.within(idHistory)
 	for step := 0; step < maxSteps && record[idStep] != nil; step++ {
 		record = record.within(idStep).within(idPrevious)
 	}
-	return record.within(idOrigin).within(idInstrument).within(idSettings)
+	return record.within(idOrigin)
 }
 
-func describe(file *decode.File, settings blocks) {
+func describe(file *decode.File, origin blocks) {
+	// A time zone may follow the date.
+	file.Taken, _ = time.Parse(time.ANSIC, fmt.Sprintf("%.*s", len(time.ANSIC), origin.within(idStep).text(idDate)))
+	settings := origin.within(idInstrument).within(idSettings)
 	identity := settings.within(idIdentity)
 	file.Setup = decode.Setup{Instrument: identity.text(idModel), Serial: identity.text(idSerial), Accessory: settings.text(idAccessory)}
 	if resolution, ok := settings.member(idResolution, 8); ok {

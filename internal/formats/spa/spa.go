@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"time"
 
 	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
@@ -20,6 +21,11 @@ const (
 	keyHeader = 2
 	keyValues = 3
 )
+
+// The time of the scan is at atTaken, in seconds since the epoch.
+const atTaken = 296
+
+var epoch = time.Date(1899, time.December, 31, 0, 0, 0, 0, time.UTC)
 
 // Offsets in the spectrum's header.
 const (
@@ -68,7 +74,11 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	}
 	axis := unit.Span(header.F32(atFirst), header.F32(atLast), int(points))
 	row := spectrum.Row{Y: values.Values(4, decode.Bytes.F32, 1), Scans: int(header.U32(atScans))}
-	return decode.Single(axis, yQuantities[header[atYCode]], row), nil
+	file := decode.Single(axis, yQuantities[header[atYCode]], row)
+	if seconds := data.U32(atTaken); seconds != 0 {
+		file.Taken = epoch.Add(time.Duration(seconds) * time.Second)
+	}
+	return file, nil
 }
 
 // sections finds the spectrum's header and values, and checks that every other section is there.
