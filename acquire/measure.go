@@ -2,7 +2,6 @@ package acquire
 
 import (
 	"context"
-	"time"
 
 	"spectrad/internal/record"
 )
@@ -76,9 +75,4 @@ func (s *Scheduler) takeSpot(ctx context.Context) error {
 	s.piece.axis, s.piece.quantity = s.Link.Device.Axis, s.Settings.Quantity
 	s.addSpot(s.calibrate(a), s.command.ID)
 	return nil
-}
-
-// Use describes the latest white, at an age, for a result.
-func (m Memory) Use(age time.Duration) *record.ReferenceUse {
-	return &record.ReferenceUse{White: m.Whites, AgeSeconds: int64(age / time.Second), AcceptedChange: m.AcceptedChange}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"spectrad/internal/record"
 )
@@ -119,4 +120,9 @@ func (m Memory) Lamp() float64 {
 
 func (m Memory) report() Referenced {
 	return Referenced{Target: record.White, Number: m.Whites, Lamp: m.Lamp(), AcceptedChange: m.AcceptedChange}
+}
+
+// Use describes the latest white, at an age, for a result.
+func (m Memory) Use(age time.Duration) *record.ReferenceUse {
+	return &record.ReferenceUse{White: m.Whites, AgeSeconds: int64(age / time.Second), AcceptedChange: m.AcceptedChange}
 }

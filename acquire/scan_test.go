@@ -34,11 +34,8 @@ func TestSignalAllowsForDriftSelfDarkAndNonlinearity(t *testing.T) {
 		Detectors:    []record.Detector{{To: 1, DriftWeight: 1, DarkOffset: 4}, {From: 1, To: 2, SelfDark: true}},
 		Nonlinearity: []float64{1, 0.001},
 	}
-	got := signal(
-		Average{Mean: []float64{2010, 250}, DarkLevel: new(1006.0)},
-		Average{Mean: []float64{1000, 999}, DarkLevel: new(1000.0)},
-		device,
-	)
+	dark := Average{Mean: []float64{1000, 999}, DarkLevel: new(1000.0)}
+	got := signal(Average{Mean: []float64{2010, 250}, DarkLevel: new(1006.0)}, dark, device)
 	if want := []float64{1000.0 / 2, 250 / 1.25}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -197,9 +194,8 @@ func TestPlainNoiseIsNeverAFault(t *testing.T) {
 func TestPiecesOfTwoConsignmentsShareNoSpots(t *testing.T) {
 	b := newBench(t, func(b *bench) { b.Settings.Spots = 2 }).referenced()
 	spot := func(consignment string) []Outcome {
-		return b.deliver(
-			record.Event{Command: &record.Command{Action: record.Scan, Sample: "1", Filing: record.Filing{Consignment: consignment}}},
-		)
+		scan := record.Command{Action: record.Scan, Sample: "1", Filing: record.Filing{Consignment: consignment}}
+		return b.deliver(record.Event{Command: &scan})
 	}
 	b.target = record.Sample
 	spot("A")

@@ -6,9 +6,6 @@ import (
 	"time"
 )
 
-// Cooler is the fault of a detector cooler that does not hold its temperature.
-var Cooler = Fault{"cooler", true}
-
 // ArrayCounts returns what a linear InGaAs array makes of a shot, in counts that
 // are not yet clipped or rounded. The white tile fills 70% of it in about 40 ms.
 // Without the lamp it shows only its offset, dark current and noise.

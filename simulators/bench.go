@@ -112,6 +112,9 @@ func (b *Bench) load(table *spectrum.Table) error {
 	return nil
 }
 
+// Axis is that of the source, for an instrument that covers whatever range it is asked to.
+func (b *Bench) Axis() spectrum.Axis { return b.axis }
+
 // Fraction says what the ratio of a sample to the white is: transmittance for
 // a source of transmittance, and otherwise reflectance.
 func (b *Bench) Fraction() spectrum.Quantity { return b.fraction }
@@ -184,6 +187,24 @@ func (b *Bench) PresentSpot(ctx context.Context, spot int) error {
 		b.target, b.spot = record.Sample, spot%len(b.current().spots)
 		return nil
 	})
+}
+
+// Showing says what is in place, and its name if that is a sample.
+func (b *Bench) Showing() (target record.Target, name string) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.target == record.Sample {
+		name = b.current().name
+	}
+	return b.target, name
+}
+
+// InPlace returns what lies before the instrument and, for a sample, its place
+// in the source, counted from 0. An imager draws its picture from that.
+func (b *Bench) InPlace() (target record.Target, sample int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.target, max(b.advanced-1, 0) % len(b.samples)
 }
 
 func (b *Bench) current() sample { return b.samples[(b.advanced-1)%len(b.samples)] }

@@ -20,7 +20,7 @@ var (
 	fade     = Fault{"fade", true}
 	blackout = Fault{"blackout", true}
 	dirty    = Fault{"dirty", true}
-	moving   = Fault{"move", true}
+	Moving   = Fault{"move", true}
 	shift    = Fault{"shift", true}
 	spike    = Fault{"spike", false}
 	saturate = Fault{"saturate", false}
@@ -38,10 +38,12 @@ var (
 	Leftover   = Fault{"leftover", true}
 	NoShutter  = Fault{"no-shutter", true}
 	Swap       = Fault{"swap", true}
+	// Cooler is only for an instrument that has one.
+	Cooler = Fault{"cooler", true}
 )
 
 var commonFaults = []Fault{
-	fade, blackout, dirty, moving, shift, spike, saturate,
+	fade, blackout, dirty, Moving, shift, spike, saturate,
 	Stall, Truncate, Disconnect, Wide, Freeze, Split, Stale, Leftover, NoShutter, Swap,
 }
 

@@ -3,6 +3,7 @@ package simulators
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -129,7 +130,7 @@ func (v *View) look(frame int) Shot {
 	switch b.target {
 	case record.Sample:
 		v.resampler.Apply(v.light, b.current().spots[b.spot])
-		level *= 1 - 0.3*math.Abs(math.Sin(float64(shot.faults[moving])/5))
+		level *= 1 - 0.3*math.Abs(math.Sin(float64(shot.faults[Moving])/5))
 	case record.ControlSample:
 		standard(v.light, shot.Has(shift))
 	default:
@@ -170,4 +171,20 @@ func LampCurve(n int) []float64 {
 		curve[i] = 0.25 + 0.75*math.Sin(math.Pi*math.Pow(float64(i)/float64(n-1), 1.2))
 	}
 	return curve
+}
+
+// Send writes a reply to a byte stream. Under the fault Split it goes in
+// pieces, beginning with single bytes, with a pause for each to arrive alone.
+func (v *View) Send(w io.Writer, reply []byte) error {
+	if v.Has(Split) {
+		for sent, size := 0, 1; size < len(reply); sent, size = sent+1, max(1, sent*sent*sent) {
+			if _, err := w.Write(reply[:size]); err != nil {
+				return err
+			}
+			reply = reply[size:]
+			time.Sleep(50 * time.Microsecond)
+		}
+	}
+	_, err := w.Write(reply)
+	return err
 }

@@ -3,12 +3,9 @@ package main
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
-	"spectrad/internal/record"
 	"spectrad/simulators"
 )
 
@@ -28,7 +25,7 @@ type benchFlags struct {
 	Terms  termFlags `embed:""`
 	Speed  float64   `default:"1" help:"1 is the instrument's own timing, 0 as fast as possible."`
 	Loops  int       `help:"How often the samples may be gone through; 0 is for ever."`
-	Seed   uint64    `help:"Seed of the noise."`
+	Seed   uint64    `default:"1" help:"Seeds the noise."`
 	Fault  []string  `placeholder:"NAME[@FRAME]" help:"A fault to act out, such as stall@40 or split. May be repeated."`
 }
 
@@ -53,7 +50,7 @@ type operator struct {
 // attend prints the instrument's address, then answers each typed line with
 // one of its own. It goes on after the input ends, until it is interrupted.
 func (o operator) attend(ctx context.Context, std streams, address string) error {
-	words := "white, dark, next, a sample's id, spot N, fault NAME or fault clear"
+	words := "white, dark, control, next, a sample's id, spot N, fault NAME or fault clear"
 	if o.press != nil {
 		words = "press, " + words
 	}
@@ -62,7 +59,7 @@ func (o operator) attend(ctx context.Context, std streams, address string) error
 	go func() {
 		for lines := bufio.NewScanner(std.in); lines.Scan(); {
 			if line := strings.TrimSpace(lines.Text()); line != "" {
-				outcome, err := o.obey(ctx, line)
+				outcome, err := o.bench.Obey(ctx, line, o.press)
 				if err != nil {
 					outcome = "error: " + err.Error()
 				}
@@ -72,30 +69,4 @@ func (o operator) attend(ctx context.Context, std streams, address string) error
 	}()
 	<-ctx.Done()
 	return nil
-}
-
-func (o operator) obey(ctx context.Context, line string) (outcome string, err error) {
-	verb, argument, _ := strings.Cut(line, " ")
-	argument = strings.TrimSpace(argument)
-	switch {
-	case line == "white", line == "dark", line == "control":
-		return line, o.bench.Present(ctx, record.Target(line))
-	case line == "next":
-		name, err := o.bench.Advance(ctx)
-		return "sample " + name, err
-	case line == "press" && o.press != nil:
-		return "pressed", o.press()
-	case verb == "fault":
-		return line, o.bench.Inject(argument)
-	case verb == "spot":
-		n, err := strconv.Atoi(argument)
-		if err != nil || n < 1 {
-			return "", errors.New("give the spot's number, counted from 1")
-		}
-		return line, o.bench.PresentSpot(ctx, n-1)
-	case verb == "sample" && o.bench.Select(ctx, argument) == nil:
-		// This reaches a sample that is named like a command.
-		return line, nil
-	}
-	return "sample " + line, o.bench.Select(ctx, line)
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"time"
 
-	"spectrad/drivers"
-	"spectrad/simulators"
 	"spectrad/simulators/ftir"
 )
 
@@ -47,23 +45,8 @@ func (c *simulateFTIRCommand) Run(ctx context.Context, std streams) error {
 		return usageError{err}
 	}
 	if c.All {
-		return saveAll(ctx, bench, software)
+		return software.SaveAll(ctx)
 	}
 	fmt.Fprintln(std.log, "press scans what is in place and saves it; with the white tile, that is a background.")
 	return operator{bench: bench, press: func() error { return software.SaveInPlace(ctx) }}.attend(ctx, std, options.Dir)
-}
-
-func saveAll(ctx context.Context, bench *simulators.Bench, software *ftir.Software) (err error) {
-	if software.SingleBeam() {
-		err = software.SaveBackground(ctx)
-	}
-	for err == nil {
-		if _, err = bench.Advance(ctx); err == nil {
-			err = software.SaveInPlace(ctx)
-		}
-	}
-	if errors.Is(err, drivers.ErrNoMoreSamples) {
-		return nil
-	}
-	return err
 }

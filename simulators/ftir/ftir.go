@@ -5,11 +5,13 @@ package ftir
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
 	"time"
 
+	"spectrad/drivers"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/simulators"
@@ -116,6 +118,22 @@ func (s *Software) SaveInPlace(ctx context.Context) error {
 		return s.SaveBackground(ctx)
 	}
 	return s.SaveSample(ctx, cmp.Or(name, string(target)))
+}
+
+// SaveAll saves each sample that the bench has left, after a background if they need one.
+func (s *Software) SaveAll(ctx context.Context) (err error) {
+	if s.SingleBeam() {
+		err = s.SaveBackground(ctx)
+	}
+	for err == nil {
+		if _, err = s.bench.Advance(ctx); err == nil {
+			err = s.SaveInPlace(ctx)
+		}
+	}
+	if errors.Is(err, drivers.ErrNoMoreSamples) {
+		return nil
+	}
+	return err
 }
 
 func (s *Software) scan(ctx context.Context, name string, background bool) error {
