@@ -70,6 +70,8 @@ func TestMistakesAreNamed(t *testing.T) {
 		`scans = "30"`:      "line 8: instrument.scans has the wrong kind of value: write it as in scans = 30",
 		"max_motion = nan":  "instrument.max_motion must be from",
 		"max_motion = 0,02": "line 8",
+		"scans =\u00a030":   "line 8: U+00A0 cannot stand here",
+		"model = “a.model”": "straight quotes",
 		"Address = 'b:1'":   "given twice",
 		"exposure = 100":    `"100" is not an exposure`,
 		`trigger = "often"`: `"often" is not a trigger`,
@@ -135,6 +137,12 @@ func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
 				t.Errorf("%s: %+v\n%s", driver, want, diff)
 			}
 		}
+	}
+}
+
+func TestTheTemplateHasTheSectionOfADriverInCapitals(t *testing.T) {
+	if text, err := Template(map[string]string{"instrument.driver": "ASD"}); err != nil || !strings.Contains(string(text), "add_drift") {
+		t.Errorf("%v:\n%s", err, text)
 	}
 }
 

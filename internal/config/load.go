@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"reflect"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/pelletier/go-toml/v2"
@@ -42,11 +44,11 @@ func Load(path string) (*Config, error) {
 func Parse(text []byte, dir string) (*Config, error) {
 	config := new(Config)
 	if err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(config); err != nil {
-		return nil, explain(err)
+		return nil, explain(err, text)
 	}
 	var given map[string]any
 	if err := toml.Unmarshal(text, &given); err != nil {
-		return nil, explain(err)
+		return nil, explain(err, text)
 	}
 	if err := (filler{dir: dir}).section(reflect.ValueOf(config).Elem(), given); err != nil {
 		return nil, err
@@ -56,7 +58,7 @@ func Parse(text []byte, dir string) (*Config, error) {
 }
 
 // explain gives a decoding error its line, and an unknown key its nearest known one.
-func explain(err error) error {
+func explain(err error, text []byte) error {
 	if unknown := new(toml.StrictMissingError); errors.As(err, &unknown) {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
@@ -67,14 +69,27 @@ func explain(err error) error {
 	if !errors.As(err, &decoding) {
 		return errors.New(strings.TrimPrefix(err.Error(), "toml: "))
 	}
-	line, _ := decoding.Position()
+	line, column := decoding.Position()
 	name, problem := strings.Join(decoding.Key(), "."), strings.TrimPrefix(decoding.Error(), "toml: ")
+	// The decoder would name only the first byte of such a character.
+	if odd := runeAt(text, line, column); odd > unicode.MaxASCII && odd != utf8.RuneError {
+		problem = fmt.Sprintf("%#U cannot stand here: use plain spaces and straight quotes", odd)
+	}
 	for _, k := range allKeys() {
 		if strings.EqualFold(k.path, name) && strings.Contains(problem, "cannot decode") {
 			problem = fmt.Sprintf("%s has the wrong kind of value: write it as in %s", name, k.sample())
 		}
 	}
 	return fmt.Errorf("line %d: %s", line, problem)
+}
+
+// runeAt counts lines, and the bytes in one, from 1.
+func runeAt(text []byte, line, column int) rune {
+	for range line - 1 {
+		_, text, _ = bytes.Cut(text, []byte("\n"))
+	}
+	r, _ := utf8.DecodeRune(text[min(max(column-1, 0), len(text)):])
+	return r
 }
 
 // nearestKey also finds a key that is spelt right but stands in the wrong section.

@@ -14,9 +14,10 @@ import (
 func Template(set map[string]string) ([]byte, error) {
 	out := []byte("# A spectrad station. A line that is commented out shows a default, or an example where there is none.\n" +
 		"# Relative paths start at this file's folder.\n")
+	driver := word([]byte(set["instrument.driver"]))
 	var skipped, off string
 	for _, k := range allKeys() {
-		if !k.serves(set["instrument.driver"]) {
+		if !k.serves(driver) {
 			skipped = k.path
 		}
 		if within(k.path, skipped) {
@@ -28,7 +29,7 @@ func Template(set map[string]string) ([]byte, error) {
 			}
 			out = append(out, '\n')
 		}
-		line, err := k.forDriver(set["instrument.driver"]).templateLine(set, within(k.path, off))
+		line, err := k.forDriver(driver).templateLine(set, within(k.path, off))
 		if err != nil {
 			return nil, err
 		}
