@@ -95,7 +95,6 @@ func (s *Scheduler) Snapshot() State {
 	if s.piece != nil {
 		state.Open = s.piece.summary(s.Settings.Spots)
 	}
-	state.AwaitsFile = s.Waiting != nil
 	return state
 }
 

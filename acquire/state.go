@@ -56,8 +56,7 @@ type State struct {
 	RetryAt  time.Duration `json:"retry_at"`
 
 	// Open is the sample that awaits more spots. No checkpoint has one.
-	Open       *OpenSample `json:"-"`
-	AwaitsFile bool        `json:"-"`
+	Open *OpenSample `json:"-"`
 }
 
 // Need is the reference that an operator must give before anything is measured.

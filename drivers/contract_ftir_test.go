@@ -2,14 +2,12 @@ package drivers_test
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"testing"
 	"testing/synctest"
 	"time"
 
-	"spectrad/drivers"
 	"spectrad/drivers/folder"
 	"spectrad/drivers/ftir"
 	"spectrad/internal/record"
@@ -48,15 +46,7 @@ func feedContract(t *testing.T, fault string) {
 	feed := ftir.New(ftir.Options{Dir: dir, Ledger: new(folder.MemoryLedger)})
 	must(feed.Connect(t.Context()))
 	saved := make(chan error, 1)
-	go func() {
-		var err error
-		for err == nil {
-			if _, err = bench.Advance(t.Context()); err == nil {
-				err = software.SaveInPlace(t.Context())
-			}
-		}
-		saved <- err
-	}()
+	go func() { saved <- software.SaveAll(t.Context()) }()
 
 	var frames []record.Frame
 	for range 400 {
@@ -70,7 +60,7 @@ func feedContract(t *testing.T, fault string) {
 		}
 		cancel()
 	}
-	if err := <-saved; !errors.Is(err, drivers.ErrNoMoreSamples) || len(frames) != 3 {
+	if err := <-saved; err != nil || len(frames) != 3 {
 		t.Fatalf("%d frames of 3 arrived, and the simulator ended with %v", len(frames), err)
 	}
 	for i, frame := range frames {

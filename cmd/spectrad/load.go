@@ -33,13 +33,7 @@ func (f termFlags) options() (formats.Options, error) {
 	return formats.Options{Unit: unit, Quantity: quantity}, nil
 }
 
-// loadTable reads a table, a folder of instrument files, or images, whose
-// kernels it finds with the default settings.
-func loadTable(path string, terms termFlags) (*spectrum.Table, error) {
-	return loader{terms: terms, log: io.Discard}.load(context.Background(), path)
-}
-
-// loader is loadTable with settings for images, and a log of the kernels it leaves out.
+// loader reads a table, a folder of instrument files, or images. It logs the kernels that it leaves out.
 type loader struct {
 	terms  termFlags
 	images imageFlags

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"spectrad/internal/formats"
 	"spectrad/simulators"
 )
 
@@ -30,7 +31,11 @@ type benchFlags struct {
 }
 
 func (f benchFlags) bench() (*simulators.Bench, error) {
-	table, err := loadTable(f.Source, f.Terms)
+	stated, err := f.Terms.options()
+	if err != nil {
+		return nil, err
+	}
+	table, err := formats.ReadTable(f.Source, stated)
 	if err != nil {
 		return nil, err
 	}

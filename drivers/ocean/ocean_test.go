@@ -91,7 +91,7 @@ func read(t *testing.T, s drivers.Scanner) record.Frame {
 	return frame
 }
 
-// The expected bytes are worked by hand from SeaBreeze's encoding, not taken from the simulator.
+// The expected bytes follow from SeaBreeze's encoding, not taken from the simulator.
 func TestBytesOnTheWire(t *testing.T) {
 	for model, want := range map[string][]string{
 		"NIRQuest512": {"01", "0A 00 00", "71 01 00", "73 CE FF", "02 64 00 00 00", "03 01 00", "03 00 00"},
@@ -181,7 +181,6 @@ func TestOneClaimServesALongRun(t *testing.T) {
 	}
 }
 
-// A timeout made from the longest possible exposure once lasted 655 s.
 func TestTimeoutFollowsTheExposureInForce(t *testing.T) {
 	t.Parallel()
 	h := new(hub)

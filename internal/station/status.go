@@ -41,7 +41,7 @@ func (u *unit) status() api.Instrument {
 		Name: u.config.Name, Driver: u.config.Driver, Simulated: u.config.Simulate != nil, State: api.Ready,
 		Device: device.Model, Serial: device.Serial, ExposureMS: float64(state.Exposure.Time) / float64(time.Millisecond),
 		Model: models.Current, Previous: models.Previous, Trial: models.Trial, Results: u.tally.Totals(), Lamp: state.Memory.Lamp(),
-		Open: (*api.OpenSample)(state.Open), AwaitsFile: state.AwaitsFile, Lot: u.lots.Name(),
+		Open: (*api.OpenSample)(state.Open), AwaitsFile: state.Waiting != nil, Lot: u.lots.Name(),
 	}
 	if device.Axis.Len() > 0 {
 		status.Axis = device.Axis.String()
