@@ -79,14 +79,15 @@ func (st *State) SetImages(cubes []*spectrum.Cube) error {
 	return nil
 }
 
-// accumulatePictures averages cubes as they come, and holds only the first.
+// accumulatePictures averages cubes as they come.
 func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target, n int) (*accumulation, error) {
 	if target != record.Sample && n > 1 {
 		n = max(s.Settings.Scans, referencePictures)
 	}
 	a, device := new(accumulation), s.Link.Device
-	stack := stack{limit: uint16(device.FullScale)}
+	stack := newStack(n, uint16(device.FullScale))
 	var noise float64
+	var firstTakes []grid
 	for len(a.frames) < n && a.fault == "" {
 		event, err := s.do(ctx, record.Request{Op: record.OpRead})
 		if err != nil {
@@ -106,7 +107,10 @@ func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target
 		case target == record.White:
 			noise = max(noise, retakeNoise(frame))
 		case target == record.Sample && a.fault == "":
-			a.fault = cmp.Or(s.strayLight(frame.Unlit), s.moved(stack.first, frame.Again))
+			if firstTakes == nil {
+				firstTakes = retaken(frame)
+			}
+			a.fault = cmp.Or(s.strayLight(frame.Unlit), s.moved(firstTakes, frame.Again))
 		}
 		if s.Watch != nil {
 			means := spectrum.Spectrum{Axis: device.Axis, Quantity: spectrum.Counts, Y: frame.Values}
@@ -118,63 +122,18 @@ func (s *Scheduler) accumulatePictures(ctx context.Context, target record.Target
 	return a, nil
 }
 
-// stack sums cubes of counts.
-type stack struct {
-	first *spectrum.Cube
-	count uint32
-	limit uint16
-	// sums is nil while there is only the first cube.
-	sums [][]uint32
-}
-
-// wasSaturated marks a sum, so that averaging hides no saturated pixel.
-const wasSaturated = 1 << 31
-
-func (s *stack) add(cube *spectrum.Cube) {
-	if s.count++; s.count == 1 {
-		s.first = cube
-		return
+// retaken gives the first take of each band that was taken again.
+func retaken(frame record.Frame) (grids []grid) {
+	for _, nm := range frame.Again.Axis.X {
+		grids = append(grids, gridAt(frame.Cube, nm))
 	}
-	if s.sums == nil {
-		for range cube.Bands {
-			s.sums = append(s.sums, make([]uint32, cube.Rows*cube.Cols))
-		}
-		s.sum(s.first)
-	}
-	s.sum(cube)
-}
-
-func (s *stack) sum(cube *spectrum.Cube) {
-	for b, sums := range s.sums {
-		for i, v := range cube.Bands[b].U16 {
-			if sums[i] += uint32(v); v >= s.limit {
-				sums[i] |= wasSaturated
-			}
-		}
-	}
-}
-
-func (s *stack) mean() *spectrum.Cube {
-	if s.sums == nil {
-		return s.first
-	}
-	cube := *s.first
-	cube.Bands = nil
-	for _, sums := range s.sums {
-		counts := make([]uint16, len(sums))
-		for i, sum := range sums {
-			// Halves go up and down in turn, so that rounding adds no bias.
-			counts[i] = uint16(min((sum+(s.count-uint32(i&1))/2)/s.count, uint32(s.limit)))
-		}
-		cube.Bands = append(cube.Bands, spectrum.Band{U16: counts, Gain: 1})
-	}
-	return &cube
+	return grids
 }
 
 func retakeNoise(frame record.Frame) (noise float64) {
-	for b, nm := range frame.Again.Axis.X {
+	for b, first := range retaken(frame) {
 		// A change of the whole band is the light's, and the zones show it.
-		differences := gridOf(frame.Again, b).minus(gridAt(frame.Cube, nm)).means
+		differences := gridOf(frame.Again, b).minus(first).means
 		centre := mean(differences)
 		for i := range differences {
 			differences[i] -= centre
@@ -190,10 +149,10 @@ func (st *State) whiteGrid(nm float64) grid {
 }
 
 // moved says if the bands that were taken again differ from their first take.
-func (st *State) moved(first, again *spectrum.Cube) string {
+func (st *State) moved(firstTakes []grid, again *spectrum.Cube) string {
 	for b, nm := range again.Axis.X {
 		white, blocks := st.whiteGrid(nm), 0
-		for i, change := range gridOf(again, b).minus(gridAt(first, nm)).means {
+		for i, change := range gridOf(again, b).minus(firstTakes[b]).means {
 			if math.Abs(change) > max(st.Settings.MaxMotion*white.means[i], motionSigmas*st.White.Picture.Noise, 1) {
 				blocks++
 			}

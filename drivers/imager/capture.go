@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"time"
 
@@ -30,6 +31,8 @@ func (im *Imager) witnesses() []int {
 
 // Read takes a picture in every band. It never returns some of them.
 func (im *Imager) Read(ctx context.Context) (record.Frame, error) {
+	// Left to itself the collector lets several spent cubes pile up. They hold no pointers, so this is quick.
+	runtime.GC()
 	witnesses := im.witnesses()
 	order := slices.Clone(witnesses)
 	for b := range im.bands {
