@@ -178,6 +178,33 @@ func TestSizes(t *testing.T) {
 	}
 }
 
+// A fifth of the kernels are far outside the calibration, which takes the lot's mean 1 beyond its limit.
+func TestKernelsBeyondTheCalibrationCannotHelpALotPass(t *testing.T) {
+	model := new(pipeline.Model)
+	model.Target, model.Rules.Value, model.Training.Specimens = "moisture", pipeline.Range{Low: 10, High: 16}, 200
+	model.Validation.Value = &pipeline.ValueFigures{SEP: 0.2, Slope: 1}
+	for _, c := range []struct {
+		terms      record.LotTerms
+		most, rest float64
+	}{{record.LotTerms{AtMost: new(14.0)}, 12.5, 25}, {record.LotTerms{AtLeast: new(12.0)}, 13.5, 1}} {
+		tally, err := newTally(c.terms, model, false, time.Time{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for range 100 {
+			for range 4 {
+				tally.add(Frame{Model: model, Answer: record.Answer{Status: record.OK, Value: &c.most}})
+			}
+			estimate := record.Estimate{Value: c.rest, Low: c.rest - 0.4, High: c.rest + 0.4}
+			tally.add(Frame{Model: model, Answer: record.Answer{Status: record.Unknown, Estimate: &estimate}})
+		}
+		lot, truth := tally.summary(record.Origin{}, time.Time{}), 0.8*c.most+0.2*c.rest
+		if lot.Verdict != record.Undecided || truth < lot.Mean.Low || truth > lot.Mean.High {
+			t.Errorf("a mean of %g is %s: %s", truth, lot.Verdict, lot.Reason)
+		}
+	}
+}
+
 func TestTermsAreCheckedAtOpening(t *testing.T) {
 	for says, terms := range map[string]record.LotTerms{
 		"go together":     {Declared: "a"},

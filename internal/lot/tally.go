@@ -45,6 +45,9 @@ type tally struct {
 
 	Values       moments `json:"values"`
 	ValueScatter scatter `json:"value_scatter"`
+	// Below and Above sum how far the estimates of kernels without a value reach out of the calibration's range.
+	Below float64 `json:"below,omitempty"`
+	Above float64 `json:"above,omitempty"`
 }
 
 // part is the kernels that one model judged, with that model's own figures.
@@ -108,7 +111,7 @@ func (t *tally) add(frame Frame) {
 	case frame.Unchanged:
 		t.LeftOut.Unchanged++
 	case frame.Tray == nil:
-		t.addKernels(frame.Model, []record.Kernel{{Status: a.Status, Label: a.Label, Value: a.Value}})
+		t.addKernels(frame.Model, []record.Kernel{{Status: a.Status, Label: a.Label, Value: a.Value, Estimate: a.Estimate}})
 	default:
 		var whole []record.Kernel
 		for i, kernel := range frame.Tray.Entries {
@@ -130,6 +133,10 @@ func (t *tally) addKernels(model *pipeline.Model, kernels []record.Kernel) {
 	p := t.partFor(model)
 	var own, other, valued, total float64
 	for _, kernel := range kernels {
+		if p.Accuracy != nil && kernel.Value == nil && kernel.Estimate != nil {
+			t.Below += max(p.Accuracy.Range.Low-kernel.Estimate.Low, 0)
+			t.Above += max(kernel.Estimate.High-p.Accuracy.Range.High, 0)
+		}
 		switch {
 		case kernel.Status == record.Ambiguous:
 			p.Ambiguous++

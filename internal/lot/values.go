@@ -47,7 +47,8 @@ func (a *accuracy) unshrunk(mean float64) float64 {
 	return a.Centre + (mean-a.Bias-a.Centre)/max(a.Slope, leastSlope)
 }
 
-// meanAndSpread holds for the worst of the lot's models. A kernel that got no value may lie anywhere in their range.
+// meanAndSpread holds for the worst of the lot's models. A kernel that got no value may lie
+// anywhere in their range, or as far outside as its estimate: that is often why it got none.
 func (t *tally) meanAndSpread() (mean, spread *record.Estimate) {
 	values := t.Values
 	if values.N < 2 {
@@ -57,13 +58,14 @@ func (t *tally) meanAndSpread() (mean, spread *record.Estimate) {
 	n := float64(values.N) / t.ValueScatter.inflation(variance)
 	freedom := max(n-1, 1)
 	sampling := distuv.StudentsT{Sigma: math.Sqrt(variance/n) + math.SmallestNonzeroFloat64, Nu: freedom}.Quantile(1 - tail)
-	valued := float64(values.N) / float64(t.kernels()+t.LeftOut.BadKernels)
+	all := float64(t.kernels() + t.LeftOut.BadKernels)
+	valued := float64(values.N) / all
 	low, high, sep := values.Mean, values.Mean, 0.0
 	for _, part := range t.Parts {
 		if a := part.Accuracy; a != nil {
 			unshrunk, margin := a.unshrunk(values.Mean), a.margin(sampling)
-			low = min(low, valued*(min(values.Mean, unshrunk)-margin)+(1-valued)*a.Range.Low)
-			high = max(high, valued*(max(values.Mean, unshrunk)+margin)+(1-valued)*a.Range.High)
+			low = min(low, valued*(min(values.Mean, unshrunk)-margin)+(1-valued)*a.Range.Low-t.Below/all)
+			high = max(high, valued*(max(values.Mean, unshrunk)+margin)+(1-valued)*a.Range.High+t.Above/all)
 			sep = max(sep, a.SEP)
 		}
 	}
