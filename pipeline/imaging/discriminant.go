@@ -17,14 +17,12 @@ import (
 // the bands, which for two classes is Fisher's direction. Its score is 0 for the
 // background's mean and 1 for the sample's.
 type Discriminant struct {
-	Axis     spectrum.Axis     `json:"axis"`
-	Quantity spectrum.Quantity `json:"quantity,omitempty"`
-	Weights  []float64         `json:"weights"`
-	Offset   float64           `json:"offset"`
-	// Threshold is the score from which a pixel is sample.
-	Threshold float64 `json:"threshold"`
-	// Error is the share of the mask's pixels that it puts on the wrong side, with both sides weighing alike.
-	Error float64 `json:"error"`
+	axis     spectrum.Axis
+	quantity spectrum.Quantity
+	weights  []float64
+	offset   float64
+	// threshold is the score from which a pixel is sample.
+	threshold float64
 }
 
 // FitDiscriminant learns from an image and its mask, a picture of the same size
@@ -48,18 +46,19 @@ func FitDiscriminant(cube, mask *spectrum.Cube, settings Settings) (*Discriminan
 	if err != nil {
 		return nil, err
 	}
-	d := &Discriminant{Axis: s.Axis, Quantity: s.Quantity, Weights: make([]float64, len(s.Bands)), Offset: -floats.Dot(direction, origin)}
+	d := &Discriminant{axis: s.Axis, quantity: s.Quantity, weights: make([]float64, len(s.Bands)), offset: -floats.Dot(direction, origin)}
 	for i, b := range bands {
-		d.Weights[b] = direction[i]
+		d.weights[b] = direction[i]
 	}
 	var scores [2][]float64
 	for class, x := range classes {
 		scores[class] = make([]float64, x.RawMatrix().Rows)
 		vec.MulVec(scores[class], x.RawMatrix().Data, direction)
-		floats.AddConst(d.Offset, scores[class])
+		floats.AddConst(d.offset, scores[class])
 	}
-	if d.Threshold, d.Error = bestThreshold(scores); d.Error > 0.25 {
-		return nil, fmt.Errorf("the bands put %.0f%% of the mask's pixels on the wrong side: check that it belongs to this image", 100*d.Error)
+	var wrong float64
+	if d.threshold, wrong = bestThreshold(scores); wrong > 0.25 {
+		return nil, fmt.Errorf("the bands put %.0f%% of the mask's pixels on the wrong side: check that it belongs to this image", 100*wrong)
 	}
 	return d, nil
 }
@@ -157,12 +156,12 @@ func bestThreshold(scores [2][]float64) (threshold, wrong float64) {
 }
 
 func (d *Discriminant) segment(s scene) (segmentation, error) {
-	if !sameBands(d.Axis, s.Axis) || d.Quantity != s.Quantity || len(d.Weights) != len(s.Bands) {
+	if !sameBands(d.axis, s.Axis) || d.quantity != s.Quantity || len(d.weights) != len(s.Bands) {
 		return segmentation{}, fmt.Errorf("the mask was drawn on %s in %s, and this image has %s in %s: draw one on an image like it",
-			d.Axis, d.Quantity.Name(), s.Axis, s.Quantity.Name())
+			d.axis, d.quantity.Name(), s.Axis, s.Quantity.Name())
 	}
-	m := newContrastMap(s, d.Threshold/clearance, func(squares, values, scores []float32, y int) {
-		for b, weight := range d.Weights {
+	m := newContrastMap(s, d.threshold/clearance, func(squares, values, scores []float32, y int) {
+		for b, weight := range d.weights {
 			if weight == 0 {
 				continue
 			}
@@ -172,11 +171,11 @@ func (d *Discriminant) segment(s scene) (segmentation, error) {
 			}
 		}
 		for x, score := range scores {
-			score = max(score+float32(d.Offset), 0)
+			score = max(score+float32(d.offset), 0)
 			squares[x] = score * score
 		}
 	})
-	blobs := m.cutBlobs(m.above(d.Threshold))
+	blobs := m.cutBlobs(m.above(d.threshold))
 	sieve := newSieve(blobs, m)
 	return sieve.sort(m.splitBlobs(blobs, sieve.typical)).ordered(), nil
 }

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"weak"
 
 	"spectrad/internal/spectrum"
 	"spectrad/simulators/tray"
@@ -239,6 +240,15 @@ func TestMinLengthAdmitsTinySeeds(t *testing.T) {
 	}
 	if found := find(t, cube, Settings{MinLength: 0.4}); len(found.Kernels) != 20 {
 		t.Errorf("%d kernels", len(found.Kernels))
+	}
+}
+
+func TestACubeIsLetGoOnceItsKernelsAreFound(t *testing.T) {
+	cube := drawn(900, 0, ellipse)
+	pixels := weak.Make(&cube.Bands[0].U16[0])
+	found := find(t, cube, Settings{})
+	if runtime.GC(); pixels.Value() != nil || len(found.Kernels) != 1 {
+		t.Error("its pixels outlive a collection")
 	}
 }
 

@@ -20,13 +20,12 @@ type measurer struct {
 	scene
 	// lab is nil if the bands cannot give a colour.
 	lab func(means []float64) [3]float64
-	// buffers holds *[]float32.
-	buffers sync.Pool
 }
 
-func newMeasurer(s scene) *measurer {
-	return &measurer{scene: s, lab: labFrom(s.Cube), buffers: sync.Pool{New: func() any { return new([]float32) }}}
-}
+func newMeasurer(s scene) *measurer { return &measurer{scene: s, lab: labFrom(s.Cube)} }
+
+// buffers is no field of measurer: the runtime holds on to a pool for two collections, and would hold the cube with it.
+var buffers = sync.Pool{New: func() any { return new([]float32) }}
 
 func (m *measurer) names() []string {
 	var names []string
@@ -68,8 +67,8 @@ func (m *measurer) measureBatch(kernels []Kernel, pieces []piece) {
 		starts, kernels[i].Means = append(starts, area), make([]float64, len(m.Bands))
 	}
 	slices.SortFunc(runs, func(a, b placed) int { return readingOrder(a.run, b.run) })
-	buffer, _ := m.buffers.Get().(*[]float32)
-	defer m.buffers.Put(buffer)
+	buffer, _ := buffers.Get().(*[]float32)
+	defer buffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], 4*area)[:4*area]
 	clear(*buffer)
 	values, surfaces := (*buffer)[3*area:], make([]surface, len(pieces))

@@ -104,7 +104,7 @@ func TestCalibratedMeansAreTheVarietys(t *testing.T) {
 	}
 }
 
-// Field bug 22, also with references of many lines and samples of another type.
+// The references are also a line scanner's, whose means are floats.
 func TestReflectanceIsNotClipped(t *testing.T) {
 	for count, want := range map[uint16]float64{600: 0.5, 90: -0.01, 1200: 1.1} {
 		cube := drawn(count, 0, ellipse)
@@ -128,7 +128,6 @@ func TestReflectanceIsNotClipped(t *testing.T) {
 	}
 }
 
-// Field bug 21.
 func TestWeakWhiteIsMaskedOrRefused(t *testing.T) {
 	cube := drawn(1600, 0, ellipse)
 	dark, white := flat(cube, 1000), flat(cube, 2200)
@@ -158,7 +157,6 @@ func TestWeakWhiteIsMaskedOrRefused(t *testing.T) {
 	}
 }
 
-// Field bug 23.
 func TestReferencesOfOtherSettingsAreRefused(t *testing.T) {
 	settings := calibrated(t, smallRig())
 	for name, change := range map[string]func(*tray.Rig){

@@ -87,7 +87,7 @@ func TestSalamiByDiscriminantAndWithout(t *testing.T) {
 	const dir = "data/kernels/cubes/salami/"
 	automatic := Settings{WithoutBands: []int{19}}
 	d, err := FitDiscriminant(readShared(t, dir+"day01.hdr"), readShared(t, dir+"day01_mask.png"), automatic)
-	if err != nil || len(d.Weights) != 18 {
+	if err != nil || len(d.weights) != 18 {
 		t.Fatal(d, err)
 	}
 	taught := Settings{WithoutBands: []int{19}, Discriminant: d}
