@@ -24,13 +24,15 @@ type controller struct {
 	// placed lists what it has been asked for and has confirmed.
 	placed    []int
 	confirmed int
+	// move, if set, is the mechanism that puts it in place.
+	move func(request int)
 }
 
 // inputs are the input registers.
 type inputs struct {
 	version, heartbeat, ready, busy, fault, resetWanted, request, requestNumber, missed, lastMissed int
 	answered, status, verdict, class, valueHigh, valueLow, seqHigh, seq                             int
-	kernels, declared, foreign, others                                                              int
+	kernels, declared, foreign, unnamed                                                             int
 }
 
 func newController(t testing.TB) *controller {
@@ -74,7 +76,7 @@ func (c *controller) read() (in inputs) {
 		_, err = fmt.Sscan(strings.Join(values, " "),
 			&in.version, &in.heartbeat, &in.ready, &in.busy, &in.fault, &in.resetWanted, &in.request, &in.requestNumber, &in.missed, &in.lastMissed,
 			&in.answered, &in.status, &in.verdict, &in.class, &in.valueHigh, &in.valueLow, &in.seqHigh, &in.seq,
-			&in.kernels, &in.declared, &in.foreign, &in.others)
+			&in.kernels, &in.declared, &in.foreign, &in.unnamed)
 	}
 	if err != nil {
 		c.t.Fatal(err)
@@ -88,6 +90,9 @@ func (c *controller) until(what string, so func(inputs) bool) (in inputs) {
 	eventually(c.t, what, func() bool {
 		if in = c.read(); in.requestNumber != c.confirmed {
 			c.confirmed, c.placed = in.requestNumber, append(c.placed, in.request)
+			if c.move != nil {
+				c.move(in.request)
+			}
 			c.write(1, c.confirmed)
 		}
 		return so(in)
@@ -303,6 +308,53 @@ func TestAnIdlePLCIsAskedForEachReferenceAsItFallsDue(t *testing.T) {
 		reference := s.until("it answers", func(api.Status) bool { return true }).Instruments[0].Reference
 		return reference != nil && reference.White > 1
 	})
+}
+
+func TestAPLCPresentsTheControlSample(t *testing.T) {
+	t.Parallel()
+	plc, d := newController(t), startDesk(t, "asd")
+	s := newSite(t, "[alarms]\ndelay = '0s'\n", d.section("line", "asd", "scans = 2\n"+plc.keys("presents = ['white', 'control']")))
+	s.start()
+	isDown := func(now api.Status) bool {
+		return slices.ContainsFunc(now.Alarms, func(a api.Alarm) bool { return a.Name == "plc_down" })
+	}
+	s.until("the silent PLC raises its alarm", isDown)
+	plc.write(0, 0)
+	s.until("the alarm is cleared", func(now api.Status) bool { return !isDown(now) })
+
+	const control = 3
+	places := map[int]string{0: "s1", 1: "white", control: "control"}
+	plc.move = func(request int) { d.act(places[request]) }
+	plc.ready()
+	register := launch(t, exec.Command(binary, "control", "register", "standard", "--every", "2s", "--config", s.config))
+	plc.until("the control sample is asked for", func(in inputs) bool { return in.request == control })
+	if register.wait() != 0 {
+		t.Fatal(register.stderr.String())
+	}
+	// A trigger may be missed if the control sample falls due first, as on a slow machine.
+	number := 0
+	status := func() int {
+		for {
+			plc.ready()
+			number++
+			plc.write(0, number)
+			in := plc.until("it is settled", func(in inputs) bool { return in.answered == number || in.lastMissed == number })
+			if in.lastMissed != number {
+				return in.status
+			}
+		}
+	}
+	places[control] = "s2"
+	plc.until("another sample in its place fails", func(in inputs) bool { return in.fault == 4 })
+	if got := status(); got != 4 {
+		t.Errorf("meanwhile a scan has the status %d", got)
+	}
+	places[control] = "control"
+	plc.until("it passes again", func(in inputs) bool { return in.fault == 0 })
+	if got := status(); got != 1 {
+		t.Errorf("then a scan has the status %d", got)
+	}
+	s.wantReplay()
 }
 
 func TestAPLCTriggersAVideometerLab(t *testing.T) {

@@ -23,7 +23,7 @@ const (
 // The statuses of an answer, beyond those of a result.
 const (
 	unchanged   = 5
-	NotMeasured = 6
+	notMeasured = 6
 )
 
 // A code is the place in one of these lists.
@@ -37,17 +37,17 @@ func code[T comparable](list []T, value T) uint16 { return uint16(max(slices.Ind
 
 // Answer is a result in the form of registers.
 type Answer struct {
-	Status, verdict, class             uint16
-	kernels, declared, foreign, others uint16
-	value                              *float64
-	seq                                uint64
+	status, verdict, class              uint16
+	kernels, declared, foreign, unnamed uint16
+	value                               *float64
+	seq                                 uint64
 }
 
 // AnswerOf numbers a result's label by a model's classes. declared is that model's label for the open lot's variety.
 func AnswerOf(result record.Result, model *pipeline.Model, declared string) Answer {
-	a := Answer{Status: code(statuses, result.Status), verdict: code(verdicts, result.Verdict), value: result.Value, seq: result.Seq}
+	a := Answer{status: code(statuses, result.Status), verdict: code(verdicts, result.Verdict), value: result.Value, seq: result.Seq}
 	if result.Unchanged && result.Status == record.OK {
-		a.Status = unchanged
+		a.status = unchanged
 	}
 	if model != nil && model.ID() == result.Model {
 		a.class = uint16(1 + slices.IndexFunc(model.Classes, func(c pipeline.Class) bool { return c.Label == result.Label }))
@@ -71,7 +71,7 @@ func (a *Answer) countTray(counts *record.Counts, declared string) {
 			foreign += n
 		}
 	}
-	a.declared, a.foreign, a.others = fit(own), fit(foreign), fit(whole-own-foreign)
+	a.declared, a.foreign, a.unnamed = fit(own), fit(foreign), fit(whole-own-foreign)
 	verdict := record.Undecided
 	if foreign > 0 {
 		verdict = record.Mismatch

@@ -60,8 +60,8 @@ func (p *Port) inputs() []uint16 {
 	return []uint16{
 		mapVersion, uint16(p.heartbeat()), bit(p.ready()), bit(p.busy), uint16(p.instrument.Fault()), bit(!p.reset),
 		code(targets, p.asked), p.request, uint16(p.missed), p.lastMissed,
-		p.answered, a.Status, a.verdict, a.class, uint16(bits >> 16), uint16(bits), uint16(a.seq >> 16), uint16(a.seq),
-		a.kernels, a.declared, a.foreign, a.others,
+		p.answered, a.status, a.verdict, a.class, uint16(bits >> 16), uint16(bits), uint16(a.seq >> 16), uint16(a.seq),
+		a.kernels, a.declared, a.foreign, a.unnamed,
 	}
 }
 

@@ -3,6 +3,7 @@ package plc
 import (
 	"errors"
 	"log/slog"
+	"net"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -18,7 +19,7 @@ import (
 
 // The input registers that these tests read.
 const (
-	heartbeat, ready, request, missed, answered, seq = 1, 2, 7, 8, 10, 17
+	heartbeat, ready, busy, request, requestNumber, missed, answered, seq = 1, 2, 3, 6, 7, 8, 10, 17
 )
 
 // bench is a port whose measurements end when the test says so. Each result's seq is its trigger's place among all that were measured.
@@ -34,7 +35,7 @@ func newBench(presents ...string) *bench {
 		Log: slog.New(slog.DiscardHandler), Fault: func() Fault { return 0 },
 		Measure: func(trigger uint16) (Answer, error) {
 			b.begun = append(b.begun, trigger)
-			return Answer{Status: 1, seq: uint64(len(b.begun))}, <-b.finish
+			return Answer{status: 1, seq: uint64(len(b.begun))}, <-b.finish
 		},
 	})
 	b.Resting(true, record.Forever)
@@ -62,11 +63,11 @@ func TestNoOldAnswerUnderANewNumber(t *testing.T) {
 		b, last, taken, good := newBench(), uint16(0), uint16(0), uint64(0)
 		seqOf := map[uint16]uint16{}
 		for _, step := range rapid.SliceOf(rapid.SampledFrom([]int{-2, -1, -1, -1, 0, 1, 2, 3, 65535})).Draw(t, "steps") {
-			switch number, busy := uint16(step), b.read(ready+1) == 1; {
-			case step == -1 && busy:
+			switch number, measuring := uint16(step), b.read(busy) == 1; {
+			case step == -1 && measuring:
 				b.end(nil)
 				good++
-			case step == -2 && busy:
+			case step == -2 && measuring:
 				b.end(errors.New("unplugged"))
 			case step >= 0:
 				wasReady := b.read(ready) == 1
@@ -82,7 +83,7 @@ func TestNoOldAnswerUnderANewNumber(t *testing.T) {
 				t.Fatalf("trigger %d is answered with measurement %d, not %d", number, b.read(seq), seqOf[number])
 			}
 		}
-		if b.read(ready+1) == 1 {
+		if b.read(busy) == 1 {
 			b.end(nil)
 			good++
 		}
@@ -111,16 +112,16 @@ func TestTheWhiteIsNeverTakenOnTrust(t *testing.T) {
 			t.Errorf("darkness: %v", err)
 		}
 		b.write(triggerRegister, 0)
-		b.write(inPlaceRegister, b.read(request))
+		b.write(inPlaceRegister, b.read(requestNumber))
 		b.write(triggerRegister, 1)
-		if err := b.Present(t.Context(), record.White); err == nil || b.read(request-1) != 0 {
+		if err := b.Present(t.Context(), record.White); err == nil || b.read(request) != 0 {
 			t.Error("the tile was asked for while a sample was being measured")
 		}
 		b.end(nil)
 		if err := b.Present(t.Context(), record.White); err == nil || errors.Is(err, drivers.ErrRefused) {
 			t.Errorf("with only the last request confirmed: %v", err)
 		}
-		b.write(inPlaceRegister, b.read(request))
+		b.write(inPlaceRegister, b.read(requestNumber))
 		if err := b.Present(t.Context(), record.White); err != nil {
 			t.Error(err)
 		}
@@ -128,6 +129,63 @@ func TestTheWhiteIsNeverTakenOnTrust(t *testing.T) {
 			t.Error("ready with the tile in the way")
 		}
 	})
+}
+
+func TestASilentPLCIsAProblem(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench()
+		want := func(says string) {
+			t.Helper()
+			if got := b.Status().Problem; !strings.Contains(got, says) || (got == "") != (says == "") {
+				t.Errorf("the problem is %q, want %q", got, says)
+			}
+		}
+		want("no PLC is talking")
+		b.read(heartbeat)
+		want("has not written 0")
+		b.write(triggerRegister, 0)
+		time.Sleep(b.config.Timeout.Duration)
+		want("")
+		time.Sleep(time.Second)
+		want("no PLC is talking")
+	})
+}
+
+func TestAClientTooManyIsHungUpOn(t *testing.T) {
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := newBench()
+	b.config.Listen, b.config.MaxClients = free.Addr().String(), 1
+	free.Close()
+	_, stop, err := Listen(b.config, b.instrument)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = stop() })
+	connect := func() *modbus.ModbusClient {
+		client, err := modbus.NewClient(&modbus.ClientConfiguration{URL: "tcp://" + b.config.Listen, Timeout: time.Minute})
+		if err != nil || client.Open() != nil {
+			t.Fatal("no connection", err)
+		}
+		t.Cleanup(func() { client.Close() })
+		return client
+	}
+	served := func(client *modbus.ModbusClient) bool {
+		version, err := client.ReadRegister(0, modbus.INPUT_REGISTER)
+		return err == nil && version == mapVersion
+	}
+	first := connect()
+	if !served(first) || served(connect()) || !served(first) {
+		t.Fatal("the one place is not the first client's")
+	}
+	first.Close()
+	for deadline := time.Now().Add(time.Minute); !served(connect()); time.Sleep(100 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("its place stays taken after it has gone")
+		}
+	}
 }
 
 func TestTheHeartbeatStopsWithTheWork(t *testing.T) {

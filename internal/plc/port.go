@@ -187,7 +187,7 @@ func (p *Port) measure(number uint16) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.busy = false; err != nil {
-		answer = Answer{Status: NotMeasured}
+		answer = Answer{status: notMeasured}
 		p.miss(number, 1, err.Error())
 	}
 	if p.owed == number {
