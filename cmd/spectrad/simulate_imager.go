@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"spectrad/simulators"
 	"spectrad/simulators/imager"
 )
@@ -47,7 +49,11 @@ func (c *simulateImagerCommand) Run(ctx context.Context, std streams) error {
 		bands := strings.ReplaceAll(fmt.Sprint(lights.Bands), " ", ", ")
 		text += fmt.Sprintf("[[instrument.imager.lights]]\nport = %q\nbands = %s\n", lights.Port, bands)
 	}
-	return operator{bench: bench}.attend(ctx, std, text)
+	err = operator{bench: bench}.attend(ctx, std, text)
+	if lit := server.Lit(); lit > 0 {
+		fmt.Fprintf(std.log, "%s left on.\n", english.Plural(lit, "LED was", "LEDs were"))
+	}
+	return err
 }
 
 func (c *simulateImagerCommand) runLab(ctx context.Context, std streams, bench *simulators.Bench, source *imager.Source) error {
