@@ -23,8 +23,8 @@ const kernelCandidates = 3
 // Another pixel scale than the model's is a *SetupError, unless acceptScale is
 // set: millimetres carry over between scales, but texture and outlines do not.
 func (m *Model) JudgeTray(cube *spectrum.Cube, settings imaging.Settings, acceptScale bool) (*imaging.Tray, []record.Kernel, error) {
-	if settings.WithoutBands == nil && settings.Discriminant == nil {
-		settings.WithoutBands = m.bandsLeftOut(cube.Axis)
+	if settings.WithoutBands == nil {
+		settings.WithoutBands = m.BandsLeftOut(cube.Axis)
 	}
 	tray, err := imaging.Find(cube, settings)
 	if err == nil {
@@ -49,9 +49,9 @@ func (m *Model) JudgeTray(cube *spectrum.Cube, settings imaging.Settings, accept
 	return tray, entries, nil
 }
 
-// bandsLeftOut numbers the bands that the model was trained without, so that
+// BandsLeftOut numbers the bands that the model was trained without, so that
 // outlines and texture come from the same bands as in training.
-func (m *Model) bandsLeftOut(axis spectrum.Axis) []int {
+func (m *Model) BandsLeftOut(axis spectrum.Axis) []int {
 	if m == nil || m.Axis.Len() == 0 {
 		return nil
 	}

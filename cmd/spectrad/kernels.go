@@ -40,24 +40,24 @@ func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	out, rows := bufio.NewWriter(std.out), kerneltable.Builder{Answers: job.model != nil}
+	out, rows := bufio.NewWriter(std.out), kerneltable.Builder{Answers: job.Model != nil}
 	defer out.Flush()
-	err = job.each(ctx, images, func(judged judgedImage) error {
-		if job.model != nil {
-			sayAssumedTerms(std.log, judged.Path, &spectrum.Table{Axis: judged.tray.Axis, Quantity: judged.tray.Quantity}, job.model)
+	err = job.Each(ctx, images, func(judged kerneltable.Judged) error {
+		if job.Model != nil {
+			sayAssumedTerms(std.log, judged.Path, &spectrum.Table{Axis: judged.Tray.Axis, Quantity: judged.Tray.Quantity}, job.Model)
 		}
 		if c.Output != "" {
-			if err := rows.Add(judged.Image, judged.tray, judged.entries); err != nil {
+			if err := rows.Add(judged.Image, judged.Tray, judged.Entries); err != nil {
 				return err
 			}
 		}
-		if err := c.writeOverlay(judged, job.settings); err != nil {
+		if err := c.writeOverlay(judged, job.Settings); err != nil {
 			return fmt.Errorf("writing %s: %w", c.Overlay, err)
 		}
 		if c.JSON {
-			return printJSON(out, reportKernels(judged, job.model))
+			return printJSON(out, reportKernels(judged, job.Model))
 		}
-		return printKernels(out, judged, job.model != nil)
+		return printKernels(out, judged, job.Model != nil)
 	})
 	if err != nil || c.Output == "" {
 		return errors.Join(err, out.Flush())
@@ -71,7 +71,7 @@ func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
 	return out.Flush()
 }
 
-func (c *kernelsCommand) prepare() ([]kerneltable.Image, *imageJob, error) {
+func (c *kernelsCommand) prepare() ([]kerneltable.Image, *kerneltable.Job, error) {
 	terms, err := c.Terms.options()
 	if err != nil {
 		return nil, nil, err
@@ -87,10 +87,15 @@ func (c *kernelsCommand) prepare() ([]kerneltable.Image, *imageJob, error) {
 	if err := c.checkOutputs(images); err != nil {
 		return nil, nil, err
 	}
-	job, err := c.Images.job(images, terms, c.PixelScale)
-	if err == nil && c.Model != "" {
-		job.acceptScale = c.AcceptScale
-		job.model, err = pipeline.LoadFile(c.Model)
+	var model *pipeline.Model
+	if c.Model != "" {
+		if model, err = pipeline.LoadFile(c.Model); err != nil {
+			return nil, nil, err
+		}
+	}
+	job, err := c.Images.job(images, terms, c.PixelScale, model)
+	if err == nil {
+		job.AcceptScale = c.AcceptScale
 	}
 	return images, job, err
 }
@@ -103,7 +108,7 @@ func (c *kernelsCommand) checkOutputs(images []kerneltable.Image) error {
 		return usageError{errors.New("--overlay draws one image, and must end in .png or .jpg")}
 	}
 	inputs := []string{
-		images[0].Path, filepath.Join(c.Image, "labels"+extensionOf(c.Output)),
+		c.Image, filepath.Join(c.Image, "labels"+extensionOf(c.Output)), c.Model,
 		c.Images.Dark, c.Images.White, c.Images.Mask, c.Images.MaskImage,
 	}
 	for _, output := range [][2]string{{"--output", c.Output}, {"--overlay", c.Overlay}} {
@@ -117,11 +122,11 @@ func (c *kernelsCommand) checkOutputs(images []kerneltable.Image) error {
 	return nil
 }
 
-func (c *kernelsCommand) writeOverlay(judged judgedImage, settings imaging.Settings) error {
+func (c *kernelsCommand) writeOverlay(judged kerneltable.Judged, settings imaging.Settings) error {
 	if c.Overlay == "" {
 		return nil
 	}
-	picture, err := judged.tray.Overlay(judged.cube, settings, judged.entries)
+	picture, err := judged.Tray.Overlay(judged.Cube, settings, judged.Entries)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
+	"spectrad/internal/kerneltable"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
@@ -39,29 +40,29 @@ type kernelReport struct {
 	BandMean   json.RawMessage    `json:"band_mean"`
 }
 
-func reportKernels(judged judgedImage, model *pipeline.Model) trayReport {
-	tray := judged.tray
+func reportKernels(judged kerneltable.Judged, model *pipeline.Model) trayReport {
+	tray := judged.Tray
 	report := trayReport{
-		Sample: judged.Name, Model: model.ID(), Rows: judged.cube.Rows, Cols: judged.cube.Cols, MMPerPixel: tray.MMPerPixel,
+		Sample: judged.Name, Model: model.ID(), Rows: judged.Cube.Rows, Cols: judged.Cube.Cols, MMPerPixel: tray.MMPerPixel,
 		Unit: tray.Axis.Unit, Quantity: tray.Quantity, X: tray.Axis.X, Debris: tray.Debris, Kernels: make([]kernelReport, len(tray.Kernels)),
 	}
 	for i, k := range tray.Kernels {
 		features := maps.Clone(k.Features)
 		maps.DeleteFunc(features, func(_ string, v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
-		report.Kernels[i] = kernelReport{judged.entries[i], k.OutOfRange, k.XMoment, k.YMoment, features, appendJSONNumbers(nil, k.Means)}
+		report.Kernels[i] = kernelReport{judged.Entries[i], k.OutOfRange, k.XMoment, k.YMoment, features, appendJSONNumbers(nil, k.Means)}
 	}
 	return report
 }
 
 // printKernels gives a line for each kernel, and then the totals.
-func printKernels(w io.Writer, judged judgedImage, named bool) error {
-	tray, totals := judged.tray, map[string]int{}
+func printKernels(w io.Writer, judged kerneltable.Judged, named bool) error {
+	tray, totals := judged.Tray, map[string]int{}
 	area, length, width := tray.Features[0], tray.Features[1], tray.Features[2]
 	if len(tray.Kernels) > 0 {
 		fmt.Fprintf(w, "%5s %7s %7s %10s %10s %10s\n", "id", "x", "y", area, length, width)
 	}
 	for i, k := range tray.Kernels {
-		entry, remark := judged.entries[i], k.Fault
+		entry, remark := judged.Entries[i], k.Fault
 		switch {
 		case k.Border:
 			totals[k.Fault]++

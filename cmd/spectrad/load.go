@@ -72,16 +72,16 @@ func (l loader) load(ctx context.Context, path string) (*spectrum.Table, error) 
 }
 
 func (l loader) measure(ctx context.Context, images []kerneltable.Image, opts formats.Options) (*spectrum.Table, error) {
-	job, err := l.images.job(images, opts, l.scale)
+	job, err := l.images.job(images, opts, l.scale, nil)
 	if err != nil {
 		return nil, err
 	}
 	var rows kerneltable.Builder
-	return &rows.Table, job.each(ctx, images, func(judged judgedImage) error {
-		if len(judged.entries) == 0 {
+	return &rows.Table, job.Each(ctx, images, func(judged kerneltable.Judged) error {
+		if len(judged.Entries) == 0 {
 			fmt.Fprintf(l.log, "No kernel was found in %s.\n", printable(judged.Path))
 		}
-		return rows.Add(judged.Image, judged.tray, judged.entries)
+		return rows.Add(judged.Image, judged.Tray, judged.Entries)
 	})
 }
 

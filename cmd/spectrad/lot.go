@@ -22,14 +22,14 @@ type lotCommand struct {
 	List  lotListCommand  `cmd:"" help:"List the latest 50 closed lots."`
 }
 
-// lineFlags are those of every command about lots.
-type lineFlags struct {
+// lotFlags are those of every command about lots.
+type lotFlags struct {
 	configFlag     `embed:""`
 	instrumentFlag `embed:""`
 	jsonFlag       `embed:""`
 }
 
-func (f lineFlags) order(ctx context.Context, std streams, action string, terms record.LotTerms) error {
+func (f lotFlags) order(ctx context.Context, std streams, action string, terms record.LotTerms) error {
 	client, err := f.client()
 	if err != nil {
 		return err
@@ -56,13 +56,13 @@ func (p *purityFlag) UnmarshalText(text []byte) error {
 }
 
 type lotOpenCommand struct {
-	Name      string     `arg:"" optional:"" help:"The lot's name. Without one it is called after the instrument and the time."`
-	Declared  string     `placeholder:"VARIETY" and:"purity" help:"The variety that the lot is said to be."`
-	Purity    purityFlag `placeholder:"PERCENT" and:"purity" help:"The least share of its kernels that must be of that variety."`
-	AtLeast   *float64   `placeholder:"VALUE" help:"For a model of a number: the least that the lot's mean may be."`
-	AtMost    *float64   `placeholder:"VALUE" help:"For a model of a number: the most that it may be."`
-	Operator  string     `placeholder:"NAME" help:"Who opens the lot."`
-	lineFlags `embed:""`
+	Name     string     `arg:"" optional:"" help:"The lot's name. Without one it is called after the instrument and the time."`
+	Declared string     `placeholder:"VARIETY" and:"purity" help:"The variety that the lot is said to be."`
+	Purity   purityFlag `placeholder:"PERCENT" and:"purity" help:"The least share of its kernels that must be of that variety."`
+	AtLeast  *float64   `placeholder:"VALUE" help:"For a model of a number: the least that the lot's mean may be."`
+	AtMost   *float64   `placeholder:"VALUE" help:"For a model of a number: the most that it may be."`
+	Operator string     `placeholder:"NAME" help:"Who opens the lot."`
+	lotFlags `embed:""`
 }
 
 func (c *lotOpenCommand) Run(ctx context.Context, std streams) error {
@@ -77,8 +77,8 @@ func (c *lotOpenCommand) Run(ctx context.Context, std streams) error {
 }
 
 type lotCloseCommand struct {
-	Name      string `arg:"" optional:"" help:"Close the open lot only if it has this name."`
-	lineFlags `embed:""`
+	Name     string `arg:"" optional:"" help:"Close the open lot only if it has this name."`
+	lotFlags `embed:""`
 }
 
 func (c *lotCloseCommand) Run(ctx context.Context, std streams) error {
@@ -86,8 +86,8 @@ func (c *lotCloseCommand) Run(ctx context.Context, std streams) error {
 }
 
 type lotShowCommand struct {
-	Name      string `arg:"" optional:"" help:"The lot's name. Without one, the open lot."`
-	lineFlags `embed:""`
+	Name     string `arg:"" optional:"" help:"The lot's name. Without one, the open lot."`
+	lotFlags `embed:""`
 }
 
 func (c *lotShowCommand) Run(ctx context.Context, std streams) error {
@@ -103,7 +103,7 @@ func (c *lotShowCommand) Run(ctx context.Context, std streams) error {
 }
 
 type lotListCommand struct {
-	lineFlags `embed:""`
+	lotFlags `embed:""`
 }
 
 func (c *lotListCommand) Run(ctx context.Context, std streams) error {

@@ -39,7 +39,9 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 	defer out.Flush()
 	for _, path := range c.Files {
 		if formats.IsCube(path) {
-			if err := c.judgeImage(out, &imageJob{terms: opts, model: model}, path, std.log); err != nil {
+			job, images := kerneltable.Job{Terms: opts, Model: model}, []kerneltable.Image{{Path: path, Name: formats.Stem(path)}}
+			err := job.Each(ctx, images, func(judged kerneltable.Judged) error { return c.judgeKernels(out, std.log, model, judged) })
+			if err != nil {
 				return err
 			}
 			continue
@@ -78,21 +80,17 @@ func (c *predictCommand) judgeTable(ctx context.Context, out io.Writer, model *p
 	return nil
 }
 
-// judgeImage gives an answer for each kernel, or a bad scan if there is none.
-func (c *predictCommand) judgeImage(out io.Writer, job *imageJob, path string, log io.Writer) error {
-	judged, err := job.judge(kerneltable.Image{Path: path, Name: formats.Stem(path)})
-	if err != nil {
-		return err
-	}
-	sayAssumedTerms(log, path, &spectrum.Table{Axis: judged.tray.Axis, Quantity: judged.tray.Quantity}, job.model)
-	if len(judged.entries) == 0 {
-		return c.print(out, job.model.Judge(record.Measurement{Sample: judged.Name, Declared: c.Declared, Fault: "the image holds no kernel"}))
+// judgeKernels gives an answer for each kernel, or a bad scan if there is none.
+func (c *predictCommand) judgeKernels(out, log io.Writer, model *pipeline.Model, judged kerneltable.Judged) error {
+	sayAssumedTerms(log, judged.Path, &spectrum.Table{Axis: judged.Tray.Axis, Quantity: judged.Tray.Quantity}, model)
+	if len(judged.Entries) == 0 {
+		return c.print(out, model.Judge(record.Measurement{Sample: judged.Name, Declared: c.Declared, Fault: "the image holds no kernel"}))
 	}
 	var answer record.Answer
-	for i := range judged.entries {
-		sample := judged.tray.Measurement(i)
-		sample.Sample, sample.Declared = judged.KernelName(i, len(judged.entries)), c.Declared
-		job.model.JudgeInto(&answer, sample)
+	for i := range judged.Entries {
+		sample := judged.Tray.Measurement(i)
+		sample.Sample, sample.Declared = judged.KernelName(i, len(judged.Entries)), c.Declared
+		model.JudgeInto(&answer, sample)
 		if err := c.print(out, answer); err != nil {
 			return err
 		}

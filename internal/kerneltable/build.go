@@ -68,6 +68,12 @@ func List(path string) ([]Image, error) {
 	return images, nil
 }
 
+// Recorded stands for a tray that a station pictured, and gives its kernels the column "declared".
+func Recorded(name, declared string) Image {
+	column := spectrum.Column{Name: "declared", Text: []string{declared}, Numbers: []float64{math.NaN()}}
+	return Image{Path: name, Name: name, labels: &spectrum.Table{Columns: []spectrum.Column{column}}}
+}
+
 // KernelName names kernel i of n as a sample. A lone kernel has its image's name.
 func (image Image) KernelName(i, n int) string {
 	if n == 1 {

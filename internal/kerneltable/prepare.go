@@ -26,7 +26,7 @@ func Prepare(t *spectrum.Table, opts *train.Options) (notes []string, err error)
 		opts.Features = nil
 	}
 	if opts.Group == "" {
-		for _, class := range UngroupLoneImages(t, opts.Label) {
+		for _, class := range ungroupLoneImages(t, opts.Label) {
 			notes = append(notes, fmt.Sprintf(
 				"%s has only one image, so it is validated on kernels of that same image and its figures flatter it; add images.", class))
 		}

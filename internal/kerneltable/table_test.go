@@ -14,6 +14,7 @@ import (
 	"spectrad/internal/formats"
 	"spectrad/internal/spectrum"
 	"spectrad/internal/testenv"
+	"spectrad/pipeline"
 )
 
 func TestVideometerTables(t *testing.T) {
@@ -78,7 +79,7 @@ func TestOurTable(t *testing.T) {
 	if dropped != 1 || table.Rows[1].Name != "3" || !slices.Equal(area.Numbers, []float64{11, 12, 13, 14}) {
 		t.Errorf("dropped %d, which leaves %v", dropped, area)
 	}
-	lone := UngroupLoneImages(table, "variety")
+	lone := ungroupLoneImages(table, "variety")
 	if specimens, _ := table.Column("specimen"); len(lone) != 1 || !slices.Equal(specimens.Text, []string{"", "", "two", "three"}) {
 		t.Errorf("ungrouped %q, which leaves %q", lone, specimens.Text)
 	}
@@ -94,5 +95,18 @@ func TestOtherTablesAreLeftAlone(t *testing.T) {
 	table := parse(t, "id,class,fault,roundness,solidity\n1,a,knot,0.5,0.9\n2,b,,0.6,0.8\n")
 	if Features(table) != nil || DropFaulty(table) != 0 {
 		t.Error("it is taken for a kernel table")
+	}
+}
+
+func TestAMaskLeavesOutTheBandsThatTheModelLacks(t *testing.T) {
+	dir := testenv.Shared(t, "data/kernels/cubes/salami")
+	cube, err := formats.ReadCube(dir+"/day01.hdr", formats.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	job := Job{Model: new(pipeline.Model)}
+	job.Model.Axis.X = cube.Axis.X[:18]
+	if err := job.LearnMask(dir+"/day01_mask.png", dir+"/day01.hdr"); err != nil || !slices.Equal(job.Settings.WithoutBands, []int{19}) {
+		t.Errorf("it leaves out %v: %v", job.Settings.WithoutBands, err)
 	}
 }

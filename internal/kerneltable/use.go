@@ -84,9 +84,9 @@ func PixelScale(t *spectrum.Table) (float64, error) {
 	return c.Numbers[0], nil
 }
 
-// UngroupLoneImages makes each kernel a specimen of its own in the classes that
+// ungroupLoneImages makes each kernel a specimen of its own in the classes that
 // have just one specimen, which could otherwise not be validated. It returns those classes.
-func UngroupLoneImages(t *spectrum.Table, label string) (classes []string) {
+func ungroupLoneImages(t *spectrum.Table, label string) (classes []string) {
 	labels, labelled := t.Column(label)
 	specimens, grouped := t.Column(specimenColumn)
 	if !labelled || !grouped || !isOurs(t) {
