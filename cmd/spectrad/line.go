@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,12 +13,15 @@ import (
 type lineCommand struct {
 	configFlag     `embed:""`
 	instrumentFlag `embed:""`
-	Overlay        string `placeholder:"PICTURE" help:"Save an imager's latest tray as a PNG, with its kernels outlined and named."`
-	Trends         bool   `help:"List the lamp's level and the control sample's readings instead."`
+	Overlay        string `placeholder:"PICTURE" xor:"view" help:"Save an imager's latest tray as a PNG, with its kernels outlined and named."`
+	Trends         bool   `xor:"view" help:"List the lamp's level and the control sample's readings instead."`
 	jsonFlag       `embed:""`
 }
 
 func (c *lineCommand) Run(ctx context.Context, std streams) error {
+	if c.Overlay != "" && extensionOf(c.Overlay) != ".png" {
+		return usageError{fmt.Errorf("--overlay %q must end in .png", c.Overlay)}
+	}
 	client, err := c.client()
 	if err != nil {
 		return err
@@ -35,8 +37,12 @@ func (c *lineCommand) Run(ctx context.Context, std streams) error {
 		if line.Picture == nil {
 			return errors.New("there is no picture, since the instrument's latest result is not of a tray")
 		}
-		if err := saveStream(c.Overlay, io.NopCloser(bytes.NewReader(line.Picture))); err != nil {
+		err := replaceFile(c.Overlay, func(w io.Writer) error {
+			_, err := w.Write(line.Picture)
 			return err
+		})
+		if err != nil {
+			return fmt.Errorf("writing %s: %w", c.Overlay, err)
 		}
 		line.Picture = nil
 	}

@@ -14,7 +14,6 @@ var operatorRoutes = []string{
 	"GET /api/bench",
 	"GET /api/live",
 	"GET /api/line",
-	"GET /api/tray",
 	"POST /api/orders",
 	"POST /api/button",
 

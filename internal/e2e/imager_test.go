@@ -1,11 +1,7 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
-	"image/png"
-	"net"
-	"net/http"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -114,17 +110,11 @@ func TestAnOperatorAtACamera(t *testing.T) {
 
 func (s *site) wantTrayPicture() {
 	s.t.Helper()
-	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", filepath.Join(s.data(), "control.sock"))
-	}
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: dial}}
-	reply, err := client.Get("http://station/api/tray")
-	if err != nil {
-		s.t.Fatal(err)
-	}
-	defer reply.Body.Close()
-	if size, err := png.DecodeConfig(reply.Body); err != nil || 3*size.Width != 4*size.Height {
-		s.t.Errorf("the latest tray: %+v, %v", size, err)
+	path := filepath.Join(s.dir, "latest.png")
+	s.try("line", "--overlay", path+".jpg").wantFailure(s.t, 2, ".png")
+	s.do("line", "--overlay", path)
+	if picture, err := formats.ReadCube(path, formats.Options{}); err != nil || 3*picture.Cols != 4*picture.Rows {
+		s.t.Errorf("the latest tray is no picture of its shape: %v", err)
 	}
 }
 

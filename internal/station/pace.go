@@ -20,7 +20,7 @@ const paceWindow = 5 * time.Minute
 type pace struct {
 	mu                sync.Mutex
 	latest            *record.Result
-	picture           *trayPicture
+	picture           trayPicture
 	firstAt, latestAt time.Duration
 	// seconds has an entry for each in which something was counted, so a fast line takes no more memory.
 	seconds []second
@@ -32,7 +32,7 @@ type second struct {
 }
 
 // note does not count the first result, which only starts the clock.
-func (p *pace) note(result record.Result, picture *trayPicture, now time.Duration) {
+func (p *pace) note(result record.Result, picture trayPicture, now time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	first := p.latest == nil
@@ -57,7 +57,7 @@ func (p *pace) forget(now time.Duration) {
 }
 
 // line counts up to now, not up to the latest result, so that the rate of a line which has stopped falls.
-func (p *pace) line(now time.Duration) (api.Line, *trayPicture) {
+func (p *pace) line(now time.Duration) (api.Line, trayPicture) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.latest == nil {
@@ -82,8 +82,8 @@ func (s *Station) line(_ context.Context, query url.Values) (api.Line, error) {
 		return api.Line{}, err
 	}
 	line, picture := u.pace.line(hookup.Now())
-	if query.Get("picture") == "true" && picture != nil && line.Latest.Counts != nil && line.Latest.Seq != has {
-		line.Picture, err = (*picture)()
+	if query.Get("picture") == "true" && picture != nil && line.Latest.Seq != has {
+		line.Picture, err = picture()
 	}
 	return line, err
 }

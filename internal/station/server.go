@@ -20,7 +20,6 @@ func (s *Station) handler() http.Handler {
 	mux.Handle("GET /api/live", aboutUnit(s, (*unit).live))
 	mux.Handle("GET /api/line", api.LookUp(s.line))
 	mux.Handle("GET /api/trends", api.LookUp(s.trends))
-	mux.HandleFunc("GET /api/tray", s.serveTray)
 	mux.Handle("POST /api/orders", api.Endpoint(s.Order))
 	mux.Handle("POST /api/button", api.Endpoint(s.claimButton))
 	mux.Handle("POST /api/consignment", api.Endpoint(s.amend))

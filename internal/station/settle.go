@@ -50,7 +50,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 	measured := outcome.Measured
 	model, trial := u.lineup.InUse()
 	u.recorder.judgedBy(model)
-	answer, tray := u.judge(model, measured)
+	answer, tray := judge(model, measured)
 	change.Result = func(seq uint64) ([]byte, error) {
 		return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 	}
@@ -71,7 +71,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 
 	u.lastFailure = ""
 	u.tally.Add(answer)
-	u.pace.note(record.NewResult(u.origin, entry.Seq, outcome.Time, measured.Acquisition, answer), u.tray.Load(), state.Now)
+	u.pace.note(record.NewResult(u.origin, entry.Seq, outcome.Time, measured.Acquisition, answer), pictureOf(tray, measured), state.Now)
 	if state.Link.Feed && measured.Y != nil {
 		u.latestFile.Store(new(measured.Spectrum))
 	}

@@ -51,7 +51,6 @@ type unit struct {
 	progress     atomic.Pointer[acquire.Progress]
 	claim        atomic.Pointer[claim]
 	expected     atomic.Pointer[specimen]
-	tray         atomic.Pointer[trayPicture]
 	storeTrouble trouble
 	tally        alarm.Tally
 	pace         pace
