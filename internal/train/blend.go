@@ -22,15 +22,17 @@ import (
 // specimens that labs have, such a mean is safer than picking or stacking the best.
 type blend struct {
 	*fitting
-	all *data
+	viewer
 	// rows are the tuning rows, blocks their folds, and y their targets.
 	rows   []int
 	blocks [][]int
 	y      *mat.Dense
 	// truth is the class of each held-out row, in the order of the blocks.
 	truth []int
+	// views have let go of their rows.
 	views []viewed
 	// spaces has the tuning rows of each view, or nil if that view leaves nothing.
+	// Of a sample, only the components that a kernel sees are kept.
 	spaces []*linear.Space
 }
 
@@ -67,8 +69,8 @@ func blendViews(d *data) (views []view) {
 // tinyRows is the size of a fold below which held-out rows cannot tell members apart.
 const tinyRows = 8
 
-func fitBlend(f *fitting, d *data, s step) (fitted, error) {
-	b := &blend{fitting: f, all: d}
+func fitBlend(f *fitting, d *data, s step) (_ fitted, err error) {
+	b := &blend{fitting: f}
 	b.rows, b.blocks = f.tuningSet(d)
 	if d.class != nil && (b.blocks == nil || f.fewestRows < tinyRows) {
 		f.note("there are too few rows to tune a blend on, so the nearest class in discriminant space is taken")
@@ -79,6 +81,9 @@ func fitBlend(f *fitting, d *data, s step) (fitted, error) {
 	b.y = split.Rows(d.targets(), b.rows)
 	b.truth = split.Pick(split.Pick(d.class, b.rows), slices.Concat(b.blocks...))
 
+	if b.viewer, err = newViewer(d); err != nil {
+		return fitted{}, err
+	}
 	members, err := b.linearMembers()
 	if err != nil {
 		return fitted{}, err
@@ -96,21 +101,31 @@ func fitBlend(f *fitting, d *data, s step) (fitted, error) {
 	return gives(&pipeline.Sum{Branches: []pipeline.Chain{chain}}), err
 }
 
+func (b *blend) sampled() bool { return len(b.rows) < b.all.rows() }
+
 // linearMembers returns them best first.
 func (b *blend) linearMembers() (members []member, err error) {
-	if b.views, err = inViews(b.all, blendViews(b.all)); err != nil {
-		return nil, err
-	}
 	b.progress("trying pretreatments", 0.1)
-	b.spaces = make([]*linear.Space, len(b.views))
-	found := make([][]member, len(b.views))
-	err = parallel.For(b.ctx, len(b.views), func(i int) (err error) {
-		if b.spaces[i], err = linear.Decompose(split.Rows(b.views[i].x, b.rows)); err == nil {
-			found[i] = b.tune(b.spaces[i], member{view: i}, b.views[i].noise/b.spaces[i].Total)
-		} else if errors.Is(err, linear.ErrConstant) {
-			return nil
+	views := blendViews(b.all)
+	b.views, b.spaces = make([]viewed, len(views)), make([]*linear.Space, len(views))
+	found := make([][]member, len(views))
+	err = parallel.For(b.ctx, len(views), func(i int) error {
+		v, err := b.in(views[i])
+		if err != nil {
+			return err
 		}
-		return err
+		space, err := linear.Decompose(split.Rows(v.x, b.rows))
+		v.data = nil
+		if b.views[i] = v; errors.Is(err, linear.ErrConstant) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if found[i] = b.tune(space, member{view: i}, v.noise/space.Total); b.sampled() {
+			space = space.Truncated(kernelComponents)
+		}
+		b.spaces[i] = space
+		return nil
 	})
 	members = slices.Concat(found...)
 	slices.SortStableFunc(members, byLoss)

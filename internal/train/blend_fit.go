@@ -53,7 +53,10 @@ func addTo(sum, term *pipeline.Affine) {
 // fitView returns the sum of a view's linear members as a function of its base, and the others as chains after its finish.
 func (b *blend) fitView(i int, members []member, y *mat.Dense) (sum *pipeline.Affine, kernels []pipeline.Chain, err error) {
 	v, space := b.views[i], b.spaces[i]
-	if len(b.rows) < v.rows() {
+	if b.sampled() {
+		if v, err = b.in(v.view); err != nil {
+			return nil, nil, err
+		}
 		if space, err = linear.Decompose(v.x); err != nil {
 			return nil, nil, err
 		}
@@ -67,7 +70,7 @@ func (b *blend) fitView(i int, members []member, y *mat.Dense) (sum *pipeline.Af
 			kernels = append(kernels, chain)
 			continue
 		}
-		ridge := space.Ridge(y)(m.penalty / (space.Total * float64(v.rows())))
+		ridge := space.Ridge(y)(m.penalty / (space.Total * float64(b.all.rows())))
 		finish, err := m.finish(y, func() (*mat.Dense, error) { return ridge.Apply(space.Scores), nil })
 		if err != nil {
 			return nil, nil, err

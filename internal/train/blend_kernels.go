@@ -14,6 +14,9 @@ import (
 	"spectrad/models/parallel"
 )
 
+// kernelComponents is the most principal components that a kernel sees.
+const kernelComponents = 60
+
 // kernelShape is a Gaussian kernel on a view's principal components.
 type kernelShape struct {
 	// whitening is the shrinkage with which the components are evened out: the less, the more even.
@@ -24,8 +27,7 @@ type kernelShape struct {
 
 // projection returns the function from a space's scores to the coordinates that the kernel sees.
 func (k kernelShape) projection(space *linear.Space) linear.Map {
-	const mostComponents = 60
-	factors := space.Whitening(k.whitening)[:min(space.Rank(), mostComponents)]
+	factors := space.Whitening(k.whitening)[:min(space.Rank(), kernelComponents)]
 	var spread float64
 	for j, factor := range factors {
 		spread += 2 * factor * factor * space.Variances[j]

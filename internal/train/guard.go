@@ -30,29 +30,34 @@ func (f *fitting) fitGuard(d *data) (pipeline.Chain, error) {
 	if d.classes < 2 {
 		return nil, nil
 	}
-	views, err := inViews(d, guardViews(d))
+	viewer, err := newViewer(d)
 	if err != nil {
 		return nil, err
 	}
+	views := guardViews(d)
 	rows, blocks := f.tuningSet(d)
 	branches, weights := make([]branch, len(views)), make([]float64, len(views))
 	distances := make([]*pipeline.LogDistances, len(views))
 	err = parallel.For(f.ctx, len(views), func(i int) error {
-		part := views[i].subset(rows)
+		v, err := viewer.in(views[i])
+		if err != nil {
+			return err
+		}
+		part := v.subset(rows)
 		space, err := linear.Decompose(part.x)
 		if err != nil {
 			return err
 		}
-		shrinkage, loss := guardShrinkage(space, part.targets(), blocks, views[i].noise/space.Total)
+		shrinkage, loss := guardShrinkage(space, part.targets(), blocks, v.noise/space.Total)
 		if len(rows) < d.rows() {
-			if space, err = linear.Decompose(views[i].x); err != nil {
+			if space, err = linear.Decompose(v.x); err != nil {
 				return err
 			}
 		}
 		axes, centres, err := classSpace(space, d, shrinkage)
 		distances[i], weights[i] = &pipeline.LogDistances{Centres: centres}, math.Pow(loss, -4)
 		tail := pipeline.Chain{{Name: "guard", Step: axes}, {Name: "guard", Step: distances[i]}}
-		branches[i] = branch{views[i].base, slices.Concat(views[i].chain, tail)}
+		branches[i] = branch{v.base, slices.Concat(v.chain, tail)}
 		return err
 	})
 	if err != nil {

@@ -124,26 +124,29 @@ type viewed struct {
 	noise float64
 }
 
-// inViews puts rows through views, of which those with one base must be neighbours.
-func inViews(d *data, views []view) ([]viewed, error) {
-	all := make([]viewed, len(views))
-	var based *data
-	for i, v := range views {
-		var err error
-		if i == 0 || v.base != views[i-1].base {
-			if based, err = d.through(v.base.chain(d)); err != nil {
-				return nil, err
-			}
-		}
-		all[i].view = v
-		if all[i].chain, all[i].data, err = v.finish(based); err != nil {
-			return nil, err
-		}
-		if all[i].noise, err = noiseIn(all[i], d); err != nil {
-			return nil, err
+// viewer puts one set of rows into views. A view is made when it is wanted, since all of them together are several times the table.
+type viewer struct {
+	all *data
+	// based has the rows after each usable base.
+	based map[base]*data
+}
+
+func newViewer(d *data) (w viewer, err error) {
+	w = viewer{d, map[base]*data{}}
+	for _, b := range usableBases(d) {
+		if w.based[b], err = d.through(b.chain(d)); err != nil {
+			return w, err
 		}
 	}
-	return all, nil
+	return w, nil
+}
+
+func (w viewer) in(v view) (out viewed, err error) {
+	out.view = v
+	if out.chain, out.data, err = v.finish(w.based[v.base]); err == nil {
+		out.noise, err = noiseIn(out, w.all)
+	}
+	return out, err
 }
 
 // branch is a chain that takes rows which have been through a base.

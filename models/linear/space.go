@@ -149,6 +149,12 @@ func Leading(x *mat.Dense, columns int) *mat.Dense {
 	return mat.DenseCopyOf(x.Slice(0, x.RawMatrix().Rows, 0, columns))
 }
 
+// Truncated returns the space with at most so many components, and the Total of them all. Nothing can be lifted from it.
+func (s *Space) Truncated(components int) *Space {
+	components = min(components, s.Rank())
+	return &Space{Variances: s.Variances[:components], Total: s.Total, Scores: Leading(s.Scores, components)}
+}
+
 // Rank is the number of components.
 func (s *Space) Rank() int { return len(s.Variances) }
 
