@@ -28,6 +28,8 @@ type method struct {
 	learns task
 	// spectral methods are given the channels alone, and are skipped for a table that has none.
 	spectral bool
+	// calibrated is set for a learner whose scores are log probabilities already.
+	calibrated bool
 	// branched methods take [[step.branch]] tables, each with steps of its own.
 	branched bool
 	// reach is set if an output draws only on the input channels up to so many places either side.

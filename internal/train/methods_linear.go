@@ -23,8 +23,8 @@ func linearMethods() map[string]*method {
 			{name: "whiten", kind: flag, preset: false, about: "scales each to a variance of 1"},
 		}},
 		"blend": {
-			about: "A weighted mean of ridge regressions and discriminants over many pretreatments", learns: classes | values, fit: fitBlend,
-			params: []param{{name: "kernels", kind: flag, preset: true, about: "also tries members with a Gaussian kernel"}},
+			about: "A weighted mean of ridge regressions and discriminants over many pretreatments", learns: classes | values, calibrated: true,
+			fit: fitBlend, params: []param{{name: "kernels", kind: flag, preset: true, about: "also tries members with a Gaussian kernel"}},
 		},
 		"lda": {about: "Linear discriminant with a shrunken covariance", learns: classes, fit: fitLDA, params: []param{shrinkage}},
 		"ridge": {

@@ -12,6 +12,25 @@ import (
 	"spectrad/pipeline"
 )
 
+// inUnitsOfLead scales a chain's scores so that, on the rows of d, the best leads the next by a median of 1. One sharpness
+// must serve the folds' models and the final one, whose searches may settle on settings that score on quite different scales.
+func (f *fitting) inUnitsOfLead(chain pipeline.Chain, d *data) (pipeline.Chain, error) {
+	scores, err := d.subset(split.Subsample(d.group, d.class, tuningRows, f.seed)).through(chain)
+	if err != nil {
+		return nil, err
+	}
+	leads := rank(slices.Collect(slices.Chunk(scores.x.RawMatrix().Data, d.classes)), func(row []float64) float64 {
+		slices.Sort(row)
+		return row[d.classes-1] - row[d.classes-2]
+	})
+	lead := leads.lower(0.5)
+	if lead < 1e-6*leads[len(leads)-1] || lead == 0 {
+		return chain, nil // most rows are ties, as in an even vote
+	}
+	unit := &pipeline.Scale{Factor: slices.Repeat([]float64{1 / lead}, d.classes), Offset: make([]float64, d.classes)}
+	return append(chain, pipeline.Link{Name: "unit", Step: unit}), nil
+}
+
 // calibrateProbabilities sets how scores become probabilities. One sharpness
 // would be too bold between look-alikes and too timid elsewhere, so each group of look-alikes has its own.
 func calibrateProbabilities(r *pipeline.Rules, held []heldOut) {

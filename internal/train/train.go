@@ -206,6 +206,11 @@ func (f *fitting) fitModel(spec *pipeline.Spec, recipe *Recipe, d *data) (err er
 	if spec.Steps, err = f.fitCourse(recipe.course, d); err != nil {
 		return err
 	}
+	if learner := recipe.steps[len(recipe.steps)-1]; d.class != nil && !learner.calibrated {
+		if spec.Steps, err = f.inUnitsOfLead(spec.Steps, d); err != nil {
+			return err
+		}
+	}
 	if spec.Guard, err = f.fitGuard(d); err != nil {
 		return err
 	}

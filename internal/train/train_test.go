@@ -9,8 +9,11 @@ import (
 	"slices"
 	"testing"
 
+	"spectrad/internal/formats"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
+	"spectrad/internal/testenv"
+	"spectrad/models/modeltest"
 )
 
 // rate is the share of a table's rows of one kind, or of all if that is "", whose answer passes a test.
@@ -85,6 +88,31 @@ func TestProbabilitiesAreCalibrated(t *testing.T) {
 	reported := model.Validation.Classes.Accuracy
 	if right < 0.6 || right > 0.9 || math.Abs(claimed-right) > 0.07 || math.Abs(reported-right) > 0.08 || wrong > 0.03 {
 		t.Errorf("%.3f are right, %.3f claimed, %.3f reported, and %.3f named wrong", right, claimed, reported, wrong)
+	}
+}
+
+// On these beans the folds' searches and the final one settle on shrinkages whose scores differ severalfold.
+func TestValidationDescribesTheFinalModelWhateverItsSearchChose(t *testing.T) {
+	table := modeltest.Must(formats.ReadTable(testenv.Shared(t, "data/kernels/tables/dry_bean.csv"), formats.Options{}))
+	variety, _ := table.Column("class")
+	for i, label := range variety.Text {
+		if label == "BOMBAY" || i%4 > 0 {
+			variety.Text[i] = "" // which leaves the row out of training
+		}
+	}
+	model := trained(t, table, Options{Label: "class", Recipe: recipeOf(t, "", "autoscale", "lda")})
+	answers := answersOf(t, model, table)
+	for i, class := range model.Classes {
+		validated := float64(model.Validation.Classes.Named[i][i]) / float64(class.Rows)
+		var final float64
+		for row, a := range answers {
+			if variety.Text[row] == class.Label && a.Label == class.Label {
+				final += 1 / float64(class.Rows)
+			}
+		}
+		if math.Abs(final-validated) > 0.08 {
+			t.Errorf("%.2f of %s were named in validation, and %.2f are by the final model", validated, class.Label, final)
+		}
 	}
 }
 
