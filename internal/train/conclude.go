@@ -47,7 +47,8 @@ func (t *trainer) judgeApart(found findings) []judged {
 	vec.For(len(t.folds), func(i int) {
 		others := slices.DeleteFunc(slices.Clone(found.strangers), func(s stranger) bool { return found.held[s.row].fold == i })
 		rules := calibrate(split.Pick(found.held, t.folds[i].Train), others, classes, t.opts.Strangers)
-		rules.Unskilled = t.spec.Rules.Unskilled
+		// What the model will never name is not named here either.
+		rules.Unskilled, rules.Alike = t.spec.Rules.Unskilled, append(rules.Alike, twins(t.spec.Rules.Alike)...)
 		for _, row := range t.folds[i].Test {
 			rows[row] = judge(found.held[row], &rules, classes)
 		}
@@ -69,8 +70,8 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 	add(slices.ContainsFunc(spec.Classes, func(c pipeline.Class) bool { return c.Specimens == 2 }),
 		"A class with two specimens was tested on models that knew only one, so its figures are rough, and likely too low.")
 	add(spec.Rules.Unskilled, "The model did no better than guessing on held-out specimens, so it never answers ok.")
-	for _, alike := range spec.Rules.Alike {
-		add(alike.Sharpness == 0, "These classes could not be told apart, so none of them is ever named: %s.",
+	for _, alike := range twins(spec.Rules.Alike) {
+		add(true, "These classes could not be told apart, so none of them is ever named: %s.",
 			strings.Join(split.Pick(spec.Labels(), alike.Classes), ", "))
 	}
 	add(classes == 1, "With one class, nothing shows how many false samples would pass; test some with `spectrad evaluate`.")
@@ -79,8 +80,10 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 	if v.Strangers != nil {
 		add(true, "The share of strangers named comes from the same left-out classes that set the limit, so it is not independent. "+
 			"It counts all that pass that limit, though some would be ambiguous.")
-		add(classes < manyClasses && t.opts.Strangers == 0, "%d classes are too few to vouch for how strangers fare, so the limit lets at "+
-			"least 95%% of known samples through; give --strangers to make it stricter.", classes)
+		add(v.Strangers.Named > 0.5, "Most rows of a left-out class passed for a known one, so do not count on this model to notice a class that it lacks.")
+		add(classes < manyClasses, "%d classes are too few to vouch for how other strangers fare.", classes)
+		add(classes < manyClasses && t.opts.Strangers == 0,
+			"The limit on strangeness lets at least 95%% of known samples through; give --strangers to make it stricter.")
 	}
 	add(v.Split != nil, "On the recipe's own test set, accuracy and RMSEP are independent, and the figures for statuses and coverage are not.")
 	return list

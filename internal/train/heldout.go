@@ -80,7 +80,7 @@ type stranger struct {
 // meetStrangers leaves out each class in turn, several at a time if there are many.
 func (f *fitting) meetStrangers(d *data) ([]stranger, error) {
 	const mostRounds = 12
-	if d.classes < 3 {
+	if d.classes < fewestToLeaveOut {
 		return nil, nil
 	}
 	rounds := make([][]stranger, min(d.classes, mostRounds))

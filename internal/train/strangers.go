@@ -14,6 +14,8 @@ const (
 	// defaultStrangers is the share of left-out classes' rows that may be named. It leaves
 	// a margin under one in ten, since the classes at hand are a small sample of the world's.
 	defaultStrangers = 0.07
+	// fewestToLeaveOut classes are needed to leave one out, since a guard takes two.
+	fewestToLeaveOut = 3
 	// manyClasses are needed before leaving classes out can vouch for a rate of one in ten.
 	manyClasses = 10
 )
@@ -55,11 +57,17 @@ func strangenessLimit(held []heldOut, strangers []stranger, classes int, wanted 
 	return best
 }
 
+// twins returns the groups of look-alikes that could not be told apart at all.
+func twins(alike []pipeline.Alike) []pipeline.Alike {
+	return slices.DeleteFunc(slices.Clone(alike), func(a pipeline.Alike) bool { return a.Sharpness > 0 })
+}
+
 // withoutTwins drops the classes that cannot be told from another. Left out, each passes for its twin;
 // but in the whole model, whatever resembles them is ambiguous and gets no name.
 func withoutTwins(strangers []stranger, alike []pipeline.Alike) []stranger {
+	alike = twins(alike)
 	return slices.DeleteFunc(slices.Clone(strangers), func(s stranger) bool {
-		return slices.ContainsFunc(alike, func(a pipeline.Alike) bool { return a.Sharpness == 0 && slices.Contains(a.Classes, s.class) })
+		return slices.ContainsFunc(alike, func(a pipeline.Alike) bool { return slices.Contains(a.Classes, s.class) })
 	})
 }
 

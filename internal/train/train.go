@@ -51,6 +51,10 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (model *pip
 	if t.data, t.spec, err = gather(table, opts); err != nil {
 		return nil, err
 	}
+	if opts.Strangers > 0 && t.data.classes < fewestToLeaveOut {
+		return nil, UsageError{fmt.Errorf("--strangers needs %d classes or more, so that one can be left out, and the table has %d; "+
+			"train without it, and try samples of other kinds with `spectrad evaluate`", fewestToLeaveOut, t.data.classes)}
+	}
 	if err := t.divide(); err != nil {
 		return nil, err
 	}

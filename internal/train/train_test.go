@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"runtime"
@@ -14,6 +15,7 @@ import (
 	"spectrad/internal/spectrum"
 	"spectrad/internal/testenv"
 	"spectrad/models/modeltest"
+	"spectrad/pipeline"
 )
 
 // rate is the share of a table's rows of one kind, or of all if that is "", whose answer passes a test.
@@ -141,6 +143,21 @@ func TestTwinSpeciesGiveTheirGenus(t *testing.T) {
 	}
 }
 
+func TestClassesThatAreNeverNamedAreNotNamedInValidation(t *testing.T) {
+	_, d := rowsOf(t, usual(3, 5).table(), Options{Label: "kind"})
+	run := &trainer{ctx: t.Context(), data: d, opts: Options{Recipe: recipeOf(t, "", "lda")}, spec: new(pipeline.Spec)}
+	run.spec.Axis, run.spec.Classes, run.spec.Training.Specimens = d.axis, make([]pipeline.Class, 3), d.specimens()
+	if err := run.divide(); err != nil {
+		t.Fatal(err)
+	}
+	found := modeltest.Must(run.fitAll())
+	// Each fold's own rules tell all three apart.
+	run.spec.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}}
+	if named := classFigures(run.judgeApart(found), 3).Named; named[0][0]+named[1][1] > 0 || named[2][2] == 0 {
+		t.Errorf("named: %v", named)
+	}
+}
+
 func TestStrangersMovesTheLimitAlongItsCurve(t *testing.T) {
 	near := usual(5, 6)
 	near.peak = 0.03
@@ -149,6 +166,8 @@ func TestStrangersMovesTheLimitAlongItsCurve(t *testing.T) {
 	if strict.Strangers.Named > 0.02 || loose.Strangers.Named < 0.45 || loose.Strangers.Named > 0.5 || strict.OK >= loose.OK {
 		t.Errorf("strangers named %.2f and %.2f, ok %.2f and %.2f", strict.Strangers.Named, loose.Strangers.Named, strict.OK, loose.OK)
 	}
+	wantPhrases(t, fmt.Sprint(strict.Caveats), "5 classes are too few to vouch")
+	wantRefusal(t, usual(2, 6).table(), Options{Label: "kind", Strangers: 0.02}, "--strangers needs 3 classes")
 	for i, point := range loose.Strangers.Curve[1:] {
 		if before := loose.Strangers.Curve[i]; point.StrangersNamed < before.StrangersNamed || point.NamedRight < before.NamedRight {
 			t.Errorf("the curve falls from %+v to %+v", before, point)
