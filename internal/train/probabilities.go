@@ -28,7 +28,7 @@ func (f *fitting) inUnitsOfLead(chain pipeline.Chain, d *data) (pipeline.Chain, 
 		return chain, nil // most rows are ties, as in an even vote
 	}
 	unit := &pipeline.Scale{Factor: slices.Repeat([]float64{1 / lead}, d.classes), Offset: make([]float64, d.classes)}
-	return append(chain, pipeline.Link{Name: "unit", Step: unit}), nil
+	return append(chain, pipeline.Link{Name: "scores", Step: unit}), nil
 }
 
 // calibrateProbabilities sets how scores become probabilities. One sharpness

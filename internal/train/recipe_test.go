@@ -12,7 +12,6 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// The even window is field bug 4.
 func TestRecipeMistakesAreNamed(t *testing.T) {
 	const learner = "\n[[step]]\nuse = 'lda'"
 	first := func(lines string) string { return "[[step]]\n" + lines + learner }
@@ -95,7 +94,7 @@ func TestSpectralStepsLeaveFeaturesAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	stages := model.Explain(sampleAt(0)).Stages
-	if last := stages[len(stages)-2]; last.Name != "minmax" || len(last.Values) != 21 || last.Values[20] != table.Columns[2].Numbers[0] {
+	if last := stages[len(stages)-3]; last.Name != "minmax" || len(last.Values) != 21 || last.Values[20] != table.Columns[2].Numbers[0] {
 		t.Errorf("got %+v", last)
 	}
 
