@@ -37,13 +37,8 @@ func TestOneClassTellsOreganoFromOtherHerbs(t *testing.T) {
 	}
 	sensitivity, accused := accepted("test Oregano")
 	passed, caught := accepted("test Non_Or")
-	t.Logf(
-		"sensitivity %.3f, specificity %.3f; mismatch for %.3f of the genuine and %.3f of the others",
-		sensitivity,
-		1-passed,
-		accused,
-		caught,
-	)
+	t.Logf("sensitivity %.3f, specificity %.3f; mismatch for %.3f of the genuine and %.3f of the others",
+		sensitivity, 1-passed, accused, caught)
 	if sensitivity < 0.9 || 1-passed < 0.6 || accused > 0 {
 		t.Error("want a sensitivity of 0.9, a specificity of 0.6 and no false mismatch")
 	}

@@ -52,10 +52,8 @@ func TestTrainThenPredict(t *testing.T) {
 	dir, model := trainOnPeaks(t, "--label", "species", "--unit", "nm", "--quantity", "reflectance", "--names", names)
 	unseen := writeFile(t, dir, "unseen.csv", peakTable(append(threeTimbers, "a stranger"), 1, 100))
 
-	answers := jsonLines[record.Answer](
-		t,
-		spectrad(t, "predict", model, unseen, "--quantity", "reflectance%", "--declared", "Cocobolo", "--json"),
-	)
+	answers := jsonLines[record.Answer](t,
+		spectrad(t, "predict", model, unseen, "--quantity", "reflectance%", "--declared", "Cocobolo", "--json"))
 	var got []string
 	for _, a := range answers {
 		got = append(got, fmt.Sprintf("%s %s %s %s", a.Sample, a.Status, a.Label, a.Verdict))
@@ -76,14 +74,9 @@ func TestTrainThenPredict(t *testing.T) {
 	}
 }
 
-// Field bugs 6, 10 and 11.
 func TestAnAnswerDoesNotDependOnTheBatch(t *testing.T) {
-	recipe := writeFile(
-		t,
-		t.TempDir(),
-		"msc.toml",
-		`step = [{use = "msc"}, {use = "snv"}, {use = "autoscale"}, {use = "pca"}, {use = "ridge"}]`,
-	)
+	recipe := writeFile(t, t.TempDir(), "msc.toml",
+		`step = [{use = "msc"}, {use = "snv"}, {use = "autoscale"}, {use = "pca"}, {use = "ridge"}]`)
 	dir, model := trainOnPeaks(t, "--value", "density", "--recipe", recipe)
 	batch := peakTable(append(threeTimbers, "a stranger"), 25, 1.1)
 	together := strings.SplitAfter(spectrad(t, "predict", model, writeFile(t, dir, "batch.csv", batch), "--json"), "\n")
@@ -105,12 +98,8 @@ func TestTrainAndPredictRefusals(t *testing.T) {
 	try(t, "train", table, "--label", "species", "--output", out, "--recipe", "atuo").wantFailure(t, 2, "auto")
 	try(t, "train", table, "--label", "density", "--output", out).wantFailure(t, 1, "1 specimen")
 	try(t, "predict", table, table).wantFailure(t, 1, "not a spectrad model")
-	try(
-		t,
-		"predict",
-		model,
-		writeFile(t, dir, "short.csv", "id,900,902,904\na,1,2,3\n"),
-	).wantFailure(t, 1, "short.csv", "does not cover 900–998")
+	short := writeFile(t, dir, "short.csv", "id,900,902,904\na,1,2,3\n")
+	try(t, "predict", model, short).wantFailure(t, 1, "short.csv", "does not cover 900–998")
 	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
 		t.Errorf("a refusal left a file behind: %v", entries)
 	}

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/spectrum"
@@ -94,12 +95,7 @@ func usableChannels(t *spectrum.Table, recipe *Recipe, log *pipeline.Training) (
 	return channels
 }
 
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return fmt.Sprintf("%d %ss", n, thing)
-}
+func count(n int, thing string) string { return english.Plural(n, thing, "") }
 
 // fill copies the usable rows and returns their places in the table. Each kind of row that is left out gets a note.
 func (d *data) fill(t *spectrum.Table, c columns, channels []int, labelled bool, log *pipeline.Training) (rows []int, err error) {

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
+	"spectrad/models/kernel"
 	"spectrad/models/linear"
 	"spectrad/models/parallel"
 	"spectrad/pipeline"
@@ -116,7 +117,7 @@ func classSpace(space *linear.Space, d *data, shrinkage float64) (*pipeline.Affi
 		}
 	}
 	axes := linear.Map{Weights: fit.Axes, Offset: make([]float64, fit.Axes.RawMatrix().Rows)}
-	return affine(space.Lift(axes)), flatten(fit.Centres), nil
+	return affine(space.Lift(axes)), kernel.Flatten(fit.Centres), nil
 }
 
 // fitNovelty returns the chain that gives the distance from the rows as a whole, in a view on the raw base.
@@ -136,7 +137,7 @@ func fitNovelty(d *data, v view) (pipeline.Chain, error) {
 	count := max(1, min(space.Rank(), mostComponents, d.rows()/rowsPerComponent))
 	novelty := &pipeline.Novelty{
 		Mean:       space.Mean,
-		Components: flatten(space.Lift(space.Scaled(slices.Repeat([]float64{1}, count))).Weights),
+		Components: kernel.Flatten(space.Lift(space.Scaled(slices.Repeat([]float64{1}, count))).Weights),
 		Rest:       floats.Sum(space.Variances[count:])/float64(min(max(d.width()-count, 1), restCounts)) + least,
 	}
 	for _, variance := range space.Variances[:count] {

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 
+	"spectrad/models/kernel"
 	"spectrad/models/linear"
 	"spectrad/pipeline"
 )
@@ -36,11 +37,8 @@ func linearMethods() map[string]*method {
 
 // affine returns the step for a linear function.
 func affine(m linear.Map) *pipeline.Affine {
-	return &pipeline.Affine{Weights: flatten(m.Weights), Offset: m.Offset}
+	return &pipeline.Affine{Weights: kernel.Flatten(m.Weights), Offset: m.Offset}
 }
-
-// flatten returns a copy of a matrix, row after row.
-func flatten(x mat.Matrix) []float64 { return mat.DenseCopyOf(x).RawMatrix().Data }
 
 // scale returns the step that gives (x − origin) / unit. A column that never
 // varied but for rounding, such as a dead pixel, gives 0 whatever it holds later.

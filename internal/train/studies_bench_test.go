@@ -66,5 +66,5 @@ func BenchmarkLSSVMFit(b *testing.B) {
 	residuals := d.signedTargets()
 	residuals.Sub(residuals, modeltest.Must(d.through(chain)).x)
 	residuals.Scale(10, residuals)
-	modeltest.Near(b, flatten(residuals.T()), chain[0].Step.(*kernel.Expansion).Weights, 1e-6)
+	modeltest.Near(b, kernel.Flatten(residuals.T()), chain[0].Step.(*kernel.Expansion).Weights, 1e-6)
 }

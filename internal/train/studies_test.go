@@ -127,7 +127,6 @@ func TestASelectionReportsThePlantedPeak(t *testing.T) {
 	}
 }
 
-// Field bug 15.
 func TestSelectingFromNoiseShowsNoSkill(t *testing.T) {
 	table := synthetic{classes: 2, specimens: 20, scans: 1, channels: 1000, between: 1}.table()
 	model := trained(t, table, Options{Value: "content", Recipe: recipeOf(t, "", "cars, runs = 30, windows = 0", "pls")})
@@ -139,14 +138,12 @@ func TestSelectingFromNoiseShowsNoSkill(t *testing.T) {
 	}
 }
 
-// Field bug 18.
 func TestPLSIsCappedByNarrowIntervals(t *testing.T) {
 	recipe := recipeOf(t, "", "crop, from = 1100, to = 1108", "pls, components = 10")
 	model := trained(t, usual(1, 14).table(), Options{Value: "content", Recipe: recipe})
 	wantPhrases(t, fmt.Sprint(model.Training.Notes), "5 components instead of 10")
 }
 
-// Field bug 19.
 func TestLearnersFollowTheScaleOfTheResponse(t *testing.T) {
 	table, small := usual(1, 20).table(), usual(1, 20).table()
 	for i := range small.Rows {

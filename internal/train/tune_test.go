@@ -67,7 +67,6 @@ func TestEverySearchFindsAStepsAndALearnersSetting(t *testing.T) {
 	}
 }
 
-// Field bug 14.
 func TestASearchKeepsReplicatesTogether(t *testing.T) {
 	table := synthetic{classes: 2, specimens: 15, scans: 4, channels: 60, between: 0.01, within: 1e-4}.table()
 	f, d := rowsOf(t, table, Options{Label: "kind"})
@@ -91,7 +90,6 @@ func TestSettingsThatCannotBeFitted(t *testing.T) {
 	model := trained(t, table, Options{Label: "kind", Recipe: recipeOf(t, "", "savgol, window = [99, 5]", "pls")})
 	wantPhrases(t, fmt.Sprint(model.Training.Choices), "savgol window = 5")
 	wantRefusal(t, table, Options{Label: "kind", Recipe: recipeOf(t, "", "savgol, window = [99, 101]", "pls")}, "savgol", "99", "60")
-	// Field bug 17.
 	wantRefusal(t, table, Options{Label: "kind", Recipe: recipeOf(t, `search = { use = "grid", folds = 10 }`, "pls")}, "10 folds", "specimens")
 	huge := recipeOf(t, `search = { use = "grid", levels = 1000 }`, "svm, c = { from = 1, to = 9 }, gamma = { from = 1, to = 9 }")
 	wantRefusal(t, table, Options{Label: "kind", Recipe: huge}, "1000000 points", "swarm")

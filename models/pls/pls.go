@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
-	"spectrad/models/kernel"
 	"spectrad/models/linear"
 )
 
@@ -31,9 +30,7 @@ func Fit(x, y *mat.Dense, components int) *Model {
 	// Centring leaves rounding error in proportion to the values before it.
 	noise := exhausted * mat.Norm(x, 2)
 	crossNoise := exhausted * mat.Norm(y, 2)
-	x, y = mat.DenseCopyOf(x), mat.DenseCopyOf(y)
-	kernel.Centre(x, m.xMean)
-	kernel.Centre(y, m.yMean)
+	x, y = linear.Centred(x, m.xMean), linear.Centred(y, m.yMean)
 	crossNoise *= mat.Norm(x, 2)
 	c := newCovariance(vec.Mul(y.T(), x).RawMatrix().Data, len(m.yMean), exactBlend)
 	scores := make([]float64, n)

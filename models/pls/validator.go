@@ -34,8 +34,7 @@ type Validator struct {
 
 // NewValidator prepares for models of up to the given number of components, or as many as the smallest fold supports.
 func NewValidator(x, y *mat.Dense, folds []split.Fold, components int) *Validator {
-	x = mat.DenseCopyOf(x)
-	kernel.Centre(x, linear.Means(x))
+	x = linear.Centred(x, linear.Means(x))
 	v := &Validator{columns: mat.DenseCopyOf(x.T()), y: y, folds: folds, components: components}
 	for _, f := range folds {
 		v.components = max(1, min(v.components, len(f.Train)-1))

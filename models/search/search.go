@@ -10,6 +10,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 // Dimension is the range of one coordinate, ends included.
@@ -37,12 +38,10 @@ type Method interface {
 
 // Result is the outcome of a search. Of points with equal loss, the first one scored wins.
 type Result struct {
-	Point  []float64
-	Loss   float64
-	Scored int // distinct points
-	// Best and Mean hold, for each generation, the lowest loss so far and the mean of its usable points.
-	// For a grid, each usable point is a generation.
-	Best, Mean []float64
+	Point []float64
+	Loss  float64
+	// Best holds, for each generation, the lowest loss so far. For a grid, each usable point is a generation.
+	Best []float64
 }
 
 // ErrNoUsablePoint means that the objective refused every point it was given.
@@ -58,7 +57,6 @@ func Minimise(ctx context.Context, m Method, p Problem) (Result, error) {
 	if r.result.Point == nil {
 		return Result{}, ErrNoUsablePoint
 	}
-	r.result.Scored = len(r.memo)
 	return r.result, nil
 }
 
@@ -140,20 +138,13 @@ func (r *run) score(ctx context.Context, points [][]float64) ([]float64, error) 
 
 func (r *run) record(points [][]float64, losses []float64) {
 	r.stalled++
-	var sum, usable float64
 	for i, loss := range losses {
-		if math.IsInf(loss, 1) {
-			continue
-		}
-		sum += loss
-		usable++
 		if loss < r.result.Loss {
 			r.result.Point, r.result.Loss, r.stalled = points[i], loss, 0
 		}
 	}
-	if usable > 0 {
+	if slices.Min(losses) < math.Inf(1) {
 		r.result.Best = append(r.result.Best, r.result.Loss)
-		r.result.Mean = append(r.result.Mean, sum/usable)
 	}
 }
 

@@ -69,8 +69,8 @@ func TestNoPointIsScoredTwiceOrOutsideTheSpace(t *testing.T) {
 			seen[[2]float64(p)] = true
 			return rastrigin(p)
 		}, Dimension{-3, 3, true}, Dimension{-2, 4, true}))
-		if !slices.Equal(r.Point, []float64{1, -2}) || r.Scored != len(seen) || name == "grid" && r.Scored != 49 {
-			t.Errorf("%s: %v after %d points", name, r.Point, r.Scored)
+		if !slices.Equal(r.Point, []float64{1, -2}) || name == "grid" && len(seen) != 49 {
+			t.Errorf("%s: %v after %d points", name, r.Point, len(seen))
 		}
 	}
 }
@@ -92,7 +92,7 @@ func TestStopsEarly(t *testing.T) {
 func TestUnusablePoints(t *testing.T) {
 	for name, m := range methods {
 		r := minimise(t, m, problem(func(p []float64) float64 { return math.Sqrt(p[0]) }, Dimension{Low: -1, High: 1}))
-		if r.Point[0] < 0 || r.Point[0] > 0.01 || slices.ContainsFunc(r.Mean, math.IsNaN) {
+		if r.Point[0] < 0 || r.Point[0] > 0.01 || slices.ContainsFunc(r.Best, math.IsNaN) {
 			t.Errorf("%s ended at %v", name, r.Point)
 		}
 		_, err := Minimise(t.Context(), m, problem(func([]float64) float64 { return math.NaN() }, Dimension{High: 1}))

@@ -10,7 +10,6 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// Field bug 3.
 func TestALongWindowIsRefusedByName(t *testing.T) {
 	bands := usual(2, 4)
 	bands.channels = 19
@@ -19,7 +18,6 @@ func TestALongWindowIsRefusedByName(t *testing.T) {
 	wantRefusal(t, usual(2, 4).table(), Options{Label: "kind", Recipe: cropped}, "savgol", "21", "spectrum of 9")
 }
 
-// Field bug 14.
 func TestReplicatesStayOnOneSide(t *testing.T) {
 	table := synthetic{classes: 2, specimens: 10, scans: 5, channels: 60, between: 0.01, within: 1e-4}.table()
 	model := trained(t, table, Options{Label: "kind"})
@@ -42,7 +40,6 @@ func TestCopiesStayOnOneSideWithoutSpecimens(t *testing.T) {
 	}
 }
 
-// Field bug 15.
 func TestPureNoiseShowsNoSkill(t *testing.T) {
 	noise := synthetic{classes: 2, specimens: 20, scans: 1, channels: 1000, between: 1}
 	table := noise.table()
@@ -62,7 +59,6 @@ func TestPureNoiseShowsNoSkill(t *testing.T) {
 	}
 }
 
-// Field bug 16.
 func TestAClassOfOneSpecimenIsRefused(t *testing.T) {
 	for _, scans := range []int{1, 10} {
 		table := usual(2, 4).table()
@@ -73,14 +69,12 @@ func TestAClassOfOneSpecimenIsRefused(t *testing.T) {
 	}
 }
 
-// Field bug 17.
 func TestMoreFoldsThanSpecimens(t *testing.T) {
 	model := trained(t, usual(2, 2).table(), Options{Label: "kind"})
 	wantPhrases(t, fmt.Sprint(model.Training.Notes, model.Validation.Caveats), "4 folds instead of 5", "not independent")
 	wantRefusal(t, usual(2, 4).table(), Options{Label: "kind", Recipe: recipeOf(t, "folds = 10", "lda")}, "10 folds", "8 specimens")
 }
 
-// Field bug 18.
 func TestComponentsAreCappedForEveryFold(t *testing.T) {
 	few := usual(2, 7)
 	few.scans = 1
@@ -90,7 +84,6 @@ func TestComponentsAreCappedForEveryFold(t *testing.T) {
 	wantPhrases(t, fmt.Sprint(trained(t, few.table(), Options{Value: "content", Recipe: narrow}).Training.Notes), "5 components instead of 10")
 }
 
-// Field bug 19.
 func TestASmallResponseOnlyScalesThePrediction(t *testing.T) {
 	table := usual(2, 15).table()
 	plain := answersOf(t, trained(t, table, Options{Value: "content"}), table)
@@ -104,7 +97,6 @@ func TestASmallResponseOnlyScalesThePrediction(t *testing.T) {
 	}
 }
 
-// Field bug 20.
 func TestADeadPixelChangesNothing(t *testing.T) {
 	const dead = 30
 	with, without := usual(3, 5).table(), usual(3, 5).table()
@@ -122,7 +114,7 @@ func TestADeadPixelChangesNothing(t *testing.T) {
 	}
 }
 
-// Field bug 20. A class is dealt to the folds by its specimens' first rows, so one that is never first can miss a fold.
+// A class is dealt to the folds by its specimens' first rows, so one that is never first can miss a fold.
 func TestAClassAbsentFromAFoldSpoilsNothingElse(t *testing.T) {
 	table, rare := usual(3, 5).table(), usual(4, 2).table()
 	d, _, err := gather(table, Options{Label: "kind", Recipe: new(Recipe)})
