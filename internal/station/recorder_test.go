@@ -13,13 +13,14 @@ import (
 func TestAChangeOfModelIsInTheFileBeforeItsFirstResult(t *testing.T) {
 	dir := t.TempDir()
 	r := &recorder{folder: session.NewFolder(dir, 1<<30), writing: func() func() { return func() {} }}
+	r.header.Instrument = "bench"
 	defer r.close()
 	r.roll(acquire.State{}, nil, 0)
 	r.judgedBy(new(pipeline.Model))
 
 	files, err := session.List(dir)
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || len(files) != 1 {
+		t.Fatal(files, err)
 	}
 	file, err := os.Open(files[0].Path)
 	if err != nil {
