@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -67,7 +68,7 @@ type consignmentCorrectCommand struct {
 	entryFlags `embed:""`
 	Reason     string `placeholder:"TEXT" required:"" help:"Why. With no other flag, this is entered as a remark."`
 	Piece      uint64 `placeholder:"SEQ" help:"The piece that it is about, by its result's number."`
-	Declared   string `placeholder:"LABEL" xor:"what" help:"Judge the pieces that follow against another species."`
+	Declared   string `placeholder:"LABEL" xor:"what" help:"Change the declared species. Earlier pieces must be measured again."`
 	Rename     string `placeholder:"NAME" xor:"what" help:"Give the piece another name."`
 	Withdraw   bool   `xor:"what" help:"Leave the piece out of the count. It stays in the report."`
 	Reopen     bool   `xor:"what" help:"Let a closed consignment take more pieces."`
@@ -116,6 +117,9 @@ func (c *consignmentListCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	heads, err := client.Consignments(ctx)
+	if err == nil && len(heads) == 0 && !c.JSON {
+		fmt.Fprintln(std.log, "There are no consignments.")
+	}
 	for i := 0; i < len(heads) && err == nil; i++ {
 		if c.JSON {
 			err = printJSON(std.out, heads[i])
@@ -133,15 +137,33 @@ type consignmentReportCommand struct {
 }
 
 func (c *consignmentReportCommand) Run(ctx context.Context) error {
-	client, err := c.client()
+	if extension := extensionOf(c.Output); extension != ".html" && extension != ".htm" {
+		return usageError{errors.New("--output must end in .html: a browser prints that, on paper or as a PDF")}
+	}
+	return c.save(c.Output, func(client *api.Client) (io.ReadCloser, error) {
+		return client.ConsignmentReport(ctx, c.ID, c.Language)
+	})
+}
+
+// save asks only once the file can be written, since the station lets the frames go when it has sent their evidence.
+func (a consignmentArg) save(path string, fetch func(*api.Client) (io.ReadCloser, error)) error {
+	client, err := a.client()
 	if err != nil {
 		return err
 	}
-	report, err := client.ConsignmentReport(ctx, c.ID, c.Language)
-	if err != nil {
+	err = replaceFile(path, func(w io.Writer) error {
+		stream, err := fetch(client)
+		if err != nil {
+			return err
+		}
+		defer stream.Close()
+		_, err = io.Copy(w, stream)
 		return err
+	})
+	if err != nil {
+		return fmt.Errorf("%s was not written: %w", path, err)
 	}
-	return saveStream(c.Output, report)
+	return nil
 }
 
 // saveStream writes what the station sends to a file, and closes the stream.
@@ -175,6 +197,8 @@ func printConsignment(w io.Writer, c api.Consignment, asJSON bool) error {
 		answer, remark := piece.Result.Answer, ""
 		if answer.Sample = piece.Name; piece.Withdrawn || piece.Retaken {
 			remark = " (not counted)"
+		} else if piece.Advice == api.Outdated {
+			remark = " (undecided, since the declaration was corrected: measure it again)"
 		}
 		fmt.Fprintf(w, "%5d  %s%s\n", piece.Result.Seq, describeAnswer(answer), remark)
 	}

@@ -4,7 +4,9 @@ import (
 	"context"
 	"crypto/ed25519"
 	"fmt"
+	"io"
 
+	"spectrad/internal/api"
 	"spectrad/internal/evidence"
 )
 
@@ -14,15 +16,7 @@ type consignmentEvidenceCommand struct {
 }
 
 func (c *consignmentEvidenceCommand) Run(ctx context.Context) error {
-	client, err := c.client()
-	if err != nil {
-		return err
-	}
-	stream, err := client.Evidence(ctx, c.ID)
-	if err != nil {
-		return err
-	}
-	return saveStream(c.Output, stream)
+	return c.save(c.Output, func(client *api.Client) (io.ReadCloser, error) { return client.Evidence(ctx, c.ID) })
 }
 
 type keyCommand struct {

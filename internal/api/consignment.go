@@ -46,7 +46,7 @@ const (
 	Measured EntryKind = "measured"
 	Closed   EntryKind = "closed"
 	Reopened EntryKind = "reopened"
-	// Redeclared holds for the pieces that follow. Earlier ones keep what they were judged against.
+	// Redeclared holds for the pieces that follow. Earlier ones are undecided until they are measured again.
 	Redeclared EntryKind = "redeclared"
 	Renamed    EntryKind = "renamed"
 	Withdrawn  EntryKind = "withdrawn"
@@ -111,10 +111,12 @@ type Piece struct {
 	// Name is the result's sample, unless it was corrected.
 	Name   string        `json:"name"`
 	Result record.Result `json:"result"`
+	// Verdict is what it counts as: the result's, unless that was on a declaration which has since been corrected.
+	Verdict record.Verdict `json:"verdict"`
 	// Advice goes with an undecided verdict.
 	Advice    Advice `json:"advice,omitempty"`
 	Withdrawn bool   `json:"withdrawn,omitempty"`
-	// Retaken is set for a bad scan of a piece that was then measured again.
+	// Retaken is set for a bad scan, or an outdated answer, of a piece that was then measured again.
 	Retaken bool `json:"retaken,omitempty"`
 }
 
@@ -129,6 +131,7 @@ const (
 	SpotsDisagree Advice = "spots_disagree"
 	Unfamiliar    Advice = "unfamiliar"
 	TooAlike      Advice = "too_alike"
+	Outdated      Advice = "outdated"
 )
 
 // Plot is a spectrum over what is normal for the classes that it was declared to be.

@@ -3,6 +3,7 @@
 package consignment
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -63,26 +64,38 @@ func list(s *store.Store) ([]api.ConsignmentHead, error) {
 // Sum gives the consignment that a history leads to.
 func Sum(entries []api.Entry) api.Consignment {
 	c := api.Consignment{Entries: entries, Pieces: []api.Piece{}}
+	// An answer on a declaration that was corrected says nothing of the one in force.
+	corrected := map[string]bool{}
 	for _, e := range entries {
+		if e.Kind == api.Redeclared {
+			corrected[spectrum.Fold(c.Declared)] = true
+			delete(corrected, spectrum.Fold(e.Declared))
+		}
 		apply(&c, e)
 	}
+	// names has each name, and whether a later piece of that name stands.
 	names := map[string]bool{}
 	for i := range slices.Backward(c.Pieces) {
 		piece := &c.Pieces[i]
+		if corrected[spectrum.Fold(piece.Result.Declared)] && piece.Advice != api.BadScan {
+			piece.Verdict, piece.Advice = record.Undecided, api.Outdated
+		}
 		name := spectrum.Fold(piece.Name)
-		piece.Retaken, names[name] = names[name] && piece.Result.Status == record.BadScan, true
+		piece.Retaken = names[name] && (piece.Advice == api.BadScan || piece.Advice == api.Outdated)
+		names[name] = names[name] || !piece.Withdrawn
 		switch {
 		case piece.Withdrawn, piece.Retaken:
-		case piece.Result.Verdict == record.Match:
+		case piece.Verdict == record.Match:
 			c.Tally.Match++
-		case piece.Result.Verdict == record.Mismatch:
+		case piece.Verdict == record.Mismatch:
 			c.Tally.Mismatch++
 		default:
 			c.Tally.Undecided++
 		}
 	}
-	for n := len(names) + 1; c.Next == "" || names[spectrum.Fold(c.Next)]; n++ {
+	for n, taken := len(names)+1, true; taken; n++ {
 		c.Next = fmt.Sprintf("%s-%d", c.ID, n)
+		_, taken = names[spectrum.Fold(c.Next)]
 	}
 	return c
 }
@@ -92,7 +105,9 @@ func apply(c *api.Consignment, e api.Entry) {
 	case e.Kind == api.Opened:
 		c.ID, c.Declared, c.Opened, c.Operator = e.Consignment, e.Declared, e.Time, e.By
 	case e.Kind == api.Measured && e.Result != nil:
-		c.Pieces = append(c.Pieces, api.Piece{Name: e.Result.Sample, Result: *e.Result, Advice: advise(e.Result.Answer)})
+		c.Pieces = append(c.Pieces, api.Piece{
+			Name: e.Result.Sample, Result: *e.Result, Verdict: cmp.Or(e.Result.Verdict, record.Undecided), Advice: advise(e.Result.Answer),
+		})
 	case e.Kind == api.Closed, e.Kind == api.Reopened:
 		c.Closed = e.Kind == api.Closed
 	case e.Kind == api.Redeclared:

@@ -82,3 +82,29 @@ func TestEveryChartHasTicksWithinItsFrame(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAnswerOnACorrectedDeclarationIsNoVerdictOnTheNewOne(t *testing.T) {
+	piece := func(seq uint64, sample, declared string, verdict record.Verdict) api.Entry {
+		e := measured("a", seq, sample, record.OK, verdict)
+		e.Result.Declared = declared
+		return e
+	}
+	var entries []api.Entry
+	for _, step := range []struct {
+		entry api.Entry
+		want  api.Tally
+	}{
+		{api.Entry{Amendment: api.Amendment{Kind: api.Opened, Declared: "oak"}}, api.Tally{}},
+		{piece(1, "a", "oak", record.Match), api.Tally{Match: 1}},
+		{piece(2, "b", "oak", record.Mismatch), api.Tally{Match: 1, Mismatch: 1}},
+		{api.Entry{Amendment: api.Amendment{Kind: api.Redeclared, Declared: "Oak"}}, api.Tally{Match: 1, Mismatch: 1}},
+		{api.Entry{Amendment: api.Amendment{Kind: api.Redeclared, Declared: "ash"}}, api.Tally{Undecided: 2}},
+		{piece(3, "b", "ash", record.Match), api.Tally{Match: 1, Undecided: 1}},
+		{api.Entry{Amendment: api.Amendment{Kind: api.Withdrawn, Seq: 3}}, api.Tally{Undecided: 2}},
+		{api.Entry{Amendment: api.Amendment{Kind: api.Redeclared, Declared: "oak"}}, api.Tally{Match: 1, Mismatch: 1}},
+	} {
+		if entries = append(entries, step.entry); Sum(entries).Tally != step.want {
+			t.Errorf("after entry %d the tally is %+v, want %+v", len(entries), Sum(entries).Tally, step.want)
+		}
+	}
+}

@@ -101,10 +101,14 @@ func tidy(a *api.Amendment) error {
 
 func permit(c *api.Consignment, a api.Amendment) error {
 	piece := find(c, a)
-	if piece == nil && (a.Seq != 0 || a.Kind == api.Renamed || a.Kind == api.Withdrawn) {
+	switch ofPiece := a.Kind == api.Renamed || a.Kind == api.Withdrawn; {
+	case a.Seq == 0 && ofPiece:
+		return api.BadRequest("say which piece is %s: give its result's number with --piece", a.Kind)
+	case a.Seq != 0 && !ofPiece && a.Kind != api.Remarked:
+		return api.BadRequest("only a whole consignment can be %s: leave out --piece", a.Kind)
+	case a.Seq != 0 && piece == nil:
 		return api.BadRequest("the consignment %q has no piece with the result number %d", c.ID, a.Seq)
-	}
-	if len(c.Entries) >= maxEntries {
+	case len(c.Entries) >= maxEntries:
 		return fmt.Errorf("the consignment %q has reached the limit of %d entries", c.ID, maxEntries)
 	}
 	switch a.Kind {

@@ -42,6 +42,7 @@ var words = map[string][len(languages)]string{
 	"spots_disagree": {"The spots disagree.", "各测点结果不一致。"},
 	"unfamiliar":     {"It is not typical of any species that the model knows.", "与模型已知的树种都不够相似。"},
 	"too_alike":      {"More than one species fits.", "可能的树种不止一个。"},
+	"outdated":       {"It was judged before the declaration was corrected.", "此结论是在更正申报树种之前作出的。"},
 
 	"pieces":     {"Pieces", "样件"},
 	"result":     {"Result", "结果编号"},
@@ -85,7 +86,7 @@ var words = map[string][len(languages)]string{
 	"reason":     {"Reason", "原因"},
 	"opened":     {"Opened", "建立批次"},
 	"measured":   {"Measured", "测量"},
-	"closed":     {"Closed", "结束批次"},
+	"closed":     {"Finished", "结束批次"},
 	"reopened":   {"Reopened", "重新打开"},
 	"redeclared": {"Declaration corrected", "更正申报树种"},
 	"renamed":    {"Name corrected", "更正样件编号"},

@@ -89,7 +89,8 @@ interface Result extends Answer {
 interface Piece {
   name: string;
   result: Result;
-  advice?: 'bad_scan' | 'no_model' | 'name_not_known' | 'spots_disagree' | 'unfamiliar' | 'too_alike';
+  verdict: Verdict;
+  advice?: 'bad_scan' | 'no_model' | 'name_not_known' | 'spots_disagree' | 'unfamiliar' | 'too_alike' | 'outdated';
   withdrawn?: boolean;
   retaken?: boolean;
 }

@@ -262,7 +262,11 @@ func TestAConsignmentFromTheCommandLine(t *testing.T) {
 	s.try("scan", "--consignment", "C-1").wantFailure(t, 2, "operator's name")
 	s.do(piece...)
 	enter("correct", "C-1", "--declared", "mukula", "--reason", " ").wantFailure(t, 2, "reason is missing")
-	enter("correct", "C-1", "--declared", "mukula", "--reason", "read from the wrong papers").wantFailure(t, 0)
+	enter("correct", "C-1", "--declared", "mukula", "--piece", "1", "--reason", "a slip").wantFailure(t, 2, "whole consignment")
+	said := enter("correct", "C-1", "--declared", "mukula", "--reason", "read from the wrong papers").stdout
+	if !strings.Contains(said, "declared mukula: 0 match, 0 mismatch, 1 undecided") {
+		t.Errorf("after a corrected declaration:\n%s", said)
+	}
 	enter("correct", "C-1", "--withdraw", "--piece", "9", "--reason", "as above").wantFailure(t, 2, "no piece")
 	enter("correct", "C-1", "--withdraw", "--piece", "1", "--reason", "as above").wantFailure(t, 0)
 	s.do(piece...)
@@ -285,6 +289,7 @@ func TestAConsignmentFromTheCommandLine(t *testing.T) {
 	report, _ := os.ReadFile(path)
 	for _, phrase := range []string{
 		"read from the wrong papers", "night shift", got.Pieces[0].Result.Model, "white no. 1", "could be up to", "<polygon",
+		"before the declaration was corrected",
 	} {
 		if !strings.Contains(string(report), phrase) {
 			t.Errorf("the report lacks %q", phrase)

@@ -38,8 +38,7 @@ export function finding({ status, candidates, estimate, counts }) {
  * The large answer for a piece, with what it looks like or what to do next.
  * @param {Piece} piece
  */
-export function verdictOf({ result, advice }) {
-  const verdict = result.verdict ?? 'undecided';
+export function verdictOf({ result, verdict, advice }) {
   const likeness = result.label ? say('looks like', result.label) : result.genus && say('looks like genus', result.genus);
   const lines = {
     match: [result.label],

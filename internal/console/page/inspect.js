@@ -77,7 +77,7 @@ class Inspection {
   }
 
   #askName() {
-    ask(say('who inspects'), [labelled(say('inspector'), operatorInput(this.#context.caller))], say('enter'), async () => {});
+    ask(say('who inspects'), [labelled(say('inspector'), operatorInput(this.#context.caller))], say('go on'), async () => {});
     return null;
   }
 
@@ -98,8 +98,10 @@ class Inspection {
     const activity = JSON.stringify([instrument.open, Boolean(instrument.progress)]);
     if (activity !== this.#activity && (instrument.open || instrument.progress)) this.#shown = 0;
     const newest = consignment.pieces.length;
-    if (newest > this.#newest && !instrument.open) [this.#shown, this.#name.value] = [newest, ''];
-    [this.#activity, this.#newest, this.#name.placeholder] = [activity, newest, consignment.next];
+    // The status may be older than the consignment, and still have open a piece that is finished. Its answer waits for the next.
+    if (!instrument.open && newest > this.#newest) [this.#shown, this.#name.value] = [newest, ''];
+    if (!instrument.open || Number.isNaN(this.#newest)) this.#newest = newest;
+    [this.#activity, this.#name.placeholder] = [activity, consignment.next];
     if (!consignment.closed) {
       this.#guide.update(now);
       this.#claimButton(now);
@@ -120,6 +122,8 @@ class Inspection {
   /** @param {number} piece */
   async #show(piece) {
     this.#shown = piece;
+    // A name that was left by Again must not go to the next new piece.
+    if (piece && this.#consignment.value?.pieces.some(({ name }) => name === this.#name.value)) this.#name.value = '';
     if (this.#consignment.value) await this.#draw(this.#consignment.value);
   }
 
@@ -174,8 +178,7 @@ class Inspection {
     const item = (n, className, ...content) =>
       Object.assign(button(`piece-${n}`, content, () => this.#show(n), className), { ariaCurrent: `${n === this.#shown}` });
     return [
-      pieces.map(({ name, result, withdrawn, retaken }, i) => {
-        const verdict = result.verdict ?? 'undecided';
+      pieces.map(({ name, verdict, withdrawn, retaken }, i) => {
         const element = item(i + 1, withdrawn || retaken ? 'void' : '', badge(verdict, i + 1), h('span', 'wide-only', name));
         return Object.assign(element, { ariaLabel: `${name}: ${say(verdict)}` });
       }),
@@ -194,6 +197,7 @@ class Inspection {
       this.#show(0);
     };
     const faulty = piece.advice === 'bad_scan';
+    const due = !piece.retaken && !piece.withdrawn && (faulty || piece.advice === 'outdated');
     return h('section', 'card answer',
       h('div', 'scroll',
         h('p', 'kicker', h('b', {}, piece.name), h('span', 'muted', moment(result.time))),
@@ -203,8 +207,8 @@ class Inspection {
         !faulty && result.reason && h('p', { className: 'detail wide-only', lang: 'en' }, result.reason)),
       h('div', 'actions',
         button('correct', say('correct'), () => this.#correct(consignment, piece)),
-        !consignment.closed && piece.advice && !piece.retaken && button('again', say('again'), again, faulty ? 'primary' : ''),
-        !consignment.closed && (!faulty || piece.retaken) && button('next', say('next piece'), () => this.#show(0), 'primary')));
+        !consignment.closed && piece.advice && !piece.retaken && button('again', say('again'), again, due ? 'primary' : ''),
+        !consignment.closed && !due && button('next', say('next piece'), () => this.#show(0), 'primary')));
   }
 
   /** @param {Consignment} consignment */
