@@ -49,7 +49,7 @@ class Search {
     since: h('input', { id: 'since', type: 'date', max: '9999-12-31' }),
     until: h('input', { id: 'until', type: 'date', max: '9999-12-31' }),
   };
-  #list = h('div', 'scroll');
+  #list = h('div', 'scroll found');
   #news = h('span');
   /** @type {(Result | Lot)[]} */
   #results = [];
