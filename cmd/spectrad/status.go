@@ -94,7 +94,8 @@ func printInstrument(out io.Writer, in api.Instrument) {
 		line("model", "%.12s", in.Model)
 	}
 	if trial := in.Trial; trial != nil {
-		line("on trial", "%.12s disagrees on %d of %d samples %v", trial.Model, trial.Disagreements, trial.Samples, trial.Latest)
+		seqs := strings.TrimSuffix(fmt.Sprint(" ", trial.Latest), " []")
+		line("on trial", "%.12s disagrees on %d of %d samples%s", trial.Model, trial.Disagreements, trial.Samples, seqs)
 	}
 	if in.Control != nil {
 		line("control", "%s", describeControl(in.Control.Latest))

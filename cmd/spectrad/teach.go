@@ -99,16 +99,16 @@ func (c *teachModelsCommand) Run(ctx context.Context, std streams) error {
 func printShelf(ctx context.Context, client *api.Client, std streams, asJSON bool, id string) error {
 	models, err := client.Shelf(ctx)
 	for _, model := range models {
-		switch figures := ""; {
+		switch figures := printable(model.Target); {
 		case err != nil, id != "" && model.ID != id:
 		case asJSON:
 			err = printJSON(std.out, model)
 		default:
 			if r := model.Rates; r != nil {
-				figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong  ",
+				figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong",
 					r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
 			}
-			_, err = fmt.Fprintf(std.out, "%s  %s%s\n", model.Time.Local().Format(time.DateTime), figures, model.Path)
+			_, err = fmt.Fprintf(std.out, "%s  %s  %s\n", model.Time.Local().Format(time.DateTime), figures, model.Path)
 		}
 	}
 	return err

@@ -124,17 +124,11 @@ func (c *Console) identify(next http.Handler) http.Handler {
 }
 
 func serveCaller(w http.ResponseWriter, r *http.Request) {
-	reply(w, http.StatusOK, api.CallerOf(r.Context()))
-}
-
-func reply(w http.ResponseWriter, status int, body any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // it fails only if the caller has gone
+	api.Respond(w, api.CallerOf(r.Context()), nil)
 }
 
 func refuse(w http.ResponseWriter, status int, message string) {
-	reply(w, status, api.Problem{Message: message})
+	api.Respond(w, nil, &api.Problem{Message: message, Status: status})
 }
 
 // decode reads a small request, or else refuses it.

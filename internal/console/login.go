@@ -108,7 +108,7 @@ func (l *logins) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	l.log.Info("signed in to the console", "user", user.Name, "from", r.RemoteAddr)
-	reply(w, http.StatusOK, map[string]string{"session": l.begin(user, limits)})
+	api.Respond(w, map[string]string{"session": l.begin(user, limits)}, nil)
 }
 
 func (l *logins) check(name, password string) (User, bool) {
@@ -181,5 +181,5 @@ func (l *logins) signOut(w http.ResponseWriter, r *http.Request) {
 	l.mu.Lock()
 	delete(l.sessions, sha256.Sum256([]byte(bearer(r))))
 	l.mu.Unlock()
-	reply(w, http.StatusOK, struct{}{})
+	api.Respond(w, struct{}{}, nil)
 }

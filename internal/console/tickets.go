@@ -49,7 +49,7 @@ func (t *tickets) issue(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusTooManyRequests, "too many reports are waiting to be opened: try again in a minute")
 		return
 	}
-	reply(w, http.StatusOK, map[string]string{"address": "/document/" + secret})
+	api.Respond(w, map[string]string{"address": "/document/" + secret}, nil)
 }
 
 func (t *tickets) add(issued ticket) (secret string) {

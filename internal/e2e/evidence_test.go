@@ -30,14 +30,8 @@ func TestEvidence(t *testing.T) {
 	file, key := filepath.Join(elsewhere, "c.evidence"), writeFile(t, elsewhere, "station.pub", s.do("key"))
 	s.try("consignment", "evidence", "none", "--output", file).wantFailure(t, 1, "no such consignment")
 	s.do("consignment", "evidence", id, "--output", file)
-	if text := spectrad(
-		t,
-		"verify",
-		file,
-		"--key",
-		key,
-	); !strings.Contains(text, "found the same: 2 of 2") ||
-		!strings.Contains(text, "a slip") {
+	text := spectrad(t, "verify", file, "--key", key)
+	if !strings.Contains(text, "found the same: 2 of 2") || !strings.Contains(text, "a slip") {
 		t.Errorf("got:\n%s", text)
 	}
 	whole, _ := os.ReadFile(file)

@@ -24,7 +24,7 @@ func (s Source) Route(mux *http.ServeMux, log *slog.Logger) {
 		if !whole {
 			return
 		}
-		if err := Exported(s.Store, id, last); err != nil {
+		if err := exported(s.Store, id, last); err != nil {
 			log.Warn("cannot note that the evidence was exported", "problem", err)
 		}
 	})

@@ -98,8 +98,8 @@ const owedPrefix = "evidence-owed/"
 // OwedNote names the note that is committed, with the consignment's id, beside each of its pieces.
 func OwedNote(id string) string { return owedPrefix + spectrum.Fold(id) }
 
-// Exported records that somebody has a consignment's evidence up to a piece, so that its frames may go.
-func Exported(results *store.Store, id string, last uint64) error {
+// exported records that somebody has a consignment's evidence up to a piece, so that its frames may go.
+func exported(results *store.Store, id string, last uint64) error {
 	if _, err := results.Commit(store.Change{Notes: map[string][]byte{OwedNote(id): nil}}); err != nil {
 		return err
 	}

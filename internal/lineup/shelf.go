@@ -43,7 +43,7 @@ func (s Shelf) Add(file []byte) (api.Shelved, error) {
 	if err != nil {
 		return api.Shelved{}, err
 	}
-	return s.put(model)
+	return s.Put(model)
 }
 
 // ensure keeps a model that is not nil, unless the shelf has it.
@@ -51,11 +51,12 @@ func (s Shelf) ensure(model *pipeline.Model) error {
 	if there, _ := os.ReadFile(s.path(model.ID())); model == nil || bytes.Equal(there, model.Bytes()) {
 		return nil
 	}
-	_, err := s.put(model)
+	_, err := s.Put(model)
 	return err
 }
 
-func (s Shelf) put(model *pipeline.Model) (api.Shelved, error) {
+// Put keeps a model.
+func (s Shelf) Put(model *pipeline.Model) (api.Shelved, error) {
 	shelved := api.Shelved{
 		ID: model.ID(), Time: time.Now().UTC().Truncate(time.Second), Path: s.path(model.ID()),
 		Target: model.Target, Rates: consignment.RatesOf(model),

@@ -65,7 +65,7 @@ func (s *Station) changeModel(_ context.Context, change api.ModelChange) (api.Mo
 		}
 		if err == nil {
 			change.Model = model.ID()
-			_, err = s.shelf().Add(change.File)
+			_, err = s.shelf().Put(model)
 		}
 		if err != nil {
 			return api.Models{}, fmt.Errorf("%w; the model in use stays", err)

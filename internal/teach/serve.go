@@ -10,7 +10,8 @@ import (
 	"spectrad/internal/train/report"
 )
 
-const maxUpload = 256 << 20
+// maxUpload is the size of the largest model file.
+const maxUpload = 128 << 20
 
 // Route adds the calls about a running training and about the shelf to the control API.
 func (t *Trainer) Route(mux *http.ServeMux) {
