@@ -156,7 +156,7 @@ interface Lot {
   mean?: Estimate;
   varieties?: (Estimate & { label: string })[];
   sizes?: { feature: string; histogram: { from: number; to: number; count: number }[] }[];
-  verdict: 'pass' | 'fail' | 'undecided';
+  verdict?: 'pass' | 'fail' | 'undecided';
   reason: string;
   warning?: string;
 }

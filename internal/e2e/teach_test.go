@@ -180,4 +180,10 @@ func TestLookingBackOnThePage(t *testing.T) {
 	b.see(".plot", "Normal for")
 	b.look("session")
 	b.wantPlotToZoom()
+
+	// A lot without a limit has no verdict to show.
+	s.do("lot", "open", "no limit")
+	s.do("lot", "close")
+	b.tap("#to-lookback")
+	b.see("main", "Lot no limit")
 }

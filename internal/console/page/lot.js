@@ -8,8 +8,12 @@ import { post } from './station.js';
 /** A lot's verdicts have the shapes and colours of a piece's. */
 const looks = /** @type {const} */ ({ pass: 'match', fail: 'mismatch', undecided: 'undecided' });
 
-/** @param {Lot} lot */
+/**
+ * A lot without a limit has no verdict.
+ * @param {Lot} lot
+ */
 export function lotBadge({ verdict, open }) {
+  if (!verdict) return null;
   return badge(looks[verdict], open ? say('so far', say(`lot ${verdict}`)) : say(`lot ${verdict}`));
 }
 
@@ -23,7 +27,7 @@ export function lotFigures(lot) {
   return [
     h('p', 'purity', estimate && h('b', {}, write(estimate.value)),
       estimate && h('span', 'muted grow', say('interval', write(estimate.low), write(estimate.high))), lotBadge(lot)),
-    purity && limit ? gauge(purity, limit, looks[lot.verdict]) : null,
+    purity && limit && lot.verdict ? gauge(purity, limit, looks[lot.verdict]) : null,
     h('p', 'detail', lot.declared ? say('lot counts', figure(lot.count), figure(lot.foreign), figure(lot.unknown + lot.ambiguous))
       : say('lot count', figure(lot.count))),
     lot.warning && h('p', { className: 'note warn sentence', lang: 'en' }, lot.warning),
