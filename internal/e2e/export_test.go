@@ -28,6 +28,27 @@ func (s *site) exported(args ...string) [][]string {
 	return rows
 }
 
+// wantOneFilter demands that results and export pick the same from the nine of TestExportAndLabel.
+func (s *site) wantOneFilter() {
+	t := s.t
+	t.Helper()
+	for flags, want := range map[string]string{
+		"1+1": "1", "S --from 7": "7 8 9", "--sample S5": "6", "--to 5 --last 2": "4 5", "--instrument BENCH --last 1": "9",
+		"--status ok,ambiguous,unknown --from 8": "8 9",
+	} {
+		var listed, written []string
+		for _, result := range jsonLines[record.Result](t, s.do(strings.Fields("results --json "+flags)...)) {
+			listed = append(listed, fmt.Sprint(result.Seq))
+		}
+		for _, row := range s.exported(strings.Fields("results " + flags)...)[1:] {
+			written = append(written, row[0])
+		}
+		if strings.Join(listed, " ") != want || !slices.Equal(listed, written) {
+			t.Errorf("%s lists %v and exports %v, want %s", flags, listed, written, want)
+		}
+	}
+}
+
 func TestExportAndLabel(t *testing.T) {
 	t.Parallel()
 	model := trainGraded(t, false)
@@ -69,27 +90,9 @@ func TestExportAndLabel(t *testing.T) {
 	s.try("export", "training", "--output", workbook).wantFailure(t, 1, "spectrad label")
 	s.do("label", "--seq", "2,4", "species=ash", "moisture=11")
 	s.do("label", "--sample", "S5", "species=ash")
-	wantOneFilter := func() {
-		t.Helper()
-		for flags, want := range map[string]string{
-			"1+1": "1", "S --from 7": "7 8 9", "--sample S5": "6", "--to 5 --last 2": "4 5", "--instrument BENCH --last 1": "9",
-			"--status ok,ambiguous,unknown --from 8": "8 9",
-		} {
-			var listed, written []string
-			for _, result := range jsonLines[record.Result](t, s.do(strings.Fields("results --json "+flags)...)) {
-				listed = append(listed, fmt.Sprint(result.Seq))
-			}
-			for _, row := range s.exported(strings.Fields("results " + flags)...)[1:] {
-				written = append(written, row[0])
-			}
-			if strings.Join(listed, " ") != want || !slices.Equal(listed, written) {
-				t.Errorf("%s lists %v and exports %v, want %s", flags, listed, written, want)
-			}
-		}
-	}
-	wantOneFilter()
+	s.wantOneFilter()
 	station.stop()
-	wantOneFilter()
+	s.wantOneFilter()
 	s.try("export", "training", "--output", workbook, "--verdict", "match").wantFailure(t, 2, "choose its own training samples")
 	if rows := s.exported("training", "--to", "5", "--last", "1"); len(rows) != 2 || rows[1][0] != "s3" {
 		t.Errorf("the training table has %d rows, the first for %s", len(rows)-1, rows[1][0])
