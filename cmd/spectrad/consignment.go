@@ -166,19 +166,6 @@ func (a consignmentArg) save(path string, fetch func(*api.Client) (io.ReadCloser
 	return nil
 }
 
-// saveStream writes what the station sends to a file, and closes the stream.
-func saveStream(path string, stream io.ReadCloser) error {
-	defer stream.Close()
-	err := replaceFile(path, func(w io.Writer) error {
-		_, err := io.Copy(w, stream)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("writing %s: %w", path, err)
-	}
-	return nil
-}
-
 func describeConsignment(c api.ConsignmentHead) string {
 	state := "open"
 	if c.Closed {
