@@ -237,8 +237,3 @@ func (b *batches) abandon() {
 
 // Rescue says how this store came to replace another, or returns nil if it did not.
 func (s *Store) Rescue() *Rescued { return s.rescue }
-
-// RescuedJSON yields the results that were carried over from earlier stores.
-func (s *Store) RescuedJSON() iter.Seq2[[]byte, error] {
-	return jsonOf(s.entries(rescuedBucket, 0, s.rescued))
-}

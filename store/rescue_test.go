@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"spectrad/internal/record"
 )
 
 const stock = 300
@@ -52,7 +54,7 @@ func rescued(t *testing.T, file []byte, recorded ...[]byte) (s *Store, all, unse
 		t.Fatalf("the old file was not set aside as it was: %v", err)
 	}
 	s = openForTest(t, dir)
-	for text, err := range s.RescuedJSON() {
+	for text, err := range s.Search(t.Context(), record.Filter{}) {
 		if all = append(all, string(text)); err != nil {
 			t.Fatal(err)
 		}

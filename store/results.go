@@ -165,9 +165,8 @@ func (s *Store) entries(bucket []byte, after, upTo uint64) iter.Seq2[Entry, erro
 }
 
 // JSON is Results for those who need only each one's JSON.
-func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] { return jsonOf(s.Results(after)) }
-
-func jsonOf(entries iter.Seq2[Entry, error]) iter.Seq2[[]byte, error] {
+func (s *Store) JSON(after uint64) iter.Seq2[[]byte, error] {
+	entries := s.Results(after)
 	return func(yield func([]byte, error) bool) {
 		for entry, err := range entries {
 			if !yield(entry.JSON, err) {

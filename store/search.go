@@ -1,123 +1,45 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"iter"
-	"slices"
-	"strings"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
 
 	"spectrad/internal/record"
-	"spectrad/internal/spectrum"
 )
-
-// The catalogue has a short line for each result: its time in milliseconds, and
-// then its searchable fields. Reading that from end to end finds any part of a
-// name under any mix of filters, even after the clock has jumped, and costs a
-// commit one page where an index for each field would cost several.
-var catalogueBucket = []byte("catalogue") // seq → line
 
 // searchStretch is how many lines are read in one transaction.
 const searchStretch = 1 << 16
 
-// Marks set off the fields that are matched whole. Folded text holds none of them.
-const (
-	instrumentMark = "\t"
-	statusMark     = "\v"
-	verdictMark    = "\f"
-	textMark       = "\n"
-)
-
-func field(mark, value string) string { return mark + spectrum.Fold(value) + mark }
-
-// listed is what the catalogue has of a result.
-type listed struct {
-	Time                                                       time.Time
-	Status, Verdict, Sample, Label, Declared, Consignment, Lot string
-}
-
-// line has the sample's name, if there is one, as the first of its texts.
-func (r listed) line(instrument string) []byte {
-	line := binary.BigEndian.AppendUint64(nil, uint64(r.Time.UnixMilli()))
-	line = append(line, field(instrumentMark, instrument)+field(statusMark, r.Status)+field(verdictMark, r.Verdict)...)
-	for _, text := range []string{r.Sample, r.Label, r.Declared, r.Consignment, r.Lot} {
-		if text != "" {
-			line = append(line, textMark+spectrum.Fold(text)...)
-		}
-	}
-	return line
-}
-
-// catalogue leaves a result that it cannot read to be found by its number alone.
-func catalogue(tx *bolt.Tx, entry Entry) error {
-	lines := tx.Bucket(catalogueBucket)
-	lines.FillPercent = 1
-	var r listed
-	_ = json.Unmarshal(entry.JSON, &r)
-	return lines.Put(seqKey(entry.Seq), r.line(entry.Instrument))
-}
-
-func fields[Text ~string](mark string, values ...Text) (marked [][]byte) {
-	for _, value := range values {
-		if value != "" {
-			marked = append(marked, []byte(field(mark, string(value))))
-		}
-	}
-	return marked
-}
-
-// matcher holds a line against all of a filter but its seqs.
-func matcher(f record.Filter) func(line []byte) bool {
-	instruments, words := fields(instrumentMark, f.Instrument), fields("", strings.Fields(strings.Join(f.Words, " "))...)
-	statuses, verdicts := fields(statusMark, f.Statuses...), fields(verdictMark, f.Verdicts...)
-	// What has no status is a lot's summary, and has no sample either.
-	sample, noStatus := spectrum.Fold(f.Sample), []byte(field(statusMark, ""))
-	return func(line []byte) bool {
-		if len(line) < 8 {
-			return false
-		}
-		at := time.UnixMilli(int64(binary.BigEndian.Uint64(line)))
-		whole, texts, _ := bytes.Cut(line[8:], []byte(textMark))
-		if f.Sample != "" {
-			if first, _, _ := bytes.Cut(texts, []byte(textMark)); string(first) != sample || bytes.Contains(whole, noStatus) {
-				return false
+// Search yields, in order, the JSON of the results that a filter picks among those that exist
+// when it begins. Rescued ones come first. It holds no transaction while it yields.
+func (s *Store) Search(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		own, count := s.own(ctx, filter)
+		if filter.From == 0 && filter.To == 0 && (filter.Last == 0 || count < filter.Last) {
+			rest := filter
+			rest.Last -= min(count, rest.Last)
+			for text, err := range s.searchRescued(ctx, rest) {
+				if !yield(text, err) || err != nil {
+					return
+				}
 			}
 		}
-		return containsAll(texts, words) && containsOne(whole, instruments) && containsOne(whole, statuses) && containsOne(whole, verdicts) &&
-			!at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
+		own(yield)
 	}
 }
 
-func containsAll(text []byte, parts [][]byte) bool {
-	return !slices.ContainsFunc(parts, func(part []byte) bool { return !bytes.Contains(text, part) })
-}
-
-// containsOne is also true if there are no parts.
-func containsOne(text []byte, parts [][]byte) bool {
-	return len(parts) == 0 || slices.ContainsFunc(parts, func(part []byte) bool { return bytes.Contains(text, part) })
-}
-
-// Picks holds a sample against a filter as Search would, but for Last. It is for what outlives its result.
-func Picks(f record.Filter, seq uint64, at time.Time, instrument, sample string) bool {
-	line := listed{Time: at, Status: string(record.OK), Sample: sample}.line(instrument)
-	return seq >= f.From && (f.To == 0 || seq <= f.To) && matcher(f)(line)
-}
-
-// Search yields, in order, the JSON of the results that a filter picks among
-// those that exist when it begins. It holds no transaction while it yields.
-func (s *Store) Search(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
+// own searches the present store. It counts what it finds only if the filter narrows.
+func (s *Store) own(ctx context.Context, filter record.Filter) (results iter.Seq2[[]byte, error], count uint64) {
 	if !filter.Narrows() {
-		return s.JSON(max(filter.From, 1) - 1)
+		return s.JSON(max(filter.From, 1) - 1), 0
 	}
+	seqs, err := s.find(ctx, filter)
 	return func(yield func([]byte, error) bool) {
-		seqs, err := s.find(ctx, filter)
 		for i := len(seqs) - 1; i >= 0 && err == nil; i-- {
 			var entry Entry
 			// A result may have been pruned meanwhile.
@@ -128,6 +50,33 @@ func (s *Store) Search(ctx context.Context, filter record.Filter) iter.Seq2[[]by
 		}
 		if err != nil {
 			yield(nil, fmt.Errorf("searching the store %s: %w", s.db.Path(), err))
+		}
+	}, uint64(len(seqs))
+}
+
+// searchRescued reads every rescued result, since the catalogue has no lines for them.
+func (s *Store) searchRescued(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		var latest [][]byte
+		matches := matcher(filter)
+		for entry, err := range s.entries(rescuedBucket, 0, s.rescued) {
+			switch err = cmp.Or(err, ctx.Err()); {
+			case err != nil:
+				yield(nil, err)
+				return
+			case filter.Narrows() && !matches(lineOf(entry)):
+			case filter.Last > 0:
+				if latest = append(latest, entry.JSON); uint64(len(latest)) > filter.Last {
+					latest = latest[1:]
+				}
+			case !yield(entry.JSON, nil):
+				return
+			}
+		}
+		for _, text := range latest {
+			if !yield(text, nil) {
+				return
+			}
 		}
 	}
 }

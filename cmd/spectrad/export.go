@@ -37,10 +37,13 @@ func (c *exportCommand) Run(ctx context.Context, std streams) error {
 	var count int
 	var leftOut replay.Spans
 	err = replaceFile(c.Output, func(w io.Writer) (err error) {
-		if c.What == "training" {
+		switch c.What {
+		case "training":
 			count, err = job.WriteTraining(w, folder.Labelled(ctx), filter)
-		} else {
-			count, leftOut, err = job.Write(ctx, w, folder.Results(ctx, filter), recording)
+		case "results":
+			count, _, err = job.Write(ctx, w, folder.Results(ctx, filter), recording)
+		default:
+			count, leftOut, err = job.Write(ctx, w, folder.Results(ctx, filter.InPresentStore()), recording)
 		}
 		return err
 	})

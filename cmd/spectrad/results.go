@@ -28,7 +28,7 @@ func (c *resultsCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	out, count := bufio.NewWriter(std.out), 0
-	for result, err := range folder.History(ctx, filter) {
+	for result, err := range folder.Results(ctx, filter) {
 		switch count++; {
 		case err == nil && c.JSON:
 			_, err = fmt.Fprintf(out, "%s\n", result)

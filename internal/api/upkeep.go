@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"io"
-	"iter"
 	"net/http"
 )
 
@@ -15,11 +14,6 @@ type Resend struct {
 // Resend returns once the station has set its cursor back.
 func (c *Client) Resend(ctx context.Context, from uint64) error {
 	return c.call(ctx, http.MethodPost, "/api/resend", Resend{from}, new(struct{}))
-}
-
-// Rescued yields the JSON of the results that were carried over from earlier stores.
-func (c *Client) Rescued(ctx context.Context) iter.Seq2[[]byte, error] {
-	return c.lines(ctx, "/api/rescued")
 }
 
 // Backup streams a consistent copy of the store.

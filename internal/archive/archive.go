@@ -22,24 +22,10 @@ import (
 // Archive is a data folder.
 type Archive struct{ Dir string }
 
-// Results yields, in order, the JSON of the present store's results that a filter picks.
+// Results yields, in order, the JSON of the stored results that a filter picks.
 func (a Archive) Results(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
 	stored := func(s *store.Store) iter.Seq2[[]byte, error] { return s.Search(ctx, filter) }
 	return either(ctx, a.Dir, api.NewClient(a.Dir).Results(ctx, filter), stored)
-}
-
-// History is Results, after those rescued from earlier stores if all are wanted.
-func (a Archive) History(ctx context.Context, filter record.Filter) iter.Seq2[[]byte, error] {
-	return func(yield func([]byte, error) bool) {
-		if filter.From <= 1 && !filter.Narrows() {
-			for result, err := range either(ctx, a.Dir, api.NewClient(a.Dir).Rescued(ctx), (*store.Store).RescuedJSON) {
-				if !yield(result, err) {
-					return
-				}
-			}
-		}
-		a.Results(ctx, filter)(yield)
-	}
 }
 
 // Recording is the folder's session files.

@@ -87,7 +87,7 @@ func (s *site) order(instrument string) ([]byte, error) {
 func (s *site) each() iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		var previous uint64
-		for text, err := range (archive.Archive{Dir: s.data()}).History(s.t.Context(), record.Filter{}) {
+		for text, err := range (archive.Archive{Dir: s.data()}).Results(s.t.Context(), record.Filter{}) {
 			check(s.t, err)
 			var result struct{ Seq uint64 }
 			if check(s.t, json.Unmarshal(text, &result)); previous != 0 && result.Seq != previous+1 {

@@ -153,8 +153,18 @@ func TestABackupOfARunningStationIsRestoredUnderANewID(t *testing.T) {
 		t.Errorf("the restored station goes on with %+v", next.Result)
 	}
 	spare.do("label", "--seq", "1", "species=elm")
-	if rows := spare.exported("training"); len(rows) != 3 {
-		t.Errorf("%d labelled samples, want one of each store", len(rows)-1)
+	for _, what := range []string{"training", "results"} {
+		if rows := spare.exported(what); len(rows) != 3 {
+			t.Errorf("%d rows of %s, want one of each store", len(rows)-1, what)
+		}
+	}
+	old, fresh, _ := strings.Cut(spare.stored(), "\n")
+	for filter, want := range map[string]string{
+		"--status ok": old + "\n" + fresh, "--last 2": old + "\n" + fresh, "--last 1": fresh, "--from 1": fresh, "--status unknown": "",
+	} {
+		if got := spare.do(append([]string{"results", "--json"}, strings.Fields(filter)...)...); got != want {
+			t.Errorf("results %s gives %q, want %q", filter, got, want)
+		}
 	}
 
 	path := s.sessions()[0].Path

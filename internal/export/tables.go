@@ -21,7 +21,7 @@ func writeResults(w io.Writer, format table.Format, results iter.Seq2[record.Res
 	defer func() { err = errors.Join(err, out.Close()) }()
 	err = out.Write("seq", "time", "station", "instrument", "sample", "status", "label", "value", "low", "high", "declared", "verdict",
 		"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model",
-		"lot", "trigger", "consignment", "operator")
+		"lot", "trigger", "consignment", "operator", "store")
 	for r, readErr := range results {
 		if err = errors.Join(err, readErr); err != nil {
 			return rows, err
@@ -42,7 +42,7 @@ func writeResults(w io.Writer, format table.Format, results iter.Seq2[record.Res
 		rows++
 		err = out.Write(float64(r.Seq), r.Time.Format(timeLayout), r.Station, r.Instrument, r.Sample, string(r.Status), r.Label,
 			optional(r.Value), low, high, r.Declared, string(r.Verdict), first, probability, r.Genus, r.Reason,
-			float64(r.Scans), optional(r.Noise), white, age, r.Model, r.Lot, trigger, r.Consignment, r.Operator)
+			float64(r.Scans), optional(r.Noise), white, age, r.Model, r.Lot, trigger, r.Consignment, r.Operator, r.Store)
 	}
 	if rows == 0 && err == nil {
 		err = errNothing

@@ -46,7 +46,7 @@ func ReadTable(path string) ([]Named, error) {
 
 // Resolve gives each sample's values to every good scan of it that search yields. Each must have one.
 func Resolve(named []Named, search func(record.Filter) iter.Seq2[[]byte, error]) (request []api.Labelling, err error) {
-	good := record.Filter{Statuses: []record.Status{record.OK, record.Ambiguous, record.Unknown}}
+	good := record.Filter{Statuses: []record.Status{record.OK, record.Ambiguous, record.Unknown}}.InPresentStore()
 	if len(named) == 1 {
 		good.Sample = named[0].Sample
 	}

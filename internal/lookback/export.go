@@ -54,7 +54,7 @@ func (r Records) export(ctx context.Context, query url.Values) (ready exported, 
 		return ready, err
 	}
 	if err = os.Remove(ready.file.Name()); err == nil {
-		_, ready.leftOut, err = job.Write(ctx, ready.file, r.Store.Search(ctx, filter), recording)
+		_, ready.leftOut, err = job.Write(ctx, ready.file, r.Store.Search(ctx, filter.InPresentStore()), recording)
 	}
 	if err != nil {
 		return exported{}, errors.Join(err, ready.file.Close())

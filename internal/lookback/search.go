@@ -30,7 +30,7 @@ func (r Records) search(ctx context.Context, query url.Values) ([]map[string]jso
 	}
 	filter.Last = min(cmp.Or(filter.Last, maxFound), maxFound)
 	found := []map[string]json.RawMessage{}
-	for text, err := range r.Store.Search(ctx, filter) {
+	for text, err := range r.Store.Search(ctx, filter.InPresentStore()) {
 		var fields map[string]json.RawMessage
 		if err := cmp.Or(err, json.Unmarshal(text, &fields)); err != nil {
 			return nil, err

@@ -7,7 +7,7 @@ import "time"
 type Filter struct {
 	// Each of the Words is a part of the sample's name, label, declaration, consignment or lot.
 	Words []string
-	// From and To are seqs, both included.
+	// From and To are seqs of the present store, both included. Either leaves out what was rescued from earlier stores.
 	From, To uint64
 	// Since is included, and Until is not.
 	Since, Until       time.Time
@@ -17,6 +17,12 @@ type Filter struct {
 	Verdicts []Verdict
 	// Last keeps only so many of the latest results that pass the rest.
 	Last uint64
+}
+
+// InPresentStore leaves out rescued results, for a caller that knows a result by its seq alone.
+func (f Filter) InPresentStore() Filter {
+	f.From = max(f.From, 1)
+	return f
 }
 
 // Narrows reports whether it asks for anything but a first seq.

@@ -15,7 +15,6 @@ import (
 
 func (s *Station) routeUpkeep(mux *http.ServeMux) {
 	mux.Handle("POST /api/resend", api.Endpoint(s.Resend))
-	mux.HandleFunc("GET /api/rescued", func(w http.ResponseWriter, _ *http.Request) { api.SendLines(w, s.log, s.store.RescuedJSON()) })
 	mux.HandleFunc("GET /api/backup", func(w http.ResponseWriter, _ *http.Request) {
 		api.SendFile(w, s.log, store.FileName, s.backup)
 	})

@@ -1,0 +1,108 @@
+package store
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+)
+
+// The catalogue has a short line for each result: its time in milliseconds, and
+// then its searchable fields. Reading that from end to end finds any part of a
+// name under any mix of filters, even after the clock has jumped, and costs a
+// commit one page where an index for each field would cost several.
+var catalogueBucket = []byte("catalogue") // seq → line
+
+// Marks set off the fields that are matched whole. Folded text holds none of them.
+const (
+	instrumentMark = "\t"
+	statusMark     = "\v"
+	verdictMark    = "\f"
+	textMark       = "\n"
+)
+
+func field(mark, value string) string { return mark + spectrum.Fold(value) + mark }
+
+// listed is what the catalogue has of a result.
+type listed struct {
+	Time                                                       time.Time
+	Status, Verdict, Sample, Label, Declared, Consignment, Lot string
+}
+
+// line has the sample's name, if there is one, as the first of its texts.
+func (r listed) line(instrument string) []byte {
+	line := binary.BigEndian.AppendUint64(nil, uint64(r.Time.UnixMilli()))
+	line = append(line, field(instrumentMark, instrument)+field(statusMark, r.Status)+field(verdictMark, r.Verdict)...)
+	for _, text := range []string{r.Sample, r.Label, r.Declared, r.Consignment, r.Lot} {
+		if text != "" {
+			line = append(line, textMark+spectrum.Fold(text)...)
+		}
+	}
+	return line
+}
+
+// lineOf leaves a result that it cannot read to be found by its number alone.
+func lineOf(entry Entry) []byte {
+	var r listed
+	_ = json.Unmarshal(entry.JSON, &r)
+	return r.line(entry.Instrument)
+}
+
+func catalogue(tx *bolt.Tx, entry Entry) error {
+	lines := tx.Bucket(catalogueBucket)
+	lines.FillPercent = 1
+	return lines.Put(seqKey(entry.Seq), lineOf(entry))
+}
+
+func fields[Text ~string](mark string, values ...Text) (marked [][]byte) {
+	for _, value := range values {
+		if value != "" {
+			marked = append(marked, []byte(field(mark, string(value))))
+		}
+	}
+	return marked
+}
+
+// matcher holds a line against all of a filter but its seqs.
+func matcher(f record.Filter) func(line []byte) bool {
+	instruments, words := fields(instrumentMark, f.Instrument), fields("", strings.Fields(strings.Join(f.Words, " "))...)
+	statuses, verdicts := fields(statusMark, f.Statuses...), fields(verdictMark, f.Verdicts...)
+	// What has no status is a lot's summary, and has no sample either.
+	sample, noStatus := spectrum.Fold(f.Sample), []byte(field(statusMark, ""))
+	return func(line []byte) bool {
+		if len(line) < 8 {
+			return false
+		}
+		at := time.UnixMilli(int64(binary.BigEndian.Uint64(line)))
+		whole, texts, _ := bytes.Cut(line[8:], []byte(textMark))
+		if f.Sample != "" {
+			if first, _, _ := bytes.Cut(texts, []byte(textMark)); string(first) != sample || bytes.Contains(whole, noStatus) {
+				return false
+			}
+		}
+		return containsAll(texts, words) && containsOne(whole, instruments) && containsOne(whole, statuses) && containsOne(whole, verdicts) &&
+			!at.Before(f.Since) && (f.Until.IsZero() || at.Before(f.Until))
+	}
+}
+
+func containsAll(text []byte, parts [][]byte) bool {
+	return !slices.ContainsFunc(parts, func(part []byte) bool { return !bytes.Contains(text, part) })
+}
+
+// containsOne is also true if there are no parts.
+func containsOne(text []byte, parts [][]byte) bool {
+	return len(parts) == 0 || slices.ContainsFunc(parts, func(part []byte) bool { return bytes.Contains(text, part) })
+}
+
+// Picks holds a sample against a filter as Search would, but for Last. It is for what outlives its result.
+func Picks(f record.Filter, seq uint64, at time.Time, instrument, sample string) bool {
+	line := listed{Time: at, Status: string(record.OK), Sample: sample}.line(instrument)
+	return seq >= f.From && (f.To == 0 || seq <= f.To) && matcher(f)(line)
+}
