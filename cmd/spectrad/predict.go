@@ -111,15 +111,16 @@ func sayAssumedTerms(log io.Writer, path string, table *spectrum.Table, model *p
 	if model.Axis.Len() == 0 {
 		return
 	}
-	terms := strings.TrimSpace(fmt.Sprintf("%s %s", model.Axis.Unit, model.Quantity))
-	if terms == "" {
-		terms = "unstated"
+	var assumed []string
+	for _, term := range [][3]string{
+		{"unit", string(table.Axis.Unit), string(model.Axis.Unit)}, {"quantity", string(table.Quantity), string(model.Quantity)},
+	} {
+		if name, ofTable, ofModel := term[0], term[1], term[2]; ofTable == "" || ofModel == "" {
+			assumed = append(assumed, name+" "+cmp.Or(ofModel, "unstated"))
+		}
 	}
-	if table.Axis.Unit == "" || table.Quantity == "" {
-		fmt.Fprintf(log, "%s does not state both its unit and its quantity, so it is taken to be in the model's own terms (%s)\n",
-			printable(path), printable(terms))
-	} else if model.Axis.Unit == "" || model.Quantity == "" {
-		fmt.Fprintf(log, "the model does not state both its unit and its quantity, so %s is taken to be in the model's own terms\n",
-			printable(path))
+	if assumed != nil {
+		fmt.Fprintf(log, "%s is taken to be in the model's own terms (%s), since they are not stated for both\n",
+			printable(path), printable(strings.Join(assumed, ", ")))
 	}
 }

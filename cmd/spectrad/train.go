@@ -64,7 +64,8 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := cmp.Or(checkOutput("--output", c.Output, c.Table), c.Forms.check(c.Table, c.Output)); err != nil {
+	inputs := []string{c.Table, c.Recipe, c.Names}
+	if err := cmp.Or(checkOutput("--output", c.Output, inputs...), c.Forms.check(append(inputs, c.Output)...)); err != nil {
 		return err
 	}
 	table, err := loader{c.Terms, c.Images, c.Setup.PixelScale, std.log}.load(ctx, c.Table)

@@ -94,6 +94,8 @@ func TestTrainAndPredictRefusals(t *testing.T) {
 	try(t, "train", table, "--output", out).wantFailure(t, 2, "--label", "--value")
 	try(t, "train", table, "--label", "specis", "--output", out).wantFailure(t, 2, `"species"`)
 	try(t, "train", table, "--label", "species", "--output", table).wantFailure(t, 2, "name a file of its own")
+	recipe := writeFile(t, t.TempDir(), "mine.toml", `step = [{use = "lda"}]`)
+	try(t, "train", table, "--label", "species", "--recipe", recipe, "--output", recipe).wantFailure(t, 2, "name a file of its own")
 	try(t, "train", table, "--label", "species", "--output", filepath.Join(out, "m")).wantFailure(t, 1, "cannot be written")
 	try(t, "train", table, "--label", "species", "--output", out, "--recipe", "atuo").wantFailure(t, 2, "auto")
 	try(t, "train", table, "--label", "density", "--output", out).wantFailure(t, 1, "1 specimen")

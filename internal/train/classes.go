@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -12,6 +13,7 @@ import (
 	"spectrad/internal/spectrum"
 	"spectrad/internal/textfile"
 	"spectrad/models/linear"
+	"spectrad/models/split"
 	"spectrad/pipeline"
 )
 
@@ -19,7 +21,7 @@ const maxClasses = 500
 
 // describeClasses numbers the classes of d in the order of their names, and lists them in the spec.
 // Labels that differ only in case or spacing are one class, spelt as it first appears.
-func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, names Names) error {
+func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, names Names) (err error) {
 	members := map[string][]int{}
 	for i, label := range labels {
 		key := spectrum.Fold(label)
@@ -38,7 +40,9 @@ func describeClasses(spec *pipeline.Spec, d *data, labels, genera []string, name
 		part := d.subset(rows)
 		class := pipeline.Class{Label: labels[rows[0]], Rows: len(rows), Specimens: part.specimens(), Band: bandOf(part)}
 		if class.Genus = genusOf(class.Label); genera != nil {
-			class.Genus = genera[rows[0]]
+			if class.Genus, err = statedGenus(split.Pick(genera, rows), part.source, class.Label); err != nil {
+				return err
+			}
 		}
 		if class.Specimens < 2 {
 			lonely = append(lonely, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)",
@@ -79,6 +83,16 @@ func rounded(v float64) float64 {
 		return short
 	}
 	return v
+}
+
+// statedGenus returns the one genus that a class's rows give. Some of them may give none.
+func statedGenus(cells []string, rows []*spectrum.Row, label string) (genus string, err error) {
+	for i, cell := range cells {
+		if genus = cmp.Or(genus, cell); cell != "" && spectrum.Fold(cell) != spectrum.Fold(genus) {
+			return "", fmt.Errorf("%s: the genus of %q is %q here and %q in an earlier row; correct one of them", rows[i].Origin, label, cell, genus)
+		}
+	}
+	return genus, nil
 }
 
 // binomial matches a Latin name by the endings of its two words, so that "Red oak" and "Burma teak" give no genus.

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -151,7 +152,7 @@ func (e *Evaluation) weigh(
 		e.caveat("Left out %s that would be bad_scan, the first at %s.", count(counting.BadScans, "row"), firstFault)
 	}
 	if len(trials) == 0 && ctx.Err() == nil {
-		return nil, fmt.Errorf("no row can be evaluated: %q", e.Caveats)
+		return nil, fmt.Errorf("no row can be evaluated. %s", strings.Join(e.Caveats, " "))
 	}
 	return trials, ctx.Err()
 }

@@ -1,12 +1,14 @@
 package train
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize/english"
 	"gonum.org/v1/gonum/mat"
@@ -125,7 +127,7 @@ func (d *data) fill(t *spectrum.Table, c columns, channels []int, labelled bool,
 		addNote(log, "%s left out for %s, the first at %s", count(len(left[reason]), "row"), reason, t.Rows[left[reason][0]].Origin)
 	}
 	if len(rows) == 0 {
-		return nil, fmt.Errorf("the table has no usable row: %q", log.Notes)
+		return nil, fmt.Errorf("the table has no usable row: %s", cmp.Or(strings.Join(log.Notes, "; "), "it is empty"))
 	}
 	d.x = mat.NewDense(len(rows), width, flat)
 	return rows, nil

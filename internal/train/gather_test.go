@@ -68,6 +68,16 @@ func TestGenusComesOnlyFromALatinName(t *testing.T) {
 	}
 }
 
+func TestAClassHasOneStatedGenus(t *testing.T) {
+	table, opts := usual(2, 2).table(), Options{Label: "kind", Genus: "content"}
+	copy(table.Columns[2].Text, []string{"", "Pinus", "", "", "pinus", "", "", ""})
+	if classes := gathered(t, table, opts).Classes; classes[0].Genus != "Pinus" || classes[1].Genus != "" {
+		t.Errorf("got %q and %q", classes[0].Genus, classes[1].Genus)
+	}
+	table.Columns[2].Text[5] = "Abies"
+	wantRefusal(t, table, opts, "line 7", `"Abies" here and "Pinus"`)
+}
+
 func TestNames(t *testing.T) {
 	table := usual(2, 2).table()
 	spec := gathered(t, table, Options{Label: "kind", Names: Names{"Kind 0": {"rosewood", " "}, "kind 7": {"rosewood"}}})
