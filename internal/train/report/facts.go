@@ -155,7 +155,7 @@ func (r *Report) strangers() Section {
 		s.add("Labels", list(f.Labels, 8), "")
 	case r.Evaluated != nil:
 	case r.Strangers != nil:
-		s.add("Given a name", percent(r.Strangers.Named), "ok, and so wrong, when a whole class was left out of training")
+		s.add("Given a name", "up to "+percent(r.Strangers.Named), "not refused as strangers, when a whole class was left out of training")
 	case len(r.Classes) > 0:
 		s.add("Given a name", "not measured", "too few classes to leave one out; evaluate the model on samples of other kinds")
 	}
