@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,6 +25,15 @@ type Setup struct {
 	PixelScale float64 `json:"pixel_scale,omitempty"`
 	// Note tells the operator how to prepare a sample. It is never compared.
 	Note string `json:"note,omitempty"`
+}
+
+// FilledFrom returns the set-up with what a table's files state in place of what is not known.
+func (s Setup) FilledFrom(t *spectrum.Table) Setup {
+	s.Instrument, s.Accessory = cmp.Or(s.Instrument, t.Setup.Instrument), cmp.Or(s.Accessory, t.Setup.Accessory)
+	if t.Axis.Unit == spectrum.Wavenumber {
+		s.Resolution = cmp.Or(s.Resolution, t.Setup.Resolution)
+	}
+	return s
 }
 
 // SetupError says that a model can read an instrument's spectra, but was

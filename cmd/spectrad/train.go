@@ -36,7 +36,7 @@ type trainCommand struct {
 
 	Forms reportFlags `embed:""`
 
-	Setup setupFlags `embed:"" group:"The set-up, which a station must match:"`
+	Setup setupFlags `embed:"" group:"The set-up, which a station must match (default: as the files state):"`
 
 	Images imageFlags `embed:"" group:"From image to kernels:"`
 }

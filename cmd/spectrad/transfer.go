@@ -37,10 +37,6 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if model.Setup.Instrument != "" && c.Setup.Instrument == "" {
-		return usageError{fmt.Errorf("the model was trained on %q; name the second with --instrument-type, even if it is of the same make",
-			model.Setup.Instrument)}
-	}
 	var tables [2]*spectrum.Table
 	for i, path := range []string{c.First, c.Second} {
 		if tables[i], err = (loader{terms: c.Terms, log: std.log}).load(ctx, path); err != nil {
@@ -48,12 +44,17 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 		}
 		sayAssumedTerms(std.log, path, tables[i], model)
 	}
+	setup := pipeline.Setup(c.Setup).FilledFrom(tables[1])
+	if model.Setup.Instrument != "" && setup.Instrument == "" {
+		return usageError{fmt.Errorf("the model was trained on %q; name the second with --instrument-type, even if it is of the same make",
+			model.Setup.Instrument)}
+	}
 	pairs, notes, err := transfer.Match(model, tables[0], tables[1], c.Match)
 	if err != nil {
 		return err
 	}
 	printNotes(std.log, notes)
-	adapted, err := transfer.Adapt(ctx, model, pairs, pipeline.Setup(c.Setup))
+	adapted, err := transfer.Adapt(ctx, model, pairs, setup)
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ type Options struct {
 	// Stated fills in a unit or quantity that a file leaves out.
 	Stated formats.Options
 	// Admit, if set, may refuse a file for the instrument or the settings that it records.
-	Admit func(decode.Setup) error
+	Admit func(spectrum.Setup) error
 }
 
 // Feed is a watched folder. One serves all of a station's connections.

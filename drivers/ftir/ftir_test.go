@@ -15,7 +15,6 @@ import (
 
 	"spectrad/drivers/folder"
 	"spectrad/internal/formats"
-	"spectrad/internal/formats/decode"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/internal/testenv"
@@ -167,7 +166,7 @@ func (l lab) wantLine(frame record.Frame, i int, named bool) {
 
 func TestRealFiles(t *testing.T) {
 	options := Options{Name: pattern(t, "{sample}_{declared}"), Backgrounds: []Pattern{pattern(t, "bg*")}}
-	options.Admit = func(s decode.Setup) error {
+	options.Admit = func(s spectrum.Setup) error {
 		if s.Serial == "1135" {
 			return errors.New("another unit")
 		}

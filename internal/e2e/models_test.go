@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"bufio"
+	"bytes"
+	binenc "encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -10,12 +12,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"spectrad/internal/formats"
 	"spectrad/internal/record"
+	"spectrad/models/modeltest"
+	"spectrad/pipeline"
 )
 
 // peakTable is a table of synthetic spectra in which each species has a peak of its own, times scale.
@@ -104,6 +110,51 @@ func TestTrainAndPredictRefusals(t *testing.T) {
 	try(t, "predict", model, short).wantFailure(t, 1, "short.csv", "does not cover 900–998")
 	if entries, _ := os.ReadDir(dir); len(entries) != 3 {
 		t.Errorf("a refusal left a file behind: %v", entries)
+	}
+}
+
+func TestAModelTakesItsSetupFromFilesAndServesTheirInstrument(t *testing.T) {
+	t.Parallel()
+	original := modeltest.Must(os.ReadFile(instrumentFile(t, "pe-sp/spectra.sp")))
+	y := modeltest.Must(formats.Parse("spectra.sp", original, formats.Options{})).Tables[0].Rows[0].Y
+	stored := modeltest.Must(binenc.Append(nil, binenc.LittleEndian, y))
+	// variant is that file with a ripple on its spectrum.
+	variant := func(i int) string {
+		changed := slices.Clone(y)
+		for j := range changed {
+			changed[j] *= 1 + 0.1*math.Sin(float64(j*(1+i%2))/200) + 0.002*math.Sin(float64(j*i)/90)
+		}
+		return string(bytes.Replace(original, stored, modeltest.Must(binenc.Append(nil, binenc.LittleEndian, changed)), 1))
+	}
+	s := newSite(t, "[[instrument]]\nname = 'ir'\ndriver = 'ftir'\naddress = 'scans'\nmodel = 'model'\n[instrument.ftir]\nexisting = true\n")
+	files, scans, model := t.TempDir(), filepath.Join(s.dir, "scans"), filepath.Join(s.dir, "model")
+	list := "file,kind\n"
+	for i := range 6 {
+		list += fmt.Sprintf("%s,kind %d\n", filepath.Base(writeFile(t, files, fmt.Sprint(i, ".sp"), variant(i))), i%2)
+	}
+	writeFile(t, files, "labels.csv", list)
+	recipe := writeFile(t, s.dir, "quick.toml", `step = [{use = "crop", from = 1000, to = 1200}, {use = "lda"}]`)
+	setup := func(flags ...string) pipeline.Setup {
+		spectrad(t, append([]string{"train", files, "--label", "kind", "--recipe", recipe, "--output", model}, flags...)...)
+		return modeltest.Must(pipeline.LoadFile(model)).Setup
+	}
+	if got := setup("--accessory", "ATR"); got != (pipeline.Setup{Instrument: "Spectrum One", Accessory: "ATR", Resolution: 4}) {
+		t.Errorf("got %+v", got)
+	}
+
+	if err := os.Mkdir(scans, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	writeFile(t, scans, "new.sp", variant(2))
+	s.start()
+	s.untilSamples("new")
+	if got := s.results()[0]; len(got.Candidates) == 0 || got.Candidates[0].Label != "kind 0" {
+		t.Errorf("got %+v", got)
+	}
+
+	writeFile(t, files, "0.sp", strings.ReplaceAll(variant(0), "Spectrum One", "Spectrum Two"))
+	if got := setup(); got != (pipeline.Setup{Accessory: "Spotlight Microscope", Resolution: 4}) {
+		t.Errorf("from files of two instruments, got %+v", got)
 	}
 }
 

@@ -117,7 +117,7 @@ func parse(name string, data []byte, opts Options) (*decode.File, error) {
 	file.Unbounded = f == nil && !table.IsWorkbook(data)
 	nameRows(name, file.Tables)
 	for _, t := range file.Tables {
-		if t.Axis.Len() == 0 {
+		if t.Setup = file.Setup; t.Axis.Len() == 0 {
 			continue
 		}
 		if err := cmp.Or(t.Axis.Validate(), checkValues(t), opts.apply(t, file.SureOfFractions)); err != nil {

@@ -23,8 +23,9 @@ func join(tables []*spectrum.Table) (*spectrum.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	joined := &spectrum.Table{Axis: axis, Quantity: model.Quantity}
+	joined := &spectrum.Table{Axis: axis, Quantity: model.Quantity, Setup: model.Setup}
 	for _, t := range tables {
+		joined.Setup = shared(joined.Setup, t.Setup)
 		convert, err := t.Quantity.Converter(model.Quantity)
 		if err != nil {
 			return nil, fmt.Errorf("%s does not go with %s: %w", t.Rows[0].Origin, model.Rows[0].Origin, err)
@@ -46,6 +47,21 @@ func join(tables []*spectrum.Table) (*spectrum.Table, error) {
 		}
 	}
 	return joined, nil
+}
+
+// shared returns what two set-ups state alike.
+func shared(a, b spectrum.Setup) spectrum.Setup {
+	return spectrum.Setup{
+		Instrument: ifSame(a.Instrument, b.Instrument), Serial: ifSame(a.Serial, b.Serial),
+		Accessory: ifSame(a.Accessory, b.Accessory), Resolution: ifSame(a.Resolution, b.Resolution),
+	}
+}
+
+func ifSame[T comparable](a, b T) (same T) {
+	if a == b {
+		return a
+	}
+	return same
 }
 
 // commonest returns the first table of the kind that has most rows.

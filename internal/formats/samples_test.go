@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
 	"spectrad/internal/testenv"
 )
@@ -165,11 +164,11 @@ func TestSamplesCutShort(t *testing.T) {
 
 func TestSetupOfSamples(t *testing.T) {
 	for name, want := range map[string]struct {
-		setup decode.Setup
+		setup spectrum.Setup
 		scans int
 	}{
-		"pe-sp/spectra.sp": {decode.Setup{Instrument: "Spectrum One", Serial: "69425", Accessory: "Spotlight Microscope", Resolution: 4}, 32},
-		"opus/file.0":      {decode.Setup{Instrument: "VERTEX 80V", Serial: "1135", Accessory: "TRANS *010A984F", Resolution: 4}, 50},
+		"pe-sp/spectra.sp": {spectrum.Setup{Instrument: "Spectrum One", Serial: "69425", Accessory: "Spotlight Microscope", Resolution: 4}, 32},
+		"opus/file.0":      {spectrum.Setup{Instrument: "VERTEX 80V", Serial: "1135", Accessory: "TRANS *010A984F", Resolution: 4}, 50},
 		"spc/Ft-ir.spc":    {scans: 16},
 		"spa/sample1.spa":  {scans: 32},
 	} {

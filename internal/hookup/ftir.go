@@ -10,7 +10,6 @@ import (
 	"spectrad/drivers/ftir"
 	"spectrad/internal/config"
 	"spectrad/internal/formats"
-	"spectrad/internal/formats/decode"
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 )
@@ -20,7 +19,7 @@ func (h *Hookup) ftir(in config.Instrument) error {
 	if err != nil {
 		return err
 	}
-	options.Ledger, options.Admit = h.ledger, func(setup decode.Setup) error { return h.admitFile(in, setup) }
+	options.Ledger, options.Admit = h.ledger, func(setup spectrum.Setup) error { return h.admitFile(in, setup) }
 	if in.Simulate != nil {
 		return h.simulateFTIR(in, options)
 	}
@@ -50,7 +49,7 @@ func ftirOptions(in config.Instrument) (ftir.Options, error) {
 }
 
 // admitFile checks what each file records of its instrument, since a folder has no identity of its own.
-func (h *Hookup) admitFile(in config.Instrument, setup decode.Setup) error {
+func (h *Hookup) admitFile(in config.Instrument, setup spectrum.Setup) error {
 	if want := in.FTIR.Serial; want != "" && setup.Serial != "" && spectrum.Fold(setup.Serial) != spectrum.Fold(want) {
 		return fmt.Errorf("it is from the instrument with serial number %q, and ftir.serial is %q", setup.Serial, want)
 	}

@@ -29,6 +29,15 @@ type Table struct {
 	Rows     []Row
 	// Columns are all but the channels and the id, in the file's order.
 	Columns []Column
+	// Setup has what all of the table's files state alike.
+	Setup Setup
+}
+
+// Setup is what a file records of the instrument. Any field may be unknown.
+type Setup struct {
+	Instrument, Serial, Accessory string
+	// Resolution is in cm-1.
+	Resolution float64
 }
 
 // Row is one sample of a table.

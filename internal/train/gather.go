@@ -30,7 +30,7 @@ func gather(t *spectrum.Table, opts Options) (*data, *pipeline.Spec, error) {
 	if size := len(t.Rows) * (t.Axis.Len() + len(c.features)); size > maxValues {
 		return nil, nil, fmt.Errorf("the table has %d values, and the limit is %d; average replicates, or use fewer channels", size, maxValues)
 	}
-	spec := &pipeline.Spec{Quantity: t.Quantity, Setup: opts.Setup, Target: c.target.Name, Training: pipeline.Training{
+	spec := &pipeline.Spec{Quantity: t.Quantity, Setup: opts.Setup.FilledFrom(t), Target: c.target.Name, Training: pipeline.Training{
 		Recipe: opts.Recipe.Name, RecipeText: opts.Recipe.Text, Seed: opts.Seed, Group: c.group.Name, Ignored: c.ignored,
 	}}
 	for _, feature := range c.features {

@@ -23,17 +23,10 @@ type File struct {
 	Background bool
 	// Unbounded is set if the file declares no length, so that a part of it may read as a whole.
 	Unbounded bool
-	Setup     Setup
+	Setup     spectrum.Setup
 	// Taken is when the instrument's computer says that it scanned, or zero. Its
 	// time zone is not known, so only the time between two such files means anything.
 	Taken time.Time
-}
-
-// Setup is what a file records of the instrument. Any field may be unknown.
-type Setup struct {
-	Instrument, Serial, Accessory string
-	// Resolution is in cm-1.
-	Resolution float64
 }
 
 // Single returns a file of one spectrum.

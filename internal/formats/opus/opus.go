@@ -78,7 +78,7 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	file.Background = background
 	// Fractions of a second and a time zone follow the time.
 	file.Taken, _ = time.Parse("02/01/2006 15:04:05", fmt.Sprintf("%s %.8s", status.texts["DAT"], status.texts["TIM"]))
-	file.Setup = decode.Setup{
+	file.Setup = spectrum.Setup{
 		Instrument: identity["INS"], Serial: identity["SRN"], Accessory: settings(optics).texts["ACC"], Resolution: scan["RES"],
 	}
 	return file, nil

@@ -196,7 +196,7 @@ func describe(file *decode.File, origin blocks) {
 	file.Taken, _ = time.Parse(time.ANSIC, fmt.Sprintf("%.*s", len(time.ANSIC), origin.within(idStep).text(idDate)))
 	settings := origin.within(idInstrument).within(idSettings)
 	identity := settings.within(idIdentity)
-	file.Setup = decode.Setup{Instrument: identity.text(idModel), Serial: identity.text(idSerial), Accessory: settings.text(idAccessory)}
+	file.Setup = spectrum.Setup{Instrument: identity.text(idModel), Serial: identity.text(idSerial), Accessory: settings.text(idAccessory)}
 	if resolution, ok := settings.member(idResolution, 8); ok {
 		file.Setup.Resolution = resolution.F64(0)
 	}
