@@ -80,7 +80,7 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 	if v.Strangers != nil {
 		add(true, "The share of strangers named comes from the same left-out classes that set the limit, so it is not independent. "+
 			"It counts all that pass that limit, though some would be ambiguous.")
-		add(v.Strangers.Named > 0.5, "Most rows of a left-out class passed for a known one, so do not count on this model to notice a class that it lacks.")
+		add(v.Strangers.Named > 0.5, "Most rows of a left-out class were not refused: do not count on this model to notice a new class.")
 		add(classes < manyClasses, "%d classes are too few to vouch for how other strangers fare.", classes)
 		add(classes < manyClasses && t.opts.Strangers == 0,
 			"The limit on strangeness lets at least 95%% of known samples through; give --strangers to make it stricter.")
