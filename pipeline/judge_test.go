@@ -106,7 +106,6 @@ func TestAMisspeltNameGetsTheNearest(t *testing.T) {
 	}
 }
 
-// Field bugs 7 and 12.
 func TestOtherAxesAndQuantities(t *testing.T) {
 	m := seal(t, testSpec())
 	falling := spectrum.Even(spectrum.Nanometre, 1400, -100, 6)

@@ -45,7 +45,6 @@ func wantClose(t testing.TB, got, want []float64, margin float64) {
 	}
 }
 
-// Field bugs 1 and 2.
 func TestDerivativeIsPerAxisUnitInEitherDirection(t *testing.T) {
 	rising := spectrum.Even(spectrum.Wavenumber, 1, 9.0/49, 50).X
 	falling := slices.Clone(rising)
@@ -83,7 +82,6 @@ func TestAMovingAverageShrinksAtTheEnds(t *testing.T) {
 	wantClose(t, got, []float64{3, 3, 2, 3, 3, 3, 0}, 1e-12)
 }
 
-// Field bugs 3 and 4.
 func TestFilterRefusesABadWindow(t *testing.T) {
 	x := spectrum.Even("", 400, 30, 19).X
 	for window, want := range map[int]string{
@@ -97,7 +95,6 @@ func TestFilterRefusesABadWindow(t *testing.T) {
 	}
 }
 
-// Field bug 5.
 func TestAFlatSpectrumCannotBeNormalised(t *testing.T) {
 	for _, level := range []float64{0.5, 0.1, 0} {
 		for _, step := range []Step{new(SNV), new(MinMax), &MSC{Reference: spectrum.Even("", 1, 1, 37).X}} {

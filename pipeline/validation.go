@@ -1,6 +1,10 @@
 package pipeline
 
-import "spectrad/internal/record"
+import (
+	"math"
+
+	"spectrad/internal/record"
+)
 
 // Validation is how a recipe did on specimens that were held out of every fitted step.
 type Validation struct {
@@ -25,6 +29,13 @@ type Figures struct {
 	// One of these is set.
 	Classes *ClassFigures `json:"classes,omitempty"`
 	Value   *ValueFigures `json:"value,omitempty"`
+}
+
+// Likely is Wilson's 95% interval for a share. It counts each specimen once, since its spectra err together.
+func Likely(share float64, specimens int) Range {
+	k := 1.96 * 1.96 / float64(max(specimens, 1))
+	middle, reach := share+k/2, math.Sqrt(k*share*(1-share)+k*k/4)
+	return Range{Low: (middle - reach) / (1 + k), High: (middle + reach) / (1 + k)}
 }
 
 // ClassFigures are the figures of a model of classes.

@@ -55,15 +55,6 @@ func TestFiguresAreNeverRoundedToCertainty(t *testing.T) {
 	}
 }
 
-func TestAnErrorRatesUpperEndPassesTheScoreTestExactly(t *testing.T) {
-	for _, share := range []float64{0, 0.02, 0.5} {
-		high := atMost(share, 26)
-		if z := (high - share) / math.Sqrt(high*(1-high)/26); math.Abs(z-1.96) > 1e-9 {
-			t.Errorf("%g is %g standard errors above %g", high, z, share)
-		}
-	}
-}
-
 func TestEveryChartHasTicksWithinItsFrame(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		size := math.Pow10(rapid.IntRange(-6, 6).Draw(t, "size"))

@@ -60,19 +60,14 @@ func RatesOf(model *pipeline.Model) *api.ErrorRates {
 	}
 	rates := &api.ErrorRates{
 		Classes: len(model.Classes), Specimens: model.Training.Specimens, Rows: v.Rows, Caveats: v.Caveats,
-		NamedRight: v.Classes.NamedRight, NamedWrong: v.Classes.NamedWrong, MostWrong: atMost(v.Classes.NamedWrong, model.Training.Specimens),
+		NamedRight: v.Classes.NamedRight, NamedWrong: v.Classes.NamedWrong,
+		MostWrong:     pipeline.Likely(v.Classes.NamedWrong, model.Training.Specimens).High,
 		FalseMismatch: v.Classes.FalseMismatch, FalseMatch: v.Classes.FalseMatch,
 	}
 	if v.Strangers != nil {
 		rates.StrangersNamed = &v.Strangers.Named
 	}
 	return rates
-}
-
-// atMost is the upper end of Wilson's 95% interval. It counts each specimen once, since its spectra err together.
-func atMost(share float64, specimens int) float64 {
-	k := 1.96 * 1.96 / float64(max(specimens, 1))
-	return (share + k/2 + math.Sqrt(k*share*(1-share)+k*k/4)) / (1 + k)
 }
 
 // PlotOf shows a sample as the model sees it, over the bands of what it was

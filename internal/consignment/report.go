@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/pipeline"
 	"spectrad/store"
 )
 
@@ -59,7 +60,7 @@ func writeReport(w io.Writer, s *store.Store, id, language string) error {
 		"when":    func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 -07:00") },
 		"age":     func(seconds int64) time.Duration { return time.Duration(seconds) * time.Second },
 		"rate":    rate,
-		"atMost":  atMost,
+		"likely":  pipeline.Likely,
 		"chance":  chance,
 		"ordinal": func(i int) int { return i + 1 },
 	}).Parse(reportSource)

@@ -1,8 +1,10 @@
 package spectrum
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // The limits of a cube. They are checked before anything is allocated.
@@ -48,6 +50,25 @@ type Run struct{ Y, From, To int32 }
 
 // Len is the number of pixels in the run.
 func (r Run) Len() int { return int(r.To - r.From) }
+
+// Compare puts runs in reading order.
+func (r Run) Compare(other Run) int {
+	return cmp.Or(cmp.Compare(r.Y, other.Y), cmp.Compare(r.From, other.From))
+}
+
+// JoinRuns sorts runs and joins those that meet. It reuses their storage.
+func JoinRuns(runs []Run) []Run {
+	slices.SortFunc(runs, Run.Compare)
+	joined := runs[:0]
+	for _, r := range runs {
+		if last := len(joined) - 1; last >= 0 && joined[last].Y == r.Y && joined[last].To >= r.From {
+			joined[last].To = max(joined[last].To, r.To)
+		} else {
+			joined = append(joined, r)
+		}
+	}
+	return joined
+}
 
 // CheckCubeSize refuses dimensions that are empty or past the limits.
 func CheckCubeSize(rows, cols, bands, bytesPerSample int) error {

@@ -66,7 +66,7 @@ func (m *measurer) measureBatch(kernels []Kernel, pieces []piece) {
 		}
 		starts, kernels[i].Means = append(starts, area), make([]float64, len(m.Bands))
 	}
-	slices.SortFunc(runs, func(a, b placed) int { return readingOrder(a.run, b.run) })
+	slices.SortFunc(runs, func(a, b placed) int { return a.Compare(b.run) })
 	buffer, _ := buffers.Get().(*[]float32)
 	defer buffers.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], 4*area)[:4*area]

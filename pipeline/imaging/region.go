@@ -15,21 +15,8 @@ type run = spectrum.Run
 // All work on regions takes time in proportion to their outlines, not their areas.
 type region []run
 
-func readingOrder(a, b run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.From, b.From)) }
-
-// newRegion sorts runs and joins those that meet. It reuses their storage.
-func newRegion(runs []run) region {
-	slices.SortFunc(runs, readingOrder)
-	joined := runs[:0]
-	for _, r := range runs {
-		if last := len(joined) - 1; last >= 0 && joined[last].Y == r.Y && joined[last].To >= r.From {
-			joined[last].To = max(joined[last].To, r.To)
-		} else {
-			joined = append(joined, r)
-		}
-	}
-	return joined
-}
+// newRegion reuses the runs' storage.
+func newRegion(runs []run) region { return spectrum.JoinRuns(runs) }
 
 func (g region) area() int {
 	n := 0
@@ -156,7 +143,7 @@ func contacts(regions []region) []contact {
 			all = append(all, owned{r, owner})
 		}
 	}
-	slices.SortFunc(all, func(a, b owned) int { return readingOrder(a.run, b.run) })
+	slices.SortFunc(all, func(a, b owned) int { return a.Compare(b.run) })
 	lengths := map[[2]int]int{}
 	meet := func(i, j, length int) {
 		if a, b := all[i].owner, all[j].owner; a != b {

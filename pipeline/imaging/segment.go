@@ -35,7 +35,7 @@ type segmentation struct {
 }
 
 func (s segmentation) ordered() segmentation {
-	slices.SortFunc(s.kernels, func(a, b piece) int { return readingOrder(a.region[0], b.region[0]) })
+	slices.SortFunc(s.kernels, func(a, b piece) int { return a.region[0].Compare(b.region[0]) })
 	return s
 }
 

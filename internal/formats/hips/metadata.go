@@ -2,7 +2,6 @@ package hips
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/base64"
 	"encoding/xml"
 	"fmt"
@@ -117,14 +116,5 @@ func (h *header) runs(raw []byte, field plane.Type, fields int) ([]spectrum.Run,
 		}
 		runs = append(runs, spectrum.Run{Y: int32(y), From: int32(x), To: int32(x + length)})
 	}
-	slices.SortFunc(runs, func(a, b spectrum.Run) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.From, b.From)) })
-	joined := runs[:0]
-	for _, r := range runs {
-		if last := len(joined) - 1; last >= 0 && joined[last].Y == r.Y && joined[last].To >= r.From {
-			joined[last].To = max(joined[last].To, r.To)
-		} else {
-			joined = append(joined, r)
-		}
-	}
-	return joined, nil
+	return spectrum.JoinRuns(runs), nil
 }

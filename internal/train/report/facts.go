@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -48,15 +47,13 @@ func count(n int, noun string) string {
 	return humanize.Comma(int64(n)) + " " + english.PluralWord(n, noun, "")
 }
 
-// likely is Wilson's 95% interval for a share. It counts each specimen once, since its replicates err together.
+// likely words the interval of a share.
 func likely(share float64, specimens int) string {
-	const z2 = 1.96 * 1.96
-	n := float64(max(specimens, 1))
-	middle, reach := (share+z2/(2*n))/(1+z2/n), math.Sqrt(z2*(share*(1-share)/n+z2/(4*n*n)))/(1+z2/n)
+	r := pipeline.Likely(share, specimens)
 	if share == 0 {
-		return fmt.Sprintf(" (could be up to %s)", percent(middle+reach))
+		return fmt.Sprintf(" (could be up to %s)", percent(r.High))
 	}
-	if low, high := percent(middle-reach), percent(middle+reach+1e-12); low != high {
+	if low, high := percent(r.Low), percent(r.High+1e-12); low != high {
 		return fmt.Sprintf(" (could be %s to %s)", low, high)
 	}
 	return ""
