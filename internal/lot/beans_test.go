@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -23,13 +22,14 @@ import (
 
 var (
 	splits    = flag.Int("splits", 1, "how often the beans are divided anew into a half to train on and a half to draw lots from")
-	recipe    = flag.String("recipe", "", "the recipe for the beans, instead of a linear discriminant")
+	recipe    = flag.String("recipe", "", "the recipe for the beans, instead of a quick linear discriminant")
 	strangers = flag.Float64("strangers", 0, "the share of strangers that the beans' models may name")
 )
 
 const (
-	beansInLot = 1000
-	lotsEach   = 2
+	// In a long lot chance is next to nothing, and the interval's allowances alone must hold.
+	shortLot, longLot = 1000, 20_000
+	lotsEach          = 2
 )
 
 // beans is one division of the table, with a model's answers to the half that it never saw.
@@ -61,12 +61,14 @@ func sharedRows(t *testing.T, name string) (header string, rows []string) {
 	return lines[0], lines[1:]
 }
 
-func trainOnBeans(t *testing.T, seed uint64, without string) beans {
+func trainOnBeans(t *testing.T, seed uint64, without ...string) beans {
 	t.Helper()
 	header, rows := sharedRows(t, "data/kernels/tables/dry_bean.csv")
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	unseen := tableOf(t, header, rows[len(rows)/2:])
-	seen := slices.DeleteFunc(rows[:len(rows)/2], func(row string) bool { return strings.Contains(row, ","+without+",") })
+	seen := slices.DeleteFunc(rows[:len(rows)/2], func(row string) bool {
+		return slices.ContainsFunc(without, func(variety string) bool { return strings.Contains(row, ","+variety+",") })
+	})
 
 	quick := filepath.Join(t.TempDir(), "lda.toml")
 	err := os.WriteFile(quick, []byte("[[step]]\nuse = 'autoscale'\n[[step]]\nuse = 'lda'\n"), 0o600)
@@ -82,32 +84,37 @@ func trainOnBeans(t *testing.T, seed uint64, without string) beans {
 		t.Fatal(err)
 	}
 	truth, _ := unseen.Column("class")
+	columns := make([]spectrum.Column, len(b.model.Features))
+	for j, name := range b.model.Features {
+		columns[j], _ = unseen.Column(name)
+	}
 	for i, variety := range truth.Text {
 		features := map[string]float64{}
-		for _, name := range b.model.Features {
-			column, _ := unseen.Column(name)
-			if features[name], err = strconv.ParseFloat(column.Text[i], 64); err != nil {
-				t.Fatal(err)
-			}
+		for j, name := range b.model.Features {
+			features[name] = columns[j].Numbers[i]
 		}
 		b.answers[variety] = append(b.answers[variety], b.model.Judge(record.Measurement{Features: features}))
 	}
 	return b
 }
 
-// lot draws kernels, none twice, from goods of some purity.
-func (b beans) lot(t *testing.T, random *rand.Rand, declared, foreign string, purity, limit float64) record.Lot {
-	t.Helper()
-	tally := &tally{LotTerms: record.LotTerms{Declared: declared, Limit: limit}}
+// lot draws kernels from goods of some purity: none twice, unless the lot is a long one.
+func (b beans) lot(random *rand.Rand, declared, foreign string, kind trial) record.Lot {
 	order := map[string][]int{declared: random.Perm(len(b.answers[declared])), foreign: random.Perm(len(b.answers[foreign]))}
-	for n := 0; n < beansInLot && len(order[declared]) > 0 && len(order[foreign]) > 0; n++ {
+	var kernels []record.Kernel
+	for len(kernels) < kind.beans && len(order[declared]) > 0 && len(order[foreign]) > 0 {
 		variety := declared
-		if random.Float64() >= purity {
+		if random.Float64() >= kind.purity {
 			variety = foreign
 		}
-		tally.add(Frame{Model: b.model, Answer: b.answers[variety][order[variety][0]]})
-		order[variety] = order[variety][1:]
+		next := order[variety][0]
+		if order[variety] = order[variety][1:]; kind.beans == longLot {
+			order[variety] = append(order[variety], next)
+		}
+		kernels = append(kernels, record.Kernel{Status: b.answers[variety][next].Status, Label: b.answers[variety][next].Label})
 	}
+	tally := &tally{LotTerms: record.LotTerms{Declared: declared, Limit: kind.limit}}
+	tally.addKernels(b.model, kernels)
 	return tally.summary(record.Origin{}, time.Time{})
 }
 
@@ -130,34 +137,37 @@ func (o *outcomes) add(lot record.Lot, foreign string, purity float64) {
 type trial struct {
 	untrained     bool
 	purity, limit float64
+	beans         int
 }
 
-// With -v this prints the table of docs/lots.md.
+// With -v and -recipe auto this prints the table of docs/lots.md.
 func TestLotsOfBeans(t *testing.T) {
 	trials := []trial{
-		{false, 1, 0.7},
-		{false, 1, 0.8},
-		{false, 1, 0.98},
-		{false, 0.98, 0.98},
-		{false, 0.9, 0.9},
-		{false, 0.8, 0.8},
-		{false, 0.9, 0.98},
-		{true, 0.98, 0.98},
-		{true, 0.9, 0.9},
-		{true, 0.8, 0.8},
-		{true, 0.8, 0.9},
-		{true, 0.7, 0.98},
+		{false, 1, 0.7, shortLot},
+		{false, 1, 0.8, shortLot},
+		{false, 1, 0.98, shortLot},
+		{false, 0.98, 0.98, shortLot},
+		{false, 0.9, 0.9, shortLot},
+		{false, 0.8, 0.8, shortLot},
+		{false, 0.9, 0.98, shortLot},
+		{true, 0.98, 0.98, shortLot},
+		{true, 0.9, 0.9, shortLot},
+		{true, 0.8, 0.8, shortLot},
+		{true, 0.8, 0.9, shortLot},
+		{true, 0.7, 0.98, shortLot},
+		{false, 0.8, 0.8, longLot},
+		{true, 0.8, 0.8, longLot},
 	}
 	counted := make([]outcomes, len(trials))
 	for seed := range uint64(*splits) {
-		whole, random := trainOnBeans(t, seed, "none"), rand.New(rand.NewPCG(seed, 1))
+		whole, random := trainOnBeans(t, seed), rand.New(rand.NewPCG(seed, 1))
 		varieties := slices.Sorted(maps.Keys(whole.answers))
 		for _, foreign := range varieties {
 			models := map[bool]beans{false: whole, true: trainOnBeans(t, seed, foreign)}
 			for _, declared := range slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign }) {
 				for i := range lotsEach * len(trials) {
 					kind := trials[i/lotsEach]
-					counted[i/lotsEach].add(models[kind.untrained].lot(t, random, declared, foreign, kind.purity, kind.limit), foreign, kind.purity)
+					counted[i/lotsEach].add(models[kind.untrained].lot(random, declared, foreign, kind), foreign, kind.purity)
 				}
 			}
 		}
@@ -177,5 +187,27 @@ func TestLotsOfBeans(t *testing.T) {
 	}
 	if pure, impure := counted[0], counted[6]; pure.passed < 0.3*pure.lots || impure.failed < 0.75*impure.lots {
 		t.Error("too many plain cases are undecided")
+	}
+}
+
+// A model of two varieties cannot measure how it fares with a third.
+func TestLotsOfBeansWithAModelOfTwo(t *testing.T) {
+	varieties := []string{"BARBUNYA", "BOMBAY", "CALI", "DERMASON", "HOROZ", "SEKER", "SIRA"}
+	random := rand.New(rand.NewPCG(1, 1))
+	var mixed, pure outcomes
+	for i, first := range varieties {
+		pair := []string{first, varieties[(i+2)%len(varieties)]}
+		others := slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return slices.Contains(pair, v) })
+		b := trainOnBeans(t, 0, others...)
+		for _, declared := range pair {
+			for _, foreign := range others {
+				mixed.add(b.lot(random, declared, foreign, trial{true, 0.8, 0.8, longLot}), foreign, 0.8)
+			}
+			pure.add(b.lot(random, declared, others[0], trial{true, 1, 0.8, longLot}), others[0], 1)
+		}
+	}
+	t.Logf("at a limit of 80%%, %g of %g lots at the limit pass, and %g of %g pure ones", mixed.passed, mixed.lots, pure.passed, pure.lots)
+	if mixed.passed > 0.05*mixed.lots || mixed.failed > 0 || pure.passed < pure.lots/2 {
+		t.Fail()
 	}
 }

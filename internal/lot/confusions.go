@@ -12,7 +12,8 @@ import (
 
 const (
 	// assumedStrangers stands in for the share of strangers named, where a model has too few classes to leave one out.
-	assumedStrangers = 0.5
+	// It is high because such a model has no limit that was set against strangers.
+	assumedStrangers = 0.8
 	// strangerTrust is how much of a model's measured refusal of strangers is
 	// counted on. It was measured on a few varieties, and the next may be more alike.
 	strangerTrust = 0.8

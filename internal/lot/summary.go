@@ -135,7 +135,7 @@ func (t *tally) notes() (notes []string) {
 	}
 	if assumed {
 		notes = append(notes, "the model has too few classes to show how an untrained variety fares, "+
-			"so the interval takes it that about half of one would be unknown")
+			"and one that resembles a trained variety may go unseen: train on every likely admixture")
 	}
 	return notes
 }

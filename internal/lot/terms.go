@@ -75,7 +75,9 @@ func checkPurity(terms record.LotTerms, model *pipeline.Model) error {
 
 func unresolved(c *confusions, class int, limit float64) string {
 	advice := "Train it on more kernels of that variety"
-	if c.strangerOdds() > 2 {
+	if c.Strangers == nil {
+		advice += ", or on more varieties"
+	} else if c.strangerOdds() > 2 {
 		advice += ", or with a lower --strangers"
 	}
 	return fmt.Sprintf("the model cannot resolve a limit of %s: however many kernels are measured, it can show a pure lot of %s "+
