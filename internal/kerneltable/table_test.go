@@ -91,6 +91,12 @@ func TestOurTable(t *testing.T) {
 	}
 }
 
+func TestAFaultCountsWhateverTheFeaturesAreCalled(t *testing.T) {
+	if table := parse(t, "id,Touching,Fault,Area Px\n1,false,cut by the border,4\n2,false,,11\n"); DropFaulty(table) != 1 {
+		t.Error("a cut kernel is kept")
+	}
+}
+
 func TestOtherTablesAreLeftAlone(t *testing.T) {
 	table := parse(t, "id,class,fault,roundness,solidity\n1,a,knot,0.5,0.9\n2,b,,0.6,0.8\n")
 	if Features(table) != nil || DropFaulty(table) != 0 {

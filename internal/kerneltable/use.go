@@ -43,7 +43,9 @@ func Features(t *spectrum.Table, taken ...string) []string {
 // Faults returns, for each row, why its kernel must not be judged or learnt from, or "".
 func Faults(t *spectrum.Table) []string {
 	faults := make([]string, len(t.Rows))
-	if c, ok := t.Column(faultColumn); ok && isOurs(t) {
+	// The features may have been renamed.
+	_, touching := t.Column("touching")
+	if c, ok := t.Column(faultColumn); ok && (touching || isOurs(t)) {
 		copy(faults, c.Text)
 	}
 	return faults
