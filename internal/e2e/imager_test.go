@@ -94,7 +94,10 @@ func TestAnOperatorAtACamera(t *testing.T) {
 		d.act("fault clear")
 	}
 	wantTray(t, s.scan().Result, false)
-	wantTray(t, s.scan().Result, true)
+	wantTray(t, s.scan("--declared", "red").Result, true)
+	if rows := s.exported("kernels"); len(rows) != 1+12 || rows[1][slices.Index(rows[0], "declared")] != "red" {
+		t.Errorf("a tray that was declared on its second scan is exported as %q", rows)
+	}
 	s.wantTrayPicture()
 	station.stop()
 

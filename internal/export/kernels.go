@@ -1,24 +1,47 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"spectrad/internal/formats/table"
 	"spectrad/internal/kerneltable"
+	"spectrad/internal/record"
 	"spectrad/internal/replay"
+	"spectrad/pipeline/imaging"
 )
 
-// writeKernels writes the kernels of each selected tray, in a table that `train`
-// reads. It returns the seqs that it holds. A tray whose scene was unchanged is
-// held by the one before it: twice, its kernels would fall on both sides of a split.
+// scene is a tray, however often it was pictured.
+type scene struct {
+	name, declared string
+	tray           *imaging.Tray
+	entries        []record.Kernel
+}
+
+// addTo does nothing for a nil scene.
+func (s *scene) addTo(rows *kerneltable.Builder) error {
+	if s == nil {
+		return nil
+	}
+	return rows.Add(kerneltable.Recorded(s.name, s.declared), s.tray, s.entries)
+}
+
+// writeKernels writes the kernels of each selected tray, in a table that `train` reads. It returns the
+// seqs that it holds. A tray whose scene was unchanged is held by the one before it, under the latest
+// declaration: twice, its kernels would fall on both sides of a split.
 func writeKernels(ctx context.Context, w io.Writer, format table.Format, from replay.Recording, only replay.Selection) ([]uint64, error) {
-	var held []uint64
-	var spectra bool
-	var rows kerneltable.Builder
+	var (
+		held    []uint64
+		spectra bool
+		rows    kerneltable.Builder
+	)
+	latest := map[string]*scene{} // by instrument
 	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
 		if err != nil {
 			return nil, err
@@ -28,20 +51,27 @@ func writeKernels(ctx context.Context, w io.Writer, format table.Format, from re
 			spectra = spectra || (replayed.Measured != nil && replayed.Measured.Y != nil)
 			continue
 		}
-		if !r.Unchanged || held == nil {
-			_, tray := replayed.Model.JudgeImage(replayed.Measured.Measurement)
-			image := kerneltable.Recorded(strings.TrimSpace(fmt.Sprint(r.Seq, " ", r.Sample)), r.Declared)
-			if err := rows.Add(image, tray.Tray, tray.Entries); err != nil {
+		s := latest[r.Instrument]
+		if !r.Unchanged || s == nil {
+			if err := s.addTo(&rows); err != nil {
 				return nil, err
 			}
+			_, tray := replayed.Model.JudgeImage(replayed.Measured.Measurement)
+			s = &scene{name: strings.TrimSpace(fmt.Sprint(r.Seq, " ", r.Sample)), tray: tray.Tray, entries: tray.Entries}
+			latest[r.Instrument] = s
 		}
-		held = append(held, r.Seq)
+		s.declared, held = cmp.Or(r.Declared, s.declared), append(held, r.Seq)
 	}
 	if held == nil && spectra {
 		return nil, errors.New("a spectrometer's samples have no kernels: use `export spectra`")
 	}
 	if held == nil {
 		return nil, nil
+	}
+	for _, instrument := range slices.Sorted(maps.Keys(latest)) {
+		if err := latest[instrument].addTo(&rows); err != nil {
+			return nil, err
+		}
 	}
 	return held, table.WriteSamples(w, format, &rows.Table)
 }
