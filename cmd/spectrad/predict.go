@@ -20,7 +20,7 @@ type predictCommand struct {
 	Files    []string  `arg:"" name:"file" help:"Tables, instrument files or images."`
 	Declared string    `placeholder:"LABEL" help:"What the samples are said to be; adds a verdict."`
 	Terms    termFlags `embed:""`
-	JSON     bool      `help:"Print one JSON object a line."`
+	jsonFlag `embed:""`
 }
 
 func (c *predictCommand) Run(ctx context.Context, std streams) error {

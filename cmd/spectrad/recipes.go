@@ -9,8 +9,8 @@ import (
 )
 
 type recipesCommand struct {
-	Name string `arg:"" optional:"" help:"A built-in recipe to print, or a file to check."`
-	JSON bool   `help:"Print one JSON object a line."`
+	Name     string `arg:"" optional:"" help:"A built-in recipe to print, or a file to check."`
+	jsonFlag `embed:""`
 }
 
 func (c *recipesCommand) Run(std streams) error {
