@@ -21,10 +21,13 @@ type JudgedTray struct {
 // Picture draws the tray with each kernel's outline, number and name.
 func (t *JudgedTray) Picture() (image.Image, error) { return t.Overlay(t.cube, t.settings, t.Entries) }
 
-// JudgeImage is Judge for a measurement that has an Image. The answer is ok if
-// the picture could be searched for kernels, and has no label of its own. The
-// tray is nil for a bad scan.
-func (m *Model) JudgeImage(sample record.Measurement) (record.Answer, *JudgedTray) {
+// JudgeWithTray is Judge that also returns all that was found in a measurement's Image,
+// or nil for a spectrum or a bad scan. An image's answer is ok if it could be
+// searched for kernels, and has no label of its own.
+func (m *Model) JudgeWithTray(sample record.Measurement) (record.Answer, *JudgedTray) {
+	if sample.Image == nil {
+		return m.Judge(sample), nil
+	}
 	a, _ := m.answerTo(sample)
 	if sample.Fault != "" {
 		a.Status, a.Reason = record.BadScan, sample.Fault

@@ -31,7 +31,7 @@ func (m *Model) Judge(sample record.Measurement) (a record.Answer) {
 // undeclared spectrum that is ok, it allocates nothing.
 func (m *Model) JudgeInto(a *record.Answer, sample record.Measurement) {
 	if sample.Image != nil {
-		*a, _ = m.JudgeImage(sample)
+		*a, _ = m.JudgeWithTray(sample)
 		return
 	}
 	var b *buffers

@@ -56,8 +56,7 @@ func writeKernels(ctx context.Context, w io.Writer, format table.Format, from re
 			if err := s.addTo(&rows); err != nil {
 				return nil, err
 			}
-			_, tray := replayed.Model.JudgeImage(replayed.Measured.Measurement)
-			s = &scene{name: strings.TrimSpace(fmt.Sprint(r.Seq, " ", r.Sample)), tray: tray.Tray, entries: tray.Entries}
+			s = &scene{name: strings.TrimSpace(fmt.Sprint(r.Seq, " ", r.Sample)), tray: replayed.Tray.Tray, entries: replayed.Tray.Entries}
 			latest[r.Instrument] = s
 		}
 		s.declared, held = cmp.Or(r.Declared, s.declared), append(held, r.Seq)

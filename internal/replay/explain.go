@@ -121,19 +121,19 @@ func (s Stored) Result(seq uint64) (result record.Result, err error) {
 // Explain shows the work behind a result that was reproduced.
 func (r *Replayed) Explain() Explanation {
 	measured := r.Measured
-	work := r.Model.Explain(measured.Measurement)
 	x := Explanation{
-		Recorded: r.Recorded, Result: r.Result, Checks: work.Checks,
+		Recorded: r.Recorded, Result: r.Result,
 		Unit: measured.Axis.Unit, Quantity: measured.Quantity, X: measured.Axis.X, Y: measured.Y,
 	}
 	for _, difference := range r.Differences() {
 		x.Differences = append(x.Differences, difference.String())
 	}
 	if measured.Image != nil {
-		x.Checks = nil
 		r.explainTray(&x)
 		return x
 	}
+	work := r.Model.Explain(measured.Measurement)
+	x.Checks = work.Checks
 	for _, raw := range measured.Raw {
 		x.Raw = append(x.Raw, Raw{
 			ExposureMS: float64(raw.White.Exposure.Time) / float64(time.Millisecond), Frames: raw.Frames, Stale: raw.Stale, Spikes: raw.Spikes,

@@ -19,9 +19,9 @@ type Kernel struct {
 	Checks []pipeline.Check `json:"checks,omitempty"`
 }
 
-// explainTray finds the kernels again, and shows the limits that decided each.
+// explainTray shows each kernel with the limits that decided it.
 func (r *Replayed) explainTray(x *Explanation) {
-	_, tray := r.Model.JudgeImage(r.Measured.Measurement)
+	tray := r.Tray
 	if tray == nil {
 		return
 	}

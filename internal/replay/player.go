@@ -28,6 +28,8 @@ type Replayed struct {
 	Result   record.Result
 	// Model is the one that gave Result.
 	Model *pipeline.Model
+	// Tray is all that it found in an imager's good scan.
+	Tray *pipeline.JudgedTray
 }
 
 var (
@@ -124,7 +126,8 @@ func (p *player) judge(r *Replayed, at time.Time) (err error) {
 	}
 	r.Model = cmp.Or(p.Model, p.model)
 	origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
-	r.Result = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, r.Model.Judge(r.Measured.Measurement))
+	answer, tray := r.Model.JudgeWithTray(r.Measured.Measurement)
+	r.Result, r.Tray = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, answer), tray
 	r.Result.Lot = r.Recorded.Lot // the store decides that, not the events
 	return nil
 }

@@ -50,7 +50,7 @@ func (u *unit) settleSample(ctx context.Context, outcome acquire.Outcome, change
 	measured := outcome.Measured
 	model, trial := u.lineup.InUse()
 	u.recorder.judgedBy(model)
-	answer, tray := judge(model, measured)
+	answer, tray := model.JudgeWithTray(measured.Measurement)
 	change.Result = func(seq uint64) ([]byte, error) {
 		return json.Marshal(record.NewResult(u.origin, seq, outcome.Time, measured.Acquisition, answer))
 	}

@@ -6,7 +6,6 @@ import (
 	"sync"
 
 	"spectrad/acquire"
-	"spectrad/internal/record"
 	"spectrad/pipeline"
 )
 
@@ -16,14 +15,6 @@ const keptSamples = 32 << 20
 
 // trayPicture gives a tray as a PNG.
 type trayPicture func() ([]byte, error)
-
-// judge answers a measurement. For an imager's good scan it also returns all that was found in it.
-func judge(model *pipeline.Model, measured *acquire.Measured) (record.Answer, *pipeline.JudgedTray) {
-	if measured.Image == nil {
-		return model.Judge(measured.Measurement), nil
-	}
-	return model.JudgeImage(measured.Measurement)
-}
 
 // pictureOf is nil where there is no tray.
 func pictureOf(tray *pipeline.JudgedTray, measured *acquire.Measured) trayPicture {
