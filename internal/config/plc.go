@@ -17,7 +17,11 @@ type PLC struct {
 	MaxClients int      `toml:"max_clients" default:"4" range:"1,64" doc:"Connections beyond this many are closed."`
 	Presents   []string `toml:"presents" default:"['white']" doc:"What the PLC can put before the instrument: any of white, dark and control. An operator is asked for the rest."`
 	Timeout    Duration `toml:"timeout" default:"'30s'" range:"200ms,1h" doc:"How long the PLC may take to put something in place, and how long a connection may be silent."`
+	WordOrder  string   `toml:"word_order" default:"'high_first'" oneof:"high_first low_first" doc:"Which half of a 32-bit value is in the first of its two registers."`
 }
+
+// LowWordFirst is the word_order that is not the default.
+const LowWordFirst = "low_first"
 
 // Peer is an IP address or a network.
 type Peer struct{ netip.Prefix }

@@ -1,15 +1,10 @@
 package plc
 
 import (
-	"fmt"
-	"io"
-	"log"
 	"math"
 	"net/netip"
 	"slices"
 	"time"
-
-	"github.com/simonvetter/modbus"
 
 	"spectrad/internal/config"
 )
@@ -26,35 +21,19 @@ const (
 	turnedAwayLogEvery = time.Minute
 )
 
-// Listen starts the server. stop hangs up, and waits for a trigger that is being measured.
-func Listen(c config.PLC, instrument Instrument) (port *Port, stop func() error, err error) {
-	port = newPort(c, instrument)
-	server, err := modbus.NewServer(&modbus.ServerConfiguration{
-		URL:        "tcp://" + c.Listen,
-		MaxClients: uint(c.MaxClients),
-		Timeout:    c.Timeout.Duration,
-		Logger:     log.New(io.Discard, "", 0),
-	}, handler{port})
-	if err != nil {
-		return nil, nil, fmt.Errorf("plc.listen: %w", err)
-	}
-	if err := server.Start(); err != nil {
-		return nil, nil, fmt.Errorf("plc.listen: %w", err)
-	}
-	stop = func() error {
-		err := server.Stop()
-		port.Working() // a request that is still being handled starts nothing
-		port.measuring.Wait()
-		return err
-	}
-	return port, stop, nil
-}
-
 func bit(set bool) uint16 {
 	if set {
 		return 1
 	}
 	return 0
+}
+
+// words splits a 32-bit value over two registers. Modbus does not say in which order, and PLCs differ.
+func (p *Port) words(value uint32) [2]uint16 {
+	if p.config.WordOrder == config.LowWordFirst {
+		return [2]uint16{uint16(value), uint16(value >> 16)}
+	}
+	return [2]uint16{uint16(value >> 16), uint16(value)}
 }
 
 // inputs are all of one moment, so that a verdict is never read beside another trigger's number.
@@ -64,7 +43,8 @@ func (p *Port) inputs() []uint16 {
 	if a.value != nil {
 		value = float32(*a.value)
 	}
-	bits := math.Float32bits(value)
+	valueWords := p.words(math.Float32bits(value))
+	seqWords := p.words(uint32(a.seq))
 	return []uint16{
 		0:  mapVersion,
 		1:  uint16(p.heartbeat()),
@@ -80,10 +60,10 @@ func (p *Port) inputs() []uint16 {
 		11: a.status,
 		12: a.verdict,
 		13: a.class,
-		14: uint16(bits >> 16),
-		15: uint16(bits),
-		16: uint16(a.seq >> 16),
-		17: uint16(a.seq),
+		14: valueWords[0],
+		15: valueWords[1],
+		16: seqWords[0],
+		17: seqWords[1],
 		18: a.kernels,
 		19: a.declared,
 		20: a.foreign,
@@ -91,84 +71,61 @@ func (p *Port) inputs() []uint16 {
 	}
 }
 
-// handler keeps the library's methods out of Port's.
-type handler struct{ *Port }
-
-// serve answers a permitted peer. Any other is hung up on.
-func (h handler) serve(client string, answer func(from netip.AddrPort) ([]uint16, error)) ([]uint16, error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	from, _ := netip.ParseAddrPort(client)
-	permits := func(peer config.Peer) bool { return peer.Contains(from.Addr().Unmap().WithZone("")) }
-	if len(h.config.Peers) > 0 && !slices.ContainsFunc(h.config.Peers, permits) {
-		if time.Since(h.turnedAwayAt) > turnedAwayLogEvery {
-			h.turnedAwayAt = time.Now()
-			h.instrument.Log.Warn("a Modbus client was turned away, as it is not among plc.peers", "client", client)
-		}
-		return nil, modbus.ErrProtocolError
-	}
-	return answer(from)
-}
-
-func registerRange(registers []uint16, from, count uint16) ([]uint16, error) {
-	if int(from)+int(count) > len(registers) {
-		return nil, modbus.ErrIllegalDataAddress
-	}
-	return registers[from:][:count], nil
-}
-
-func (h handler) HandleInputRegisters(r *modbus.InputRegistersRequest) ([]uint16, error) {
-	return h.serve(r.ClientAddr, func(from netip.AddrPort) ([]uint16, error) {
-		h.presence.read(from, true)
-		return registerRange(h.inputs(), r.Addr, r.Quantity)
-	})
-}
-
-func (h handler) HandleHoldingRegisters(r *modbus.HoldingRegistersRequest) ([]uint16, error) {
-	return h.serve(r.ClientAddr, func(from netip.AddrPort) ([]uint16, error) {
-		if r.IsWrite {
-			return h.writeOutputs(from, r)
-		}
-		h.presence.read(from, r.Addr >= mirror)
-		if r.Addr >= mirror {
-			return registerRange(h.inputs(), r.Addr-mirror, r.Quantity)
-		}
-		return registerRange(h.outputs(), r.Addr, r.Quantity)
-	})
-}
-
 // outputs are the PLC's own registers.
 func (p *Port) outputs() []uint16 {
 	return []uint16{triggerRegister: p.trigger, inPlaceRegister: p.inPlace}
 }
 
-func (p *Port) writeOutputs(from netip.AddrPort, r *modbus.HoldingRegistersRequest) ([]uint16, error) {
-	outputs := p.outputs()
-	addressed, err := registerRange(outputs, r.Addr, r.Quantity)
-	if err != nil {
-		return nil, err
+// permits reports whether a client is among the peers.
+func (p *Port) permits(from netip.AddrPort) bool {
+	contains := func(peer config.Peer) bool { return peer.Contains(from.Addr().Unmap().WithZone("")) }
+	if len(p.config.Peers) == 0 || slices.ContainsFunc(p.config.Peers, contains) {
+		return true
 	}
-	copy(addressed, r.Args)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.turnedAwayAt) > turnedAwayLogEvery {
+		p.turnedAwayAt = time.Now()
+		p.instrument.Log.Warn("a Modbus client was turned away, as it is not among plc.peers", "client", from.String())
+	}
+	return false
+}
+
+func (s span) within(registers []uint16) bool { return int(s.first)+int(s.count) <= len(registers) }
+
+// exchange carries out a request, all in one moment. One that is refused writes nothing.
+func (p *Port) exchange(from netip.AddrPort, q query) ([]uint16, exception) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !q.inputs && q.read.first >= mirror {
+		q.inputs = true
+		q.read.first -= mirror
+	}
+	registers := p.outputs
+	if q.inputs {
+		registers = p.inputs
+	}
+	if !q.read.within(registers()) || !q.write.within(p.outputs()) {
+		return nil, illegalAddress
+	}
+	if q.write.count > 0 {
+		p.writeOutputs(from, q.write.first, q.values)
+	}
+	if q.read.count > 0 {
+		p.presence.read(from, q.inputs)
+	}
+	return registers()[q.read.first:][:q.read.count], 0
+}
+
+func (p *Port) writeOutputs(from netip.AddrPort, first uint16, values []uint16) {
+	outputs := p.outputs()
+	copy(outputs[first:], values)
 	trigger := outputs[triggerRegister]
 	p.presence.wrote(from, trigger != 0 && trigger != p.trigger)
 	// One write may both clear the way and trigger.
 	p.inPlace = outputs[inPlaceRegister]
-	if r.Addr == triggerRegister {
+	if first == triggerRegister {
 		p.setTrigger(trigger)
 	}
 	p.wake()
-	return addressed, nil
-}
-
-func (h handler) refuseBits(client string) ([]bool, error) {
-	_, err := h.serve(client, func(netip.AddrPort) ([]uint16, error) { return nil, modbus.ErrIllegalFunction })
-	return nil, err
-}
-
-func (h handler) HandleCoils(r *modbus.CoilsRequest) ([]bool, error) {
-	return h.refuseBits(r.ClientAddr)
-}
-
-func (h handler) HandleDiscreteInputs(r *modbus.DiscreteInputsRequest) ([]bool, error) {
-	return h.refuseBits(r.ClientAddr)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log/slog"
 	"net"
+	"net/netip"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -50,12 +51,11 @@ func newBench(presents ...string) *bench {
 }
 
 func (b *bench) write(register, value uint16) {
-	r := &modbus.HoldingRegistersRequest{Addr: register, Quantity: 1, IsWrite: true, Args: []uint16{value}}
-	_, _ = handler{b.Port}.HandleHoldingRegisters(r)
+	b.exchange(netip.AddrPort{}, query{write: span{first: register, count: 1}, values: []uint16{value}})
 }
 
 func (b *bench) read(register uint16) uint16 {
-	values, _ := handler{b.Port}.HandleInputRegisters(&modbus.InputRegistersRequest{Addr: register, Quantity: 1})
+	values, _ := b.exchange(netip.AddrPort{}, query{read: span{first: register, count: 1}, inputs: true})
 	return values[0]
 }
 

@@ -1,12 +1,11 @@
 package plc
 
 import (
+	"net/netip"
 	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/simonvetter/modbus"
 )
 
 // These are only names in requests that the tests hand over. Nothing connects to them.
@@ -17,8 +16,7 @@ const (
 )
 
 func (b *bench) resetFrom(client string) {
-	r := &modbus.HoldingRegistersRequest{ClientAddr: client, Addr: triggerRegister, Quantity: 1, IsWrite: true, Args: []uint16{0}}
-	_, _ = handler{b.Port}.HandleHoldingRegisters(r)
+	b.exchange(netip.MustParseAddrPort(client), query{write: span{first: triggerRegister, count: 1}, values: []uint16{0}})
 }
 
 // poll has the clients read for twice the timeout.
@@ -26,7 +24,7 @@ func (b *bench) poll(clients ...string) {
 	for range 8 {
 		for _, client := range clients {
 			time.Sleep(b.config.Timeout.Duration / 4 / time.Duration(len(clients)))
-			_, _ = handler{b.Port}.HandleInputRegisters(&modbus.InputRegistersRequest{ClientAddr: client, Quantity: 1})
+			b.exchange(netip.MustParseAddrPort(client), query{read: span{count: 1}, inputs: true})
 		}
 	}
 }
