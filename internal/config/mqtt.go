@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode"
 
 	"spectrad/internal/fsutil"
 )
@@ -25,6 +26,9 @@ type MQTT struct {
 	CertFile     Path   `toml:"cert_file" example:"'station.pem'" doc:"The station's client certificate."`
 	KeyFile      Path   `toml:"key_file" example:"'station.key'" doc:"Its private key."`
 
+	ClientID string `toml:"client_id" example:"'port-1'" doc:"The client id, where the broker demands one. Without it, the station makes its own. No two stations may share one."`
+	Profile  string `toml:"profile" default:"'auto'" oneof:"auto aws" doc:"With aws, keep to the limits of AWS IoT Core whatever the broker's name, as behind a custom domain."`
+
 	AllowClearPassword bool `toml:"allow_clear_password" default:"false" doc:"Send the password over tcp:// although the broker is not on loopback."`
 
 	MaxRate int `toml:"max_rate" default:"150" range:"0,1000000" doc:"The most results to publish in a second, after a burst of 250. Keep it below what the slowest consumer takes. 0 lifts the limit."`
@@ -35,7 +39,14 @@ type MQTT struct {
 	URLs []*url.URL `toml:"-"`
 }
 
-const maxBrokers = 16
+// AWSProfile is the profile of AWS IoT Core.
+const AWSProfile = "aws"
+
+const (
+	maxBrokers = 16
+	// maxClientID leaves room for a suffix within the 128 bytes that AWS IoT Core takes.
+	maxClientID = 120
+)
 
 // Embedded reports whether the station runs its own broker.
 func (m *MQTT) Embedded() bool { return len(m.URLs) == 0 }
@@ -64,6 +75,8 @@ func (m *MQTT) resolve() error {
 			"to reach other machines, publish to an outside broker", m.Listen)
 	case (m.CertFile == "") != (m.KeyFile == ""):
 		return errors.New("mqtt.cert_file and mqtt.key_file go together: set both")
+	case len(m.ClientID) > maxClientID || strings.ContainsFunc(m.ClientID, unicode.IsControl):
+		return fmt.Errorf("mqtt.client_id may have up to %d bytes, and no control character", maxClientID)
 	case m.PasswordFile != "" && m.Username == "":
 		return errors.New("mqtt.password_file needs mqtt.username")
 	case m.Embedded() && m.Username != "" && m.PasswordFile == "":

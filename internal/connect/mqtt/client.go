@@ -3,6 +3,7 @@ package mqtt
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -89,11 +90,20 @@ type client struct {
 	why  error
 }
 
+// sideID is a client id for a brief connection, which leaves the station's own alone.
+func (o Options) sideID() string {
+	base := o.ClientID
+	if base == "" {
+		base = "spectrad-" + o.Station
+	}
+	return base + "-" + rand.Text()[:idSuffix]
+}
+
 // connect opens a clean session. prepare may add to the options.
 func connect(ctx context.Context, broker *url.URL, id string, options Options, prepare func(*paho.ClientOptions)) (*client, error) {
-	socket, err := dial(ctx, broker, options.TLS)
-	if errors.As(err, new(*tls.CertificateVerificationError)) {
-		return nil, fmt.Errorf("%w: check mqtt.ca_file, and that the URL has the name in the broker's certificate", err)
+	socket, err := dial(ctx, broker, options.securityFor(broker))
+	if refusal, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return nil, fmt.Errorf("%w: %s", err, certificateAdvice(refusal))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: check that the broker is running at that address", err)
@@ -118,7 +128,7 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 	c.Client = paho.NewClient(settings)
 	if err := await(ctx, c.Connect()); err != nil {
 		c.drop()
-		return nil, fmt.Errorf("%w: %w: check the name, password and certificate, and whether the port expects tls://", errSigningIn, err)
+		return nil, fmt.Errorf("%w: %w: check the name, password, certificate and client id, and whether the port expects tls://", errSigningIn, err)
 	}
 	return c, nil
 }

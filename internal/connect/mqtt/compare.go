@@ -9,7 +9,6 @@ import (
 	"time"
 
 	paho "github.com/eclipse/paho.mqtt.golang"
-	"golang.org/x/time/rate"
 
 	"spectrad/internal/record"
 	"spectrad/store"
@@ -81,7 +80,7 @@ func (s *sender) readRetained(ctx context.Context) ([]claim, error) {
 	// This only saves bandwidth, so its answer is not waited for.
 	s.client.Unsubscribe(granted...)
 	if granted[0] == topics[0] && time.Now().After(s.refusals.unmarkedUntil) {
-		s.markPace = rate.NewLimiter(markRate, markBurst)
+		s.markPace = s.profile.markPace()
 	}
 	var claims []claim
 	for range len(retained) {

@@ -188,7 +188,7 @@ func (s *sender) resolveUnheard(f flight) error {
 // on its queues hangs up on a message that it discards, just after it has acknowledged it.
 func (s *sender) inquireAfterHangUp() (answered bool) {
 	i := slices.IndexFunc(s.flights, flight.movesCursor)
-	if i < 0 || !s.answered || s.flights[i].route.passage == local {
+	if i < 0 || !s.answered || s.flights[i].route.passage == local || s.flights[i].part {
 		return false
 	}
 	f := s.flights[i]

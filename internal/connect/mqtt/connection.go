@@ -27,6 +27,9 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	// With the store's id in it, two stations that were given one name do not evict each other.
 	storeID := p.outbox.ID()
 	id := "spectrad-" + p.options.Station + "-" + storeID[len(storeID)-idSuffix:]
+	if p.options.ClientID != "" {
+		id = p.options.ClientID
+	}
 	setWill := func(o *paho.ClientOptions) { o.SetBinaryWill(topic, p.briefStatus(false), 1, true) }
 	c, err := connect(ctx, broker, id, p.options, setWill)
 	if err != nil {
@@ -43,7 +46,11 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	defer stopDrop()
 
 	s := &sender{Publisher: p, client: c, statusDue: true, deaf: time.Now().Before(p.refusals.deafUntil)}
-	s.inquirer = &inquirer{dial: func() (net.Conn, error) { return dialUntil(lingering, broker, p.options.TLS) }, options: p.options}
+	s.profile = p.options.profileOf(broker)
+	s.messagePace = s.profile.messagePace()
+	s.statusPace = s.profile.statusPace()
+	security := p.options.securityFor(broker)
+	s.inquirer = &inquirer{dial: func() (net.Conn, error) { return dialUntil(lingering, broker, security) }, options: p.options}
 	defer s.inquirer.close()
 	if err := s.listenToItself(lingering); err != nil {
 		return err
@@ -56,6 +63,10 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	p.update(func(state *api.Publishing) {
 		state.Broker = broker.String()
 		state.Connected = true
+		state.MaxRate = p.options.MaxRate
+		if s.messagePace.Limit() < p.pace.Limit() {
+			state.MaxRate = s.profile.messageRate
+		}
 		state.Problem = ""
 	})
 	clear(p.logged)
@@ -67,7 +78,8 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 		}
 		return err
 	}
-	if err := await(lingering, c.Publish(topic, 1, true, p.briefStatus(false))); err != nil {
+	time.Sleep(untilAllowed(s.statusPace))
+	if err := await(lingering, s.transmit(topic, true, p.briefStatus(false))); err != nil {
 		return err
 	}
 	c.leave()

@@ -23,9 +23,11 @@ type flight struct {
 	position uint64
 	// retry is set for a result that was held, status for the station's full status, and mark for its marks.
 	retry, status, mark bool
-	size                int
-	token               paho.Token
-	sent                time.Time
+	// part is set if the token is that of one of the result's parts.
+	part  bool
+	size  int
+	token paho.Token
+	sent  time.Time
 
 	// entry and route are set for a result.
 	entry store.Entry
@@ -38,7 +40,7 @@ type flight struct {
 
 func (f flight) movesCursor() bool { return f.position != 0 }
 
-func (f flight) acknowledged() bool { return f.ended() && f.token.Error() == nil }
+func (f flight) acknowledged() bool { return f.ended() && f.token.Error() == nil && !f.part }
 
 func (f flight) ended() bool {
 	select {
@@ -58,8 +60,14 @@ func (s *sender) hasRoom(limit int) bool {
 	return len(s.flights) < limit && size < windowBytes && !s.overdue()
 }
 
+// transmit may wait some milliseconds for the broker's limit on messages.
+func (s *sender) transmit(topic string, retained bool, payload []byte) paho.Token {
+	time.Sleep(s.messagePace.Reserve().Delay())
+	return s.client.Publish(topic, 1, retained, payload)
+}
+
 func (s *sender) launch(f flight, topic string, retained bool, payload []byte) {
-	f.token = s.client.Publish(topic, 1, retained, payload)
+	f.token = s.transmit(topic, retained, payload)
 	f.size = len(payload)
 	f.sent = time.Now()
 	s.flights = append(s.flights, f)

@@ -1,6 +1,7 @@
 package mqtt
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -73,7 +74,7 @@ func (s *sender) discarded(f flight, why error) error {
 
 // retryHeld sends a held result if one is due, and reports whether it did. Until
 // the broker takes one, each goes alone and after a pause.
-func (s *sender) retryHeld() (bool, error) {
+func (s *sender) retryHeld(ctx context.Context) (bool, error) {
 	r := &s.refusals
 	if len(r.held) == 0 {
 		return false, nil
@@ -100,7 +101,7 @@ func (s *sender) retryHeld() (bool, error) {
 		r.pause = min(max(2*r.pause, firstHold), longestHold)
 		r.retryAt = time.Now().Add(r.pause)
 	}
-	return true, s.publish(entry, true)
+	return true, s.publish(ctx, entry, true)
 }
 
 // delivered lets go of a result, if it was held.

@@ -2,7 +2,6 @@ package mqtt
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"fmt"
@@ -87,7 +86,7 @@ func (q *inquirer) open() error {
 	q.socket = socket
 	reply, err := q.exchange(&packets.Connect{
 		ProtocolName: "MQTT", ProtocolVersion: 5, CleanStart: true, KeepAlive: uint16(keepAlive.Seconds()),
-		ClientID: "spectrad-" + q.options.Station + "-" + rand.Text()[:idSuffix], Properties: new(packets.Properties),
+		ClientID: q.options.sideID(), Properties: new(packets.Properties),
 		UsernameFlag: q.options.Username != "", Username: q.options.Username,
 		PasswordFlag: q.options.Password != "", Password: []byte(q.options.Password),
 	}, answerTimeout)

@@ -3,6 +3,7 @@ package mqtt
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"net/url"
 	"time"
@@ -10,9 +11,13 @@ import (
 	paho "github.com/eclipse/paho.mqtt.golang"
 )
 
-// listen opens a connection of its own, which leaves a running station's alone.
+// listen opens a connection of its own, which leaves a running station's alone if it can.
 func listen(ctx context.Context, broker *url.URL, options Options, filter string, receive func(payload []byte)) (*client, error) {
-	c, err := connect(ctx, broker, "spectrad-"+options.Station+"-"+rand.Text()[:8], options, func(*paho.ClientOptions) {})
+	c, err := connect(ctx, broker, options.sideID(), options, func(*paho.ClientOptions) {})
+	if errors.Is(err, errSigningIn) && options.ClientID != "" {
+		// The broker may admit no other id. A running station then has to connect again.
+		c, err = connect(ctx, broker, options.ClientID, options, func(*paho.ClientOptions) {})
+	}
 	if err != nil {
 		return nil, err
 	}

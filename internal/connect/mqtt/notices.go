@@ -45,6 +45,9 @@ func (s *sender) sendNotices() {
 		next := s.notices[0]
 		s.notices = s.notices[1:]
 		s.mu.Unlock()
+		if !s.profile.takes(next.payload) {
+			next.payload, _ = abridge(next.payload, s.profile.maxMessage) // a notice is always an object
+		}
 		s.launch(flight{}, next.topic, false, next.payload)
 	}
 }

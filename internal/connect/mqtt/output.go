@@ -34,6 +34,8 @@ func OptionsOf(c *config.Config) (Options, error) {
 		Password: password,
 		TLS:      security,
 		MaxRate:  c.MQTT.MaxRate,
+		ClientID: c.MQTT.ClientID,
+		Profile:  c.MQTT.Profile,
 	}, nil
 }
 

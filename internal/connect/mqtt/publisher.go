@@ -38,6 +38,10 @@ type Options struct {
 	// Brokers are tried in turn.
 	Brokers            []*url.URL
 	Username, Password string
+	// ClientID, if set, replaces the id that is made of the station's and its store's.
+	ClientID string
+	// Profile may name a kind of broker that its URL does not show.
+	Profile string
 	// TLS serves the brokers whose scheme asks for it. Nil means the system's authorities.
 	TLS *tls.Config
 	// MaxRate is the most results to publish in a second. Zero is no limit.
@@ -159,7 +163,7 @@ func (p *Publisher) Run(ctx context.Context) {
 		}
 		// The jitter keeps a fleet from returning to its broker all at once.
 		select {
-		case <-time.After(delay/2 + rand.N(delay/2)):
+		case <-time.After(p.options.profileOf(broker).connectEvery + delay/2 + rand.N(delay/2)):
 		case <-ctx.Done():
 			return
 		}

@@ -3,6 +3,7 @@ package mqtt
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"fmt"
 	"log/slog"
 	"net"
@@ -36,6 +37,8 @@ func (p peer) grant(request *packets.SubscribePacket, code byte) {
 
 // script says how a broker behaves. What is left out is as a sound broker does it.
 type script struct {
+	security  *tls.Config
+	admits    func(peer, *packets.ConnectPacket) bool
 	subscribe func(peer, *packets.SubscribePacket)
 	publish   func(peer, *packets.PublishPacket)
 }
@@ -51,7 +54,7 @@ func (s script) serve(p peer, connections *atomic.Int64) {
 		case *packets.UnsubscribePacket:
 			_ = (&packets.UnsubackPacket{FixedHeader: packets.FixedHeader{MessageType: packets.Unsuback}, MessageID: packet.MessageID}).Write(p)
 		case *packets.ConnectPacket:
-			if packet.ProtocolVersion != 4 {
+			if packet.ProtocolVersion != 4 || (s.admits != nil && !s.admits(p, packet)) {
 				return
 			}
 			p.nth = int(connections.Add(1))
@@ -78,6 +81,11 @@ func (s script) listen(t *testing.T) *url.URL {
 	if err != nil {
 		t.Fatal(err)
 	}
+	scheme := "tcp"
+	if s.security != nil {
+		scheme = "tls"
+		listener = tls.NewListener(listener, s.security)
+	}
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		var connections atomic.Int64
@@ -89,11 +97,18 @@ func (s script) listen(t *testing.T) *url.URL {
 			go s.serve(peer{Conn: conn}, &connections)
 		}
 	}()
-	return &url.URL{Scheme: "tcp", Host: listener.Addr().String()}
+	return &url.URL{Scheme: scheme, Host: listener.Addr().String()}
 }
 
 // publishing runs a publisher, with a status of 1 kB, on a store of results that each have their seq and some padding.
 func publishing(t *testing.T, broker script, results, padding int) *Publisher {
+	t.Helper()
+	options := Options{Station: "s", Brokers: []*url.URL{broker.listen(t)}, Commands: func([]byte, bool) {}}
+	padded := func(seq uint64) ([]byte, error) { return fmt.Appendf(nil, "%d%*s", seq, padding, ""), nil }
+	return publishingWith(t, options, results, padded)
+}
+
+func publishingWith(t *testing.T, options Options, results int, result func(seq uint64) ([]byte, error)) *Publisher {
 	t.Helper()
 	stock, err := store.Open(t.TempDir())
 	if err != nil {
@@ -101,12 +116,10 @@ func publishing(t *testing.T, broker script, results, padding int) *Publisher {
 	}
 	t.Cleanup(func() { stock.Close() })
 	for range results {
-		padded := func(seq uint64) ([]byte, error) { return fmt.Appendf(nil, "%d%*s", seq, padding, ""), nil }
-		if _, err := stock.Commit(store.Change{Instrument: "a", Result: padded}); err != nil {
+		if _, err := stock.Commit(store.Change{Instrument: "a", Result: result}); err != nil {
 			t.Fatal(err)
 		}
 	}
-	options := Options{Station: "s", Brokers: []*url.URL{broker.listen(t)}, Commands: func([]byte, bool) {}}
 	delivery, err := stock.OpenDelivery(store.Outside)
 	if err != nil {
 		t.Fatal(err)

@@ -23,6 +23,9 @@ type sender struct {
 	*Publisher
 	client *client
 	feed   *store.Feed
+	// messagePace holds all messages to the profile, and statusPace the status.
+	profile                 profile
+	messagePace, statusPace *rate.Limiter
 	// answered is set once the broker has acknowledged something.
 	answered        bool
 	statusDue, deaf bool
@@ -62,12 +65,12 @@ func (s *sender) send(ctx, lingering context.Context) error {
 			return err
 		}
 		// These go first, or a backlog would keep them waiting.
-		if s.statusDue && s.hasRoom(window) {
+		if s.statusDue && s.hasRoom(window) && s.statusPace.Allow() {
 			s.sendStatus()
 		}
 		s.sendNotices()
 		s.sendMarks()
-		if err := s.fill(); err != nil {
+		if err := s.fill(lingering); err != nil {
 			return err
 		}
 		var acknowledged <-chan struct{}
@@ -123,7 +126,7 @@ func (s *sender) send(ctx, lingering context.Context) error {
 }
 
 // fill publishes results until the window is full, the pace says to wait, or none is left.
-func (s *sender) fill() error {
+func (s *sender) fill(ctx context.Context) error {
 	for n := 0; !s.closing && s.paced == nil && s.hasRoom(s.refusals.window()); n++ {
 		if n == window {
 			// Results that go by inquiry fill no window, and must not keep all else waiting.
@@ -134,7 +137,7 @@ func (s *sender) fill() error {
 			return err
 		}
 		if len(s.queue) == 0 {
-			sent, err := s.retryHeld()
+			sent, err := s.retryHeld(ctx)
 			if err != nil || !sent {
 				return err
 			}
@@ -145,7 +148,7 @@ func (s *sender) fill() error {
 			return nil
 		}
 		s.queue = s.queue[1:]
-		if err := s.publish(next, false); err != nil {
+		if err := s.publish(ctx, next, false); err != nil {
 			return err
 		}
 	}
@@ -171,20 +174,32 @@ func (s *sender) read() error {
 
 // mayPublish reports whether a result may go now, and if so counts it against the pace.
 func (s *sender) mayPublish(entry store.Entry) bool {
-	if len(s.flights) > 0 && s.routeOf(entry).goesAlone(len(entry.JSON)) {
+	alone := s.routeOf(entry).goesAlone(len(entry.JSON)) || !s.profile.takes(entry.JSON)
+	if len(s.flights) > 0 && alone {
 		return false
 	}
-	if s.pace.Allow() {
+	wait := untilAllowed(s.messagePace)
+	if wait == 0 && s.pace.Allow() {
 		return true
 	}
-	wait := (1 - s.pace.Tokens()) / float64(s.pace.Limit())
-	s.paced = time.After(time.Duration(wait * float64(time.Second)))
+	s.paced = time.After(max(wait, untilAllowed(s.pace)))
 	return false
 }
 
-func (s *sender) publish(entry store.Entry, retry bool) error {
+func (s *sender) publish(ctx context.Context, entry store.Entry, retry bool) error {
 	route := s.routeOf(entry)
 	f := flight{position: entry.Seq, retry: retry, size: len(entry.JSON), entry: entry, route: route}
+	if !s.profile.takes(entry.JSON) {
+		abridged, err := abridge(entry.JSON, s.profile.maxMessage)
+		if err != nil {
+			return s.discarded(f, err)
+		}
+		if err := s.sendParts(ctx, f); err != nil {
+			return err
+		}
+		f.entry.JSON = abridged
+		f.size = len(abridged)
+	}
 	if route.needsInquiry(f.size) {
 		answered, err := s.sendByInquiry(f)
 		if answered || err != nil {
@@ -192,7 +207,7 @@ func (s *sender) publish(entry store.Entry, retry bool) error {
 		}
 	}
 	f.awaitsEcho = route.expectsEcho()
-	s.launch(f, route.topic, false, entry.JSON)
+	s.launch(f, route.topic, false, f.entry.JSON)
 	return nil
 }
 
@@ -204,7 +219,7 @@ func (s *sender) sendStatus() {
 	s.mu.Lock()
 	status := s.status
 	s.mu.Unlock()
-	full := status != nil && time.Now().After(s.refusals.briefUntil)
+	full := status != nil && s.profile.takes(status) && time.Now().After(s.refusals.briefUntil)
 	if !full {
 		status = s.briefStatus(true)
 	}
