@@ -84,6 +84,11 @@ var (
 		Prefix: "lot/", Holds: "The tally of an open lot", Owner: "internal/workflow/lot",
 		Retention: "Until it is closed", Rescue: Copied,
 	})
+	// ClosedTallies are keyed by the instrument and the lot's folded name.
+	ClosedTallies = noteRow(Kind{
+		Prefix: "lot-tally/", Holds: "The tallies and reviews of closed lots", Owner: "internal/workflow/lot",
+		Retention: "With their trays", Rescue: Copied,
+	})
 	// Labels are keyed by a result's store and seq.
 	Labels = noteRow(Kind{
 		Prefix: "label/", Holds: "Labelled samples", Owner: "internal/workflow/teach/labels",
@@ -126,6 +131,11 @@ var (
 	// ClosedLots has a list keyed by the instrument, and a copy of each keyed by that and the lot's folded name.
 	ClosedLots = journalRow(Kind{
 		Prefix: "lots/", Holds: "Closed lots", Owner: "internal/workflow/lot",
+		Retention: "Up to a sixteenth of the budget", Rescue: Copied,
+	})
+	// LotTrays are keyed as ClosedTallies are.
+	LotTrays = journalRow(Kind{
+		Prefix: "lot-trays/", Holds: "What each tray added to its lot", Owner: "internal/workflow/lot",
 		Retention: "Up to a sixteenth of the budget", Rescue: Copied,
 	})
 	// Consignments are keyed by the folded id.

@@ -9,7 +9,7 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/datadir/outfile"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 )
 
 type consignmentEvidenceCommand struct {

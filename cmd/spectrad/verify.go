@@ -11,7 +11,7 @@ import (
 
 	"spectrad/internal/api/archive"
 	"spectrad/internal/datadir"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/store/session"
 )
 

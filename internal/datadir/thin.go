@@ -12,7 +12,7 @@ import (
 	"spectrad/internal/fsutil"
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/store/session"
 )
 

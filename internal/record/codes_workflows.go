@@ -40,6 +40,32 @@ const (
 	VarietyAmbiguous Code = "variety_ambiguous"
 )
 
+// Correcting and reviewing lots
+const (
+	// NoSuchTray means that the result is no tray or kernel that counts in the lot, or is too far back in it. Figures: lot, seq.
+	NoSuchTray Code = "no_such_tray"
+	// LotDetailsDeleted means that the station has kept too little of the lot for that. Figures: lot.
+	LotDetailsDeleted Code = "lot_details_deleted"
+	// LotHistoryFull means that the lot has been corrected as often as it may. Figures: lot, entries.
+	LotHistoryFull Code = "lot_history_full"
+	// NothingToReview means that the lot has no purity limit, has a verdict, or has no kernel whose review would tell more. Figures: lot.
+	NothingToReview Code = "nothing_to_review"
+	// KernelNotOffered means that the kernel is not among those drawn for review. Figures: seq, kernel.
+	KernelNotOffered Code = "kernel_not_offered"
+)
+
+// Contaminants, and the outlook of an undecided lot
+const (
+	// ContaminantTooHigh means that the lot has more of one variety than its limit allows. Figures: label, low, high, limit.
+	ContaminantTooHigh Code = "contaminant_too_high"
+	// ContaminantUncertain means that the interval of one variety holds its limit. Figures: label, low, high, limit.
+	ContaminantUncertain Code = "contaminant_uncertain"
+	// NearLimit means that the lot is too near a limit for this model to tell, however many kernels are measured.
+	NearLimit Code = "near_limit"
+	// UnlikeTrained means that the lot's kernels, taken together, are unlike any mixture of the trained varieties.
+	UnlikeTrained Code = "unlike_trained"
+)
+
 // Labelling and teaching
 const (
 	// CannotLabel means that the result is no good scan of one spectrum. Its `kind` is `lot`, `tray` or `bad_scan`. Figures: seq, kind.

@@ -18,9 +18,37 @@ type LotTerms struct {
 	// Declared is the variety, and Limit the least fraction of the kernels that must be of it.
 	Declared string  `json:"declared,omitempty"`
 	Limit    float64 `json:"limit,omitempty"`
+	// Contaminants limit single other varieties, beside Limit.
+	Contaminants []ContaminantLimit `json:"contaminants,omitempty"`
 	// AtLeast and AtMost limit the lot's mean, for a regression model.
 	AtLeast *float64 `json:"at_least,omitempty"`
 	AtMost  *float64 `json:"at_most,omitempty"`
+}
+
+// HasLimits reports whether the terms hold more than names.
+func (t LotTerms) HasLimits() bool {
+	return t.Declared != "" || t.Limit != 0 || len(t.Contaminants) > 0 || t.AtLeast != nil || t.AtMost != nil
+}
+
+// ContaminantLimit is the greatest fraction of a lot's kernels that may be of one variety.
+type ContaminantLimit struct {
+	Label string  `json:"label"`
+	Limit float64 `json:"limit"`
+}
+
+// Contamination is how a lot stands against one ContaminantLimit.
+type Contamination struct {
+	ContaminantLimit
+	Estimate
+	Verdict Verdict `json:"verdict"`
+}
+
+// Outlook says what stands between an undecided lot and a verdict.
+type Outlook struct {
+	// Why is too_few_kernels, near_limit, limit_unresolvable, unlike_trained or goods_unmeasured.
+	Why Code `json:"why"`
+	// MoreKernels is about how many more would decide it, if they fare as those so far. It is absent if no number would.
+	MoreKernels int `json:"more_kernels,omitempty"`
 }
 
 // Lot is a lot's summary. It begins as a Result does, and can be read as one
@@ -40,6 +68,11 @@ type Lot struct {
 	Open   bool      `json:"open,omitempty"`
 	Opened time.Time `json:"opened"`
 	Models []string  `json:"models,omitempty"`
+	// Replaces is the seq of the lot's previous summary, if there is one. Closed is set if the lot was closed before Time.
+	Replaces uint64    `json:"replaces,omitempty"`
+	Closed   time.Time `json:"closed,omitzero"`
+	// History lists what was done to the lot beyond opening, measuring and closing it, oldest first.
+	History []LotEntry `json:"history,omitempty"`
 
 	// Frames counts the results that were added, and Count their kernels.
 	Frames    int     `json:"frames"`
@@ -53,6 +86,10 @@ type Lot struct {
 
 	Purity    *Estimate `json:"purity,omitempty"`
 	Varieties []Variety `json:"varieties,omitempty"`
+	// Contamination has an entry for each of Contaminants.
+	Contamination []Contamination `json:"contamination,omitempty"`
+	// Review is set if Purity rests on an analyst's names.
+	Review *Review `json:"review,omitempty"`
 	// Covers lists the admixtures that Purity allows for by measured rates. Any other is noticed only if it looks different enough.
 	Covers []string  `json:"covers,omitempty"`
 	Mean   *Estimate `json:"mean,omitempty"`
@@ -63,12 +100,32 @@ type Lot struct {
 	Verdict Verdict `json:"verdict,omitempty"`
 	Reason  string  `json:"reason,omitempty"`
 	Cause
+	// Outlook is set if the verdict is undecided.
+	Outlook *Outlook `json:"outlook,omitempty"`
 	// Warning is set if the model cannot resolve the limit. If it can, Needs is
 	// about how many kernels a pure lot takes to pass.
 	Warning      string   `json:"warning,omitempty"`
 	WarningCause Cause    `json:"warning_cause,omitzero"`
 	Needs        int      `json:"needs,omitempty"`
 	Notes        []string `json:"notes,omitempty"`
+}
+
+// ClosedAt is when the lot was last closed.
+func (l Lot) ClosedAt() time.Time {
+	if l.Closed.IsZero() {
+		return l.Time
+	}
+	return l.Closed
+}
+
+// Withdrawn lists the results that were withdrawn from the lot.
+func (l Lot) Withdrawn() (results []Identity) {
+	for _, entry := range l.History {
+		if entry.Kind == TrayWithdrawn {
+			results = append(results, Identity{Store: entry.Store, Seq: entry.Seq})
+		}
+	}
+	return results
 }
 
 // LeftOut counts what came while a lot was open, and was not added to it.

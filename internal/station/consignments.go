@@ -11,7 +11,7 @@ import (
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/internal/workflow/consignment"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 )
 
 func (s *Station) routeConsignments(mux *api.Mux) {

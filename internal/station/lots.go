@@ -58,7 +58,7 @@ func (s *Station) OrderLot(ctx context.Context, order api.LotOrder) (record.Lot,
 		return u.openLot(ctx, terms)
 	case order.Action != api.CloseLot:
 		return record.Lot{}, record.Problemf(record.Invalid, "the action must be open or close")
-	case terms != record.LotTerms{Lot: terms.Lot, Operator: terms.Operator}:
+	case terms.HasLimits():
 		return record.Lot{}, record.Problemf(record.Invalid, "a lot's variety and limits are set when it is opened")
 	}
 	defer s.budget.Wake()

@@ -17,7 +17,7 @@ import (
 	"spectrad/internal/datadir"
 	"spectrad/internal/station/alarm"
 	"spectrad/internal/workflow/consignment"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/internal/workflow/teach"
 	"spectrad/internal/workflow/teach/labels"
 	"spectrad/store"

@@ -14,7 +14,7 @@ import (
 	"spectrad/internal/datadir/outfile"
 	"spectrad/internal/fsutil"
 	"spectrad/internal/modelstore"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/store"
 	"spectrad/store/session"
 )

@@ -249,6 +249,7 @@ declare namespace api {
     action: string;
     at_least?: number;
     at_most?: number;
+    contaminants?: record.ContaminantLimit[];
     declared?: string;
     instrument?: string;
     limit?: number;
@@ -599,6 +600,18 @@ declare namespace record {
     code?: string;
     figures?: Record<string, unknown>;
   }
+  interface ContaminantLimit {
+    label: string;
+    limit: number;
+  }
+  interface Contamination {
+    high: number;
+    label: string;
+    limit: number;
+    low: number;
+    value: number;
+    verdict: record.Verdict;
+  }
   interface ControlPlan {
     every_ns: number;
     max_deviation: number;
@@ -658,13 +671,17 @@ declare namespace record {
     ambiguous: number;
     at_least?: number;
     at_most?: number;
+    closed?: string;
     code?: string;
+    contaminants?: record.ContaminantLimit[];
+    contamination?: record.Contamination[];
     count: number;
     covers?: string[];
     declared?: string;
     figures?: Record<string, unknown>;
     foreign: number;
     frames: number;
+    history?: record.LotEntry[];
     instrument: string;
     kind: 'lot';
     left_out: record.LeftOut;
@@ -677,8 +694,11 @@ declare namespace record {
     open?: boolean;
     opened: string;
     operator?: string;
+    outlook?: record.Outlook;
     purity?: record.Estimate;
     reason?: string;
+    replaces?: number;
+    review?: record.Review;
     schema: number;
     seq: number;
     sizes?: record.Sizes[];
@@ -693,6 +713,24 @@ declare namespace record {
     warning?: string;
     warning_cause?: record.Cause;
     was?: record.Identity;
+  }
+  interface LotEntry {
+    by?: string;
+    from?: string;
+    kernel?: number;
+    kernels?: number;
+    kind: record.LotEntryKind;
+    reason?: string;
+    seq?: number;
+    store?: string;
+    time: string;
+    to?: string;
+    verdict?: record.Verdict;
+  }
+  type LotEntryKind = 'drawn' | 'renamed' | 'reopened' | 'withdrawn';
+  interface Outlook {
+    more_kernels?: number;
+    why: string;
   }
   interface ReferenceUse {
     accepted_change?: string;
@@ -743,6 +781,13 @@ declare namespace record {
     value?: number;
     verdict?: 'match' | 'mismatch' | 'undecided';
     was?: record.Identity;
+  }
+  interface Review {
+    any_variety?: boolean;
+    by?: string[];
+    drawn: number;
+    names: Record<string, number>;
+    rounds: number;
   }
   interface Sizes {
     count: number;

@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"spectrad/internal/formats/jcamp"
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/pipeline"
 	"spectrad/store/session"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"spectrad/internal/workflow/consignment/evidence"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/store"
 	"spectrad/store/session"
 )
