@@ -18,7 +18,7 @@ import (
 const (
 	// format is the version of the model file, which is gzipped JSON.
 	format = 2
-	// oldestFormat differs only by a limit on novelty for a mismatch, which is no longer read.
+	// oldestFormat has one output, and a limit on novelty for a mismatch, which is no longer read.
 	oldestFormat = 1
 	// maxFile and maxText limit a model, as stored and unpacked.
 	maxFile = 128 << 20
@@ -29,20 +29,30 @@ const (
 
 var errTooLarge = fmt.Errorf("a model may take %d MB, and %d MB unpacked, and this one takes more", maxFile>>20, maxText>>20)
 
-// Seal makes a model of a spec, whose SelfTest need hold only rows.
-func Seal(spec Spec) (*Model, error) {
-	spec.Format = format
-	spec.SelfTest = slices.Clone(spec.SelfTest)
-	m, err := newModel(spec)
-	if err != nil {
-		return nil, err
-	}
-	for i, probe := range m.SelfTest {
-		if m.SelfTest[i].Output, err = m.probe(probe.Row); err != nil {
+// content is a file's JSON: the first output, which is all that a file of format 1 has, and then the others.
+type content struct {
+	Spec
+	Further []Spec `json:"further_outputs,omitempty"`
+}
+
+// Seal makes a model with an output for each spec, whose SelfTest need hold only rows. One with classes comes first.
+func Seal(specs ...Spec) (*Model, error) {
+	var outputs Panel
+	for _, spec := range specs {
+		output, err := sealOutput(spec)
+		if err != nil {
 			return nil, err
 		}
+		outputs = append(outputs, output)
 	}
-	text, err := json.Marshal(&m.Spec)
+	if err := checkOutputs(outputs); err != nil {
+		return nil, err
+	}
+	all := content{Spec: outputs[0].Spec}
+	for _, output := range outputs[1:] {
+		all.Further = append(all.Further, output.Spec)
+	}
+	text, err := json.Marshal(&all)
 	if err != nil {
 		return nil, fmt.Errorf("writing the model: %w", err)
 	}
@@ -57,7 +67,21 @@ func Seal(spec Spec) (*Model, error) {
 	if len(text) > maxText || file.Len() > maxFile {
 		return nil, errTooLarge
 	}
-	m.setFile(file.Bytes())
+	return assemble(outputs, file.Bytes())
+}
+
+func sealOutput(spec Spec) (*Model, error) {
+	spec.Format = format
+	spec.SelfTest = slices.Clone(spec.SelfTest)
+	m, err := newModel(spec)
+	if err != nil {
+		return nil, err
+	}
+	for i, probe := range m.SelfTest {
+		if m.SelfTest[i].Output, err = m.probe(probe.Row); err != nil {
+			return nil, err
+		}
+	}
 	return m, nil
 }
 
@@ -85,10 +109,26 @@ func Load(data []byte) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	var spec Spec
-	if err := json.Unmarshal(text, &spec); err != nil || spec.Format < oldestFormat || spec.Format > format {
+	var all content
+	if err := json.Unmarshal(text, &all); err != nil || all.Format < oldestFormat || all.Format > format {
 		return nil, explainRefusal(text, err)
 	}
+	var outputs Panel
+	for _, spec := range append([]Spec{all.Spec}, all.Further...) {
+		output, err := loadOutput(spec)
+		if err != nil {
+			return nil, err
+		}
+		outputs = append(outputs, output)
+	}
+	m, err := assemble(outputs, data)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	return m, nil
+}
+
+func loadOutput(spec Spec) (*Model, error) {
 	m, err := newModel(spec)
 	if err != nil {
 		return nil, damaged(err)
@@ -96,7 +136,6 @@ func Load(data []byte) (*Model, error) {
 	if err := m.selfTest(); err != nil {
 		return nil, fmt.Errorf("the model fails its self-test: %w; train it again, or copy it anew", err)
 	}
-	m.setFile(data)
 	return m, nil
 }
 
@@ -137,10 +176,9 @@ func explainRefusal(text []byte, cause error) error {
 	return damaged(cause)
 }
 
-func (m *Model) setFile(data []byte) {
-	sum := sha256.Sum256(data)
-	m.file = data
-	m.id = hex.EncodeToString(sum[:])
+func idOf(file []byte) string {
+	sum := sha256.Sum256(file)
+	return hex.EncodeToString(sum[:])
 }
 
 // probe returns everything that the chains make of a row.

@@ -42,6 +42,9 @@ func (m *Model) BadScan(sample record.Measurement, reason *record.Problem) recor
 	answer, _ := m.answerTo(sample)
 	answer.Status = record.BadScan
 	answer.Reason, answer.Cause = reason.Parts()
+	if sample.Image == nil {
+		answer.Values = PanelOf(m).badValues()
+	}
 	return answer
 }
 

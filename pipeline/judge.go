@@ -18,14 +18,8 @@ const (
 	plausibleMass = 0.95
 )
 
-// Judge says what a measurement is. It is safe for concurrent use, and its
-// answer depends on nothing but the model and the measurement. With a nil
-// model, a good scan is ok and has no label. The answer is the caller's to keep or change.
-func (m *Model) Judge(sample record.Measurement) record.Answer {
-	if sample.Image != nil {
-		answer, _ := m.JudgeWithTray(sample)
-		return answer
-	}
+// judgeOutput is Judge for a spectrum and the model's first output.
+func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 	var b *buffers
 	if m != nil {
 		b, _ = m.buffers.Get().(*buffers)
@@ -72,6 +66,8 @@ func (m *Model) Judge(sample record.Measurement) record.Answer {
 // answerTo begins an answer, and finds the classes that a declared name stands for.
 func (m *Model) answerTo(sample record.Measurement) (a record.Answer, declared []int) {
 	a = record.Answer{Sample: sample.Sample, Model: m.ID(), Status: record.OK}
+	a.ModelName = m.Title().Name
+	a.ModelVersion = m.Title().Version
 	if strings.TrimSpace(sample.Declared) != "" {
 		a.Declared = sample.Declared
 		a.Verdict = record.Undecided

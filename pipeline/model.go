@@ -16,7 +16,11 @@ type Model struct {
 
 	file  []byte
 	id    string
+	title Title
+	unit  string
 	names names
+	// outputs is nil for a model of one output.
+	outputs Panel
 	// engine has linear steps folded together; stepwise, for Explain, has not.
 	engine, stepwise *Engine
 	// resampler is kept for the last axis seen, since an instrument has only one.
@@ -36,7 +40,7 @@ func newModel(spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: newNames(&spec)}
+	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: newNames(&spec), unit: spec.Unit()}
 	m.buffers.New = func() any {
 		return &buffers{
 			row: make([]float64, m.width()), work: make([]float64, engine.Work()),

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"spectrad/internal/record"
 )
@@ -30,21 +33,87 @@ func (p Panel) Lead() *Model {
 	return p[0]
 }
 
-// Judge gives the lead's answer, with a class or a value that it lacks taken from
-// the next model that has one. The answer is ok only if every model's is.
+// Judge gives the lead's answer, with every model's values, and the class of the first that has
+// one. The answer is ok only if every model's is.
 func (p Panel) Judge(sample record.Measurement) (record.Answer, *JudgedTray) {
 	answer, tray := p.Lead().JudgeWithTray(sample)
-	if sample.Image != nil {
+	if sample.Image != nil || len(p) <= 1 {
 		return answer, tray
 	}
-	for i := 1; i < len(p) && answer.Status != record.BadScan; i++ {
-		further, _ := p[i].JudgeWithTray(sample)
-		if further.Status == record.BadScan {
-			return p.Lead().BadScan(sample, &record.Problem{Cause: further.Cause, Text: further.Reason}), nil
+	answers := []record.Answer{answer}
+	for _, model := range p[1:] {
+		further, _ := model.JudgeWithTray(sample)
+		answers = append(answers, further)
+	}
+	for _, part := range answers {
+		if part.Status != record.BadScan {
+			continue
 		}
+		bad := p.Lead().BadScan(sample, &record.Problem{Cause: part.Cause, Text: part.Reason})
+		bad.Spots = part.Spots
+		bad.Values = p.badValues()
+		return bad, nil
+	}
+	answer.Spots = combineSpots(answers)
+	for _, further := range answers[1:] {
 		answer = combine(answer, further)
 	}
+	if len(answer.Values) > 1 {
+		answer.Value = nil
+		answer.Estimate = nil
+		answer.Reason = nameValueAtFault(answer)
+	}
 	return answer, nil
+}
+
+// nameValueAtFault says which value the reason is of, unless it holds for all.
+func nameValueAtFault(answer record.Answer) string {
+	var columns []string
+	general := true
+	for _, column := range answer.Values.Names() {
+		v := answer.Values[column]
+		general = general && v.Code == answer.Code
+		if v.Status != record.OK && v.Reason == answer.Reason {
+			columns = append(columns, column)
+		}
+	}
+	if columns == nil || (general && answer.Code != record.ValueOutOfRange) {
+		return answer.Reason
+	}
+	return strings.Join(columns, ", ") + ": " + answer.Reason
+}
+
+// combineSpots does for each spot what Judge does for the sample.
+func combineSpots(answers []record.Answer) []record.SpotAnswer {
+	spots := slices.Clone(answers[0].Spots)
+	for i := range spots {
+		spot := &spots[i]
+		values := record.Values{}
+		for _, answer := range answers {
+			part := answer.Spots[i]
+			if spot.Status == record.OK {
+				spot.Status = part.Status
+				spot.Reason = part.Reason
+				spot.Cause = part.Cause
+			}
+			if spot.Estimate == nil {
+				spot.Estimate = part.Estimate
+			}
+			maps.Copy(values, spotValues(answer, part))
+		}
+		if len(values) > 1 {
+			spot.Estimate = nil
+			spot.Values = values
+		}
+	}
+	return spots
+}
+
+func spotValues(answer record.Answer, spot record.SpotAnswer) record.Values {
+	if len(answer.Values) != 1 {
+		return spot.Values
+	}
+	return record.Values{answer.Values.Names()[0]: {Status: spot.Status, Estimate: spot.Estimate}}
 }
 
 func combine(answer, further record.Answer) record.Answer {
@@ -55,15 +124,23 @@ func combine(answer, further record.Answer) record.Answer {
 		answer.Verdict = further.Verdict
 		answer.Nearest = further.Nearest
 	}
-	if answer.Estimate == nil {
+	if answer.Values == nil {
 		answer.Estimate = further.Estimate
 		answer.Value = further.Value
+		answer.Values = further.Values
+	} else {
+		maps.Copy(answer.Values, further.Values)
 	}
 	if answer.Status == record.OK {
 		answer.Status = further.Status
 		answer.Reason = further.Reason
 		answer.Cause = further.Cause
 	}
+	return withheld(answer)
+}
+
+// withheld takes from an answer that is not ok what only an ok one may say.
+func withheld(answer record.Answer) record.Answer {
 	if answer.Status == record.OK {
 		return answer
 	}

@@ -5,16 +5,21 @@ package pipeline
 
 import "spectrad/internal/spectrum"
 
-// Spec is the content of a model file. A row, as the chains take it, is the
+// Spec is one output of a model file. A row, as the chains take it, is the
 // values on Axis in Quantity followed by the Features.
 type Spec struct {
-	Format   int               `json:"format"`
+	Format int `json:"format"`
+	// Name and Version are those of the whole file, and stand in its first output. Model.Title gives them.
+	Name     string            `json:"name,omitempty"`
+	Version  string            `json:"version,omitempty"`
 	Axis     spectrum.Axis     `json:"axis,omitzero"`
 	Quantity spectrum.Quantity `json:"quantity,omitempty"`
 	Features []string          `json:"features,omitempty"`
 	Setup    Setup             `json:"setup,omitzero"`
 	// Target is the column that the model was trained to predict.
 	Target string `json:"target"`
+	// ValueUnit takes the place of any unit in that heading.
+	ValueUnit string `json:"value_unit,omitempty"`
 	// Classes is empty for a regression model.
 	Classes []Class `json:"classes,omitempty"`
 	// OpenNames are synonyms that also stand for something which the model lacks.

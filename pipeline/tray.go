@@ -43,12 +43,25 @@ func (m *Model) JudgeTray(cube *spectrum.Cube, settings imaging.Settings, accept
 			ID: i + 1, X: math.Round(10*k.X) / 10, Y: math.Round(10*k.Y) / 10, Border: k.Border, Touching: k.Touching,
 			Status: a.Status, Reason: a.Reason, Cause: a.Cause, Label: a.Label, Value: a.Value, Estimate: a.Estimate,
 		}
+		if len(a.Values) > 1 {
+			entries[i].Values = kernelValues(a.Values)
+		}
 		for _, c := range a.Candidates[:min(len(a.Candidates), kernelCandidates)] {
 			c.Probability = min(math.Floor(probabilitySteps*c.Probability), probabilitySteps-1) / probabilitySteps
 			entries[i].Candidates = append(entries[i].Candidates, c)
 		}
 	})
 	return tray, entries, nil
+}
+
+// kernelValues leaves the reasons to the kernel's own entry.
+func kernelValues(values record.Values) record.Values {
+	for column, v := range values {
+		v.Reason = ""
+		v.Figures = nil
+		values[column] = v
+	}
+	return values
 }
 
 // BandsLeftOut numbers the bands that the model was trained without, so that

@@ -18,6 +18,5 @@ func (c *inspectCommand) Run(std streams) error {
 	if err != nil {
 		return err
 	}
-	r := report.OfModel(model)
-	return c.Forms.show(std, r, wholeSummary(r))
+	return c.Forms.showAll(std, report.OfOutputs(model), wholeSummary)
 }

@@ -57,19 +57,7 @@ func printNotes(w io.Writer, notes []string) {
 
 // describeAnswer puts an answer on one line for a person.
 func describeAnswer(a record.Answer) string {
-	var parts []string
-	switch {
-	case a.Counts != nil:
-		parts = append(parts, describeCounts(a.Counts))
-	case a.Label != "":
-		parts = append(parts, describeCandidate(a.Candidates[0]))
-	case a.Value != nil:
-		parts = append(parts, fmt.Sprintf("%.5g (95%% interval %.5g to %.5g)", *a.Value, a.Estimate.Low, a.Estimate.High))
-	case a.Status == record.OK:
-		parts = append(parts, "spectrum recorded")
-	default:
-		parts = append(parts, printable(a.Reason))
-	}
+	parts := describeFindings(a)
 	if a.Genus != "" {
 		parts = append(parts, "genus "+printable(a.Genus))
 	}

@@ -50,6 +50,30 @@ func (f reportFlags) show(std streams, r *report.Report, sections []report.Secti
 	return printReport(std.out, r, sections)
 }
 
+// showAll is show for each output of a model.
+func (f reportFlags) showAll(std streams, reports report.Outputs, sections func(*report.Report) []report.Section) error {
+	if len(reports) == 1 {
+		return f.show(std, reports[0], sections(reports[0]))
+	}
+	if f.Report != "" {
+		if err := f.page().Write(reports.WriteHTML); err != nil {
+			return fmt.Errorf("writing the report: %w", err)
+		}
+	}
+	if f.JSON {
+		return printJSON(std.out, reports.Whole())
+	}
+	for i, r := range reports {
+		if i > 0 {
+			fmt.Fprintln(std.out)
+		}
+		if err := printReport(std.out, r, sections(r)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // listedFindings is how many rows of each kind a terminal is shown.
 const listedFindings = 5
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"spectrad/internal/formats"
 	"spectrad/internal/train"
@@ -14,8 +15,8 @@ import (
 
 type trainCommand struct {
 	Table     string    `arg:"" help:"A table, or a folder of instrument files or images."`
-	Label     string    `placeholder:"COLUMN" xor:"target" help:"The column of classes."`
-	Value     string    `placeholder:"COLUMN" xor:"target" help:"The column of a number to estimate."`
+	Label     string    `placeholder:"COLUMN" help:"The column of classes."`
+	Value     []string  `placeholder:"COLUMN" sep:"none" help:"The column of a number to estimate. Repeat it for several, with or without --label."`
 	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
 	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen; or else id, and near copies)."`
 	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels (default for kernels: all their features; or none)."`
@@ -25,6 +26,9 @@ type trainCommand struct {
 	Strangers *float64  `placeholder:"PERCENT" help:"How many samples of classes not trained on may be given a name. Lower also refuses more known ones."`
 	Names     string    `placeholder:"FILE" help:"Trade names and synonyms, in TOML: \"Dalbergia retusa\" = [\"cocobolo\"]."`
 	Genus     string    `placeholder:"COLUMN" help:"The column of each class's genus (default: the first word of a Latin name)."`
+
+	Title     titleFlags `embed:""`
+	ValueUnit []string   `placeholder:"[COLUMN=]UNIT" sep:"none" help:"The unit of one value, or of all (default: as in the heading \"protein (%)\")."`
 
 	KeepOutliers bool `help:"Train on gross outliers too: noise, dead scans, foreign spectra and wild reference values."`
 
@@ -63,7 +67,7 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if isFolder(c.Table) && c.Label == "" && c.Value == "" {
+	if isFolder(c.Table) && c.Label == "" && c.Value == nil {
 		opts.Label = formats.FolderLabel
 	}
 	notes, err := opts.FillFromKernelTable(table)
@@ -90,14 +94,15 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if model.Axis.Len() > 0 && (model.Axis.Unit == "" || model.Quantity == "") {
 		fmt.Fprintln(std.log, "The unit or the quantity is unstated, so this model serves `predict` but no station; give --unit and --quantity.")
 	}
-	r := report.OfModel(model)
-	return c.Forms.show(std, r, wholeSummary(r))
+	return c.Forms.showAll(std, report.OfOutputs(model), wholeSummary)
 }
 
 func (c *trainCommand) options() (opts train.Options, err error) {
 	opts = train.Options{
 		Label:        c.Label,
-		Value:        c.Value,
+		Values:       c.Value,
+		Name:         strings.TrimSpace(c.Title.Name),
+		Version:      strings.TrimSpace(c.Title.ModelVersion),
 		Group:        c.Group,
 		Features:     c.Features,
 		Genus:        c.Genus,
@@ -108,8 +113,15 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 	if err := c.Setup.check(); err != nil {
 		return opts, err
 	}
-	if c.Value != "" && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
-		return opts, errors.New("--strangers, --names and --genus are for classes, and do not go with --value")
+	if err := c.Title.check(); err != nil {
+		return opts, err
+	}
+	opts.Units, err = parseUnits(c.ValueUnit)
+	if err != nil {
+		return opts, err
+	}
+	if c.Label == "" && c.Value != nil && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
+		return opts, errors.New("--strangers, --names and --genus are for classes, and need --label")
 	}
 	if c.Strangers != nil {
 		opts.OutOfClassRate = *c.Strangers / 100

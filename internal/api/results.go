@@ -22,6 +22,8 @@ type ResultQuery struct {
 	Until      time.Time        `json:"until,omitzero"`
 	Instrument string           `json:"instrument,omitempty"`
 	Sample     string           `json:"sample,omitempty"`
+	Product    string           `json:"product,omitempty"`
+	Attached   []string         `json:"attached,omitempty"`
 	Statuses   []record.Status  `json:"status,omitempty"`
 	Verdicts   []record.Verdict `json:"verdict,omitempty"`
 	Last       uint64           `json:"last,omitempty"`

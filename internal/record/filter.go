@@ -5,13 +5,16 @@ import "time"
 // Filter picks stored results. A field that is left empty lets all through.
 // Names are compared without regard to case or spacing.
 type Filter struct {
-	// Each of the Words is a part of the sample's name, label, declaration, consignment or lot.
+	// Each of the Words is a part of the sample's name, label, declaration, consignment, lot, product or attached fields.
 	Words []string
 	// From and To are seqs of the present store, both included. Either leaves out what was rescued from earlier stores.
 	From, To uint64
 	// Since is included, and Until is not.
 	Since, Until       time.Time
 	Instrument, Sample string
+	Product            string
+	// Attached are fields that the result's ticket must have, each as "name=text".
+	Attached []string
 	// A result must have one of the Statuses, and one of the Verdicts.
 	Statuses []Status
 	Verdicts []Verdict
@@ -27,6 +30,6 @@ func (f Filter) InPresentStore() Filter {
 
 // Narrows reports whether it asks for anything but a first seq.
 func (f Filter) Narrows() bool {
-	return len(f.Words)+len(f.Statuses)+len(f.Verdicts) > 0 || f.To > 0 || f.Last > 0 ||
-		!f.Since.IsZero() || !f.Until.IsZero() || f.Instrument != "" || f.Sample != ""
+	return len(f.Words)+len(f.Statuses)+len(f.Verdicts)+len(f.Attached) > 0 || f.To > 0 || f.Last > 0 ||
+		!f.Since.IsZero() || !f.Until.IsZero() || f.Instrument != "" || f.Sample != "" || f.Product != ""
 }

@@ -25,6 +25,8 @@ type Kernel struct {
 	Value      *float64    `json:"value,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
 	Estimate   *Estimate   `json:"estimate,omitempty"`
+	// Values takes the place of Value and Estimate if there are several.
+	Values Values `json:"values,omitempty"`
 }
 
 // KernelBudget is the most bytes that a result's kernels take as JSON. It
@@ -32,7 +34,7 @@ type Kernel struct {
 const KernelBudget = 850_000
 
 // FitKernels returns the entries for a result. Where they would pass
-// KernelBudget it gives up detail step by step: the figures, the reasons, their codes,
+// KernelBudget it gives up detail step by step: the figures, the reasons, their codes, the values' intervals,
 // all candidates but the first, that one too, and at last the entries at the end of the list.
 func FitKernels(kernels []Kernel) []Kernel {
 	kernels = slices.Clone(kernels)
@@ -40,6 +42,7 @@ func FitKernels(kernels []Kernel) []Kernel {
 		func(k *Kernel) { k.Figures = nil },
 		func(k *Kernel) { k.Reason = "" },
 		func(k *Kernel) { k.Code = "" },
+		func(k *Kernel) { k.Values = k.Values.bare() },
 		func(k *Kernel) { k.Candidates = k.Candidates[:min(1, len(k.Candidates))] },
 		func(k *Kernel) { k.Candidates = nil },
 	} {

@@ -56,17 +56,26 @@ const (
 // Answer is what a model says of a measurement. docs/results.md defines the fields.
 type Answer struct {
 	Sample string `json:"sample"`
-	Model  string `json:"model,omitempty"`
-	Status Status `json:"status"`
-	Reason string `json:"reason,omitempty"`
+	// Product is the one whose model and limits were applied. Recognised is set if a classifier was left to choose it.
+	Product      string `json:"product,omitempty"`
+	Recognised   bool   `json:"recognised,omitempty"`
+	Model        string `json:"model,omitempty"`
+	ModelName    string `json:"model_name,omitempty"`
+	ModelVersion string `json:"model_version,omitempty"`
+	Status       Status `json:"status"`
+	Reason       string `json:"reason,omitempty"`
 	Cause
 	Label      string      `json:"label,omitempty"`
 	Value      *float64    `json:"value,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
 	Estimate   *Estimate   `json:"estimate,omitempty"`
-	Genus      string      `json:"genus,omitempty"`
-	Declared   string      `json:"declared,omitempty"`
-	Verdict    Verdict     `json:"verdict,omitempty"`
+	// Values has every number. Value and Estimate repeat it if there is only one.
+	Values Values `json:"values,omitempty"`
+	// Conformity sums up that of the values which have limits.
+	Conformity Verdict `json:"conformity,omitempty"`
+	Genus      string  `json:"genus,omitempty"`
+	Declared   string  `json:"declared,omitempty"`
+	Verdict    Verdict `json:"verdict,omitempty"`
 	// Nearest are the model's names closest to a declared name that it lacks.
 	Nearest []string     `json:"nearest,omitempty"`
 	Spots   []SpotAnswer `json:"spots,omitempty"`
@@ -95,6 +104,8 @@ type SpotAnswer struct {
 	Cause
 	Candidates []Candidate `json:"candidates,omitempty"`
 	Estimate   *Estimate   `json:"estimate,omitempty"`
+	// Values takes the place of Estimate if there are several.
+	Values Values `json:"values,omitempty"`
 }
 
 // Schema is the version of Result's JSON form.
@@ -151,6 +162,8 @@ type Acquisition struct {
 	Unchanged bool `json:"unchanged,omitempty"`
 	// Lot names the lot that was open when the result was stored.
 	Lot string `json:"lot,omitempty"`
+	// Attached are the fields of the sample's ticket, such as its farmer.
+	Attached map[string]string `json:"attached,omitempty"`
 	Filing
 }
 

@@ -105,7 +105,9 @@ func compareFields(path string, was, is map[string]any) (all []Difference) {
 	maps.Copy(both, is)
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		switch name {
-		case "model", "reason", "figures":
+		case "model", "model_name", "model_version", "reason", "figures", "decimals":
+		case "values":
+			all = append(all, compareValues(path+name, was[name], is[name])...)
 		case "code":
 			// Older results have no codes, and nor have the kernels of a very full tray.
 			if was[name] != nil && is[name] != nil && was[name] != is[name] {
@@ -116,6 +118,22 @@ func compareFields(path string, was, is map[string]any) (all []Difference) {
 		default:
 			all = append(all, compare(path+name, was[name], is[name])...)
 		}
+	}
+	return all
+}
+
+// compareValues goes by column. A lone value stands beside the status as well, which is all that older results have.
+func compareValues(path string, was, is any) (all []Difference) {
+	before, _ := was.(map[string]any)
+	after, _ := is.(map[string]any)
+	if len(before) <= 1 && len(after) <= 1 {
+		return nil
+	}
+	both := map[string]any{}
+	maps.Copy(both, before)
+	maps.Copy(both, after)
+	for _, column := range slices.Sorted(maps.Keys(both)) {
+		all = append(all, compare(path+"."+column, before[column], after[column])...)
 	}
 	return all
 }

@@ -153,6 +153,7 @@ func (p *player) judge(r *Replayed, at time.Time) error {
 	r.Result = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, answer)
 	r.Tray = tray
 	r.Result.Lot = r.Recorded.Lot // the store decides that, not the events
+	r.Result.Attached = r.Recorded.Attached
 	return nil
 }
 

@@ -22,6 +22,13 @@ type Options struct {
 	Names        dataset.Names
 	KeepOutliers bool
 
+	// Values are further columns beside Value. With Label, they give a model several outputs.
+	Values []string
+	// Units are those of the values, by column. The one under "" serves each value whose heading states none.
+	Units map[string]string
+	// Name and Version are what people call the model. Either may be empty.
+	Name, Version string
+
 	// Recipe is the default one if nil.
 	Recipe *Recipe
 	Seed   uint64
@@ -51,7 +58,7 @@ var ErrMeasured = errors.New("--pixel-scale cannot change a table's sizes; give 
 // FillFromKernelTable fills in the options that a kernel table implies, and returns what the user should know of that.
 // It changes nothing for any other table.
 func (opts *Options) FillFromKernelTable(t *spectrum.Table) (notes []string, err error) {
-	measured := dataset.Features(t, opts.Label, opts.Value, opts.Group, opts.Genus)
+	measured := dataset.Features(t, append(opts.valueColumns(t), opts.Label, opts.Group, opts.Genus)...)
 	if len(measured) == 0 {
 		return nil, nil
 	}

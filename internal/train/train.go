@@ -1,7 +1,8 @@
 // Package train fits a recipe to a training set, validates it by grouped cross-validation,
 // and sets the limits beyond which the model gives no answer.
 //
-// Train reads top down. Package dataset makes the training set. crossvalidation.go fits the final model and one for each
+// Train, in outputs.go, calls trainOutput for each output, which reads top down.
+// Package dataset makes the training set. crossvalidation.go fits the final model and one for each
 // fold, each by model.go, which runs the recipe's methods (methods_*.go, blend*.go) and searches (search*.go).
 // validation.go then sets the rules (limits*.go, probabilities.go, outofclass.go) and the figures from the held-out rows.
 package train
@@ -16,9 +17,8 @@ import (
 	"spectrad/pipeline"
 )
 
-// Train makes a model. All that a report needs is in its Training and Validation.
-// The same table and options give the same model on any number of cores.
-func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Model, error) {
+// trainOutput makes the output for the label or the one value of the options.
+func trainOutput(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Spec, error) {
 	if opts.Recipe == nil {
 		recipe, err := LoadRecipe(DefaultRecipe)
 		if err != nil {
@@ -54,7 +54,7 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.
 	for _, i := range slices.Compact([]int{0, d.Rows() / 2, d.Rows() - 1}) {
 		spec.SelfTest = append(spec.SelfTest, pipeline.Probe{Row: slices.Clone(d.X.RawRowView(i))})
 	}
-	return pipeline.Seal(*spec)
+	return spec, nil
 }
 
 // trainingSet takes from a table what the recipe is fitted to, and begins the model's spec.

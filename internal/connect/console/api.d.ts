@@ -169,10 +169,12 @@ declare namespace api {
     y: (number | null)[];
   }
   interface ExportQuery {
+    attached?: string[];
     format: string;
     from?: number;
     instrument?: string;
     last?: number;
+    product?: string;
     sample?: string;
     since?: string;
     status?: record.Status[];
@@ -351,9 +353,11 @@ declare namespace api {
     to?: number;
   }
   interface ResultQuery {
+    attached?: string[];
     from?: number;
     instrument?: string;
     last?: number;
+    product?: string;
     sample?: string;
     since?: string;
     status?: record.Status[];
@@ -571,6 +575,7 @@ declare namespace record {
   interface Answer {
     candidates?: record.Candidate[];
     code?: string;
+    conformity?: 'pass' | 'fail' | 'undecided';
     counts?: record.Counts;
     declared?: string;
     estimate?: record.Estimate;
@@ -579,13 +584,22 @@ declare namespace record {
     kernels?: record.Kernel[];
     label?: string;
     model?: string;
+    model_name?: string;
+    model_version?: string;
     nearest?: string[];
+    product?: string;
     reason?: string;
+    recognised?: boolean;
     sample: string;
     spots?: record.SpotAnswer[];
     status: record.Status;
     value?: number;
+    values?: Record<string, record.ValueAnswer>;
     verdict?: 'match' | 'mismatch' | 'undecided';
+  }
+  interface Basis {
+    as_measured: record.Estimate;
+    moisture: number;
   }
   interface Bin {
     count: number;
@@ -655,6 +669,7 @@ declare namespace record {
     status: record.Status;
     touching?: boolean;
     value?: number;
+    values?: Record<string, record.ValueAnswer>;
     x: number;
     y: number;
   }
@@ -666,6 +681,10 @@ declare namespace record {
     rescanned?: number;
     stale_white?: number;
     unchanged: number;
+  }
+  interface Limits {
+    max?: number;
+    min?: number;
   }
   interface Lot {
     ambiguous: number;
@@ -744,9 +763,11 @@ declare namespace record {
     to: number;
   }
   interface Result {
+    attached?: Record<string, string>;
     background_unchecked?: boolean;
     candidates?: record.Candidate[];
     code?: string;
+    conformity?: 'pass' | 'fail' | 'undecided';
     consignment?: string;
     counts?: record.Counts;
     declared?: string;
@@ -760,11 +781,15 @@ declare namespace record {
     label?: string;
     lot?: string;
     model?: string;
+    model_name?: string;
+    model_version?: string;
     nearest?: string[];
     noise?: number;
     operator?: string;
     out_of_range?: number;
+    product?: string;
     reason?: string;
+    recognised?: boolean;
     reference?: record.ReferenceUse;
     rejected?: number;
     sample: string;
@@ -779,6 +804,7 @@ declare namespace record {
     trigger?: number;
     unchanged?: boolean;
     value?: number;
+    values?: Record<string, record.ValueAnswer>;
     verdict?: 'match' | 'mismatch' | 'undecided';
     was?: record.Identity;
   }
@@ -816,6 +842,7 @@ declare namespace record {
     figures?: Record<string, unknown>;
     reason?: string;
     status: record.Status;
+    values?: Record<string, record.ValueAnswer>;
   }
   interface StaleWhite {
     change: number;
@@ -833,6 +860,19 @@ declare namespace record {
     fraction: number;
     kernels: number;
     scans: number;
+  }
+  interface ValueAnswer {
+    basis?: record.Basis;
+    code?: string;
+    conformity?: 'pass' | 'fail' | 'undecided';
+    decimals?: number;
+    estimate?: record.Estimate;
+    figures?: Record<string, unknown>;
+    limits?: record.Limits;
+    reason?: string;
+    status: record.Status;
+    unit?: string;
+    value?: number;
   }
   interface Variety {
     count: number;
@@ -862,6 +902,7 @@ declare namespace replay {
     status: record.Status;
     touching?: boolean;
     value?: number;
+    values?: Record<string, record.ValueAnswer>;
     x: number;
     y: number;
   }

@@ -31,7 +31,22 @@ type page struct {
 }
 
 // WriteHTML writes the report as one page that runs no script and fetches nothing.
-func (r *Report) WriteHTML(w io.Writer) error {
+func (r *Report) WriteHTML(w io.Writer) error { return Outputs{r}.WriteHTML(w) }
+
+// WriteHTML writes the reports on one page, one below the other.
+func (o Outputs) WriteHTML(w io.Writer) error {
+	var pages []page
+	for _, r := range o {
+		pages = append(pages, r.page())
+	}
+	out := bufio.NewWriter(w)
+	if err := pageTemplate.Execute(out, pages); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func (r *Report) page() page {
 	p := page{
 		Report: r, Found: r.Findings(maxFindings), Marks: min(len(r.rows), maxMarks),
 		Spectra: r.spectra(), Chosen: r.chosen(), Trade: r.tradeOff(),
@@ -51,9 +66,5 @@ func (r *Report) WriteHTML(w io.Writer) error {
 		runs = append(runs, describeRun(run))
 	}
 	p.ChosenRuns = list(runs, maxDrawn)
-	out := bufio.NewWriter(w)
-	if err := pageTemplate.Execute(out, p); err != nil {
-		return err
-	}
-	return out.Flush()
+	return p
 }

@@ -10,14 +10,17 @@ import (
 
 // Report describes a model, with the figures from its training or from a table it was evaluated on.
 type Report struct {
-	Model    string            `json:"model"`
-	Target   string            `json:"target"`
-	Channels int               `json:"channels"`
-	Range    *pipeline.Range   `json:"range,omitempty"`
-	Unit     spectrum.Unit     `json:"unit,omitempty"`
-	Quantity spectrum.Quantity `json:"quantity,omitempty"`
-	Features []string          `json:"features,omitempty"`
-	Setup    pipeline.Setup    `json:"setup,omitzero"`
+	Model string `json:"model"`
+	pipeline.Title
+	// ValueUnit is that of the target, and Unit that of the axis.
+	ValueUnit string            `json:"value_unit,omitempty"`
+	Target    string            `json:"target"`
+	Channels  int               `json:"channels"`
+	Range     *pipeline.Range   `json:"range,omitempty"`
+	Unit      spectrum.Unit     `json:"unit,omitempty"`
+	Quantity  spectrum.Quantity `json:"quantity,omitempty"`
+	Features  []string          `json:"features,omitempty"`
+	Setup     pipeline.Setup    `json:"setup,omitzero"`
 	// Classes count the specimens and rows of the training table.
 	Classes     []pipeline.Class      `json:"classes,omitempty"`
 	Rules       pipeline.Rules        `json:"rules"`
@@ -62,6 +65,8 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 		Model: m.ID(), Target: m.Target, Channels: m.Axis.Len(), Unit: m.Axis.Unit, Quantity: m.Quantity, Features: m.Features,
 		Setup: m.Setup, Rules: m.Rules, Training: m.Training, Validation: v, axis: m.Axis, rows: v.HeldOut,
 	}
+	r.Title = m.Title()
+	r.ValueUnit = m.Unit()
 	r.HeldOut = nil
 	r.Training.Seen = pipeline.Seen{}
 	if r.Channels > 0 {

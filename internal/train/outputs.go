@@ -1,0 +1,156 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"spectrad/internal/spectrum"
+	"spectrad/internal/train/dataset"
+	"spectrad/pipeline"
+)
+
+// Train makes a model, with an output for the label and for each value. All that a report needs is in each output's Training and
+// Validation. An output is the same as if it were trained alone. The same table and options give the same model on any number of cores.
+func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Model, error) {
+	outputs, err := opts.perOutput(table)
+	if err != nil {
+		return nil, err
+	}
+	units, err := opts.unitsOf(outputs)
+	if err != nil {
+		return nil, err
+	}
+	var specs []pipeline.Spec
+	for i, output := range outputs {
+		spec, err := trainOutput(ctx, withoutOtherTargets(table, outputs, i), output)
+		if err != nil && len(outputs) > 1 {
+			return nil, fmt.Errorf("%s: %w", output.target(), err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		spec.ValueUnit = units[i]
+		specs = append(specs, *spec)
+	}
+	specs[0].Name = opts.Name
+	specs[0].Version = opts.Version
+	return pipeline.Seal(specs...)
+}
+
+func (opts *Options) target() string { return cmp.Or(opts.Label, opts.Value) }
+
+// valueColumns lists the headings of the values. A name may lack its unit, and one that is no column may be a list with commas.
+func (opts *Options) valueColumns(table *spectrum.Table) []string {
+	var headings, columns []string
+	for _, column := range table.Columns {
+		headings = append(headings, column.Name)
+	}
+	for _, given := range append([]string{opts.Value}, opts.Values...) {
+		names := []string{given}
+		if spectrum.FindHeading(headings, given) < 0 {
+			names = strings.Split(given, ",")
+		}
+		for _, name := range names {
+			if i := spectrum.FindHeading(headings, name); i >= 0 {
+				name = headings[i]
+			}
+			columns = append(columns, name)
+		}
+	}
+	return slices.DeleteFunc(columns, func(name string) bool { return name == "" })
+}
+
+// perOutput gives the options of each output, the label first.
+func (opts *Options) perOutput(table *spectrum.Table) ([]Options, error) {
+	var outputs []Options
+	values := opts.valueColumns(table)
+	if opts.Label != "" || len(values) == 0 {
+		label := *opts
+		label.Value = ""
+		outputs = append(outputs, label)
+	}
+	for _, column := range values {
+		value := *opts
+		value.Value = column
+		value.Label = ""
+		value.Genus = ""
+		value.Names = nil
+		value.OutOfClassRate = 0
+		outputs = append(outputs, value)
+	}
+	if len(outputs) == 1 {
+		return outputs, nil
+	}
+	for i := range outputs {
+		outputs[i].Progress = opts.partOfProgress(outputs[i].target(), i, len(outputs))
+	}
+	return outputs, checkTargets(table, outputs)
+}
+
+func (opts *Options) partOfProgress(target string, part, parts int) func(string, float64) {
+	if opts.Progress == nil {
+		return nil
+	}
+	return func(doing string, fraction float64) {
+		opts.Progress(target+": "+doing, (float64(part)+fraction)/float64(parts))
+	}
+}
+
+// checkTargets finds a mistake in the last column before the first is trained.
+func checkTargets(table *spectrum.Table, outputs []Options) error {
+	if len(outputs) > pipeline.MaxOutputs {
+		return dataset.UsageError{Err: fmt.Errorf("a model may have %d outputs, and %d were asked for", pipeline.MaxOutputs, len(outputs))}
+	}
+	taken := slices.Clone(outputs[0].Features)
+	for _, output := range outputs {
+		target := output.target()
+		if _, err := dataset.FindColumn(table, target); err != nil {
+			return err
+		}
+		if slices.ContainsFunc(taken, func(name string) bool { return spectrum.SameName(name, target) }) {
+			return dataset.UsageError{Err: fmt.Errorf("the column %q is named twice among --label, --value and --features", target)}
+		}
+		taken = append(taken, target)
+	}
+	return nil
+}
+
+// withoutOtherTargets keeps the columns of the other outputs from being taken for features, or listed as ignored.
+func withoutOtherTargets(table *spectrum.Table, outputs []Options, own int) *spectrum.Table {
+	part := *table
+	part.Columns = slices.Clone(table.Columns)
+	for i, other := range outputs {
+		part.Columns = slices.DeleteFunc(part.Columns, func(column spectrum.Column) bool {
+			isNeeded := i == own || spectrum.SameName(column.Name, other.Group) || spectrum.SameName(column.Name, outputs[own].Genus)
+			isOthers := spectrum.SameName(column.Name, other.target()) || spectrum.SameName(column.Name, other.Genus)
+			return column.Name != "" && isOthers && !isNeeded
+		})
+	}
+	return &part
+}
+
+// unitsOf gives the unit that the options state for each output.
+func (opts *Options) unitsOf(outputs []Options) ([]string, error) {
+	columns := make([]string, len(outputs))
+	units := make([]string, len(outputs))
+	for i, output := range outputs {
+		columns[i] = output.Value
+		if _, stated := spectrum.SplitHeading(output.Value); output.Value != "" && stated == "" {
+			units[i] = opts.Units[""]
+		}
+	}
+	for name, unit := range opts.Units {
+		if name == "" {
+			continue
+		}
+		i := spectrum.FindHeading(columns, name)
+		if i < 0 {
+			return nil, dataset.UsageError{Err: fmt.Errorf("--value-unit names %q, which is not among the --value columns", name)}
+		}
+		units[i] = unit
+	}
+	return units, nil
+}
