@@ -15,7 +15,7 @@ func certificateAdvice(refusal *tls.CertificateVerificationError) string {
 	}
 	mismatch, ok := errors.AsType[x509.HostnameError](refusal)
 	if !ok {
-		return "check that mqtt.ca_file has the authority that signed the broker's certificate"
+		return "check mqtt.ca_file, which must have the authority that signed the broker's certificate"
 	}
 	if len(mismatch.Certificate.DNSNames)+len(mismatch.Certificate.IPAddresses) > 0 {
 		return "check that the URL has a name that is in the broker's certificate"
