@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"reflect"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -32,14 +35,69 @@ type loader struct {
 	terms  termFlags
 	images imageFlags
 	scale  float64
-	log    io.Writer
+	// label is the column of classes. Among several sources, a folder's subfolders stand for it.
+	label string
+	log   io.Writer
 }
 
-func (l loader) load(ctx context.Context, path string) (*spectrum.Table, error) {
+// load reads a library: one or several tables or folders as one table, without the rows that they exclude.
+func (l loader) load(ctx context.Context, paths ...string) (*spectrum.Table, error) {
+	if err := checkNamedOnce(paths); err != nil {
+		return nil, err
+	}
+	var tables []*spectrum.Table
+	for _, path := range paths {
+		table, err := l.loadOne(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		if len(paths) > 1 && isFolder(path) {
+			formats.NameSubfolders(table, l.label)
+		}
+		tables = append(tables, table)
+	}
+	table, err := formats.Join(tables)
+	if err != nil {
+		return nil, err
+	}
+	if len(table.Excluded) > 0 {
+		first := table.Excluded[0]
+		fmt.Fprintf(l.log, "Left out as excluded: %s, the first being %s (%s).\n",
+			english.Plural(len(table.Excluded), "sample", ""), printable(first.Sample), printable(first.Reason))
+	}
+	return table, nil
+}
+
+// checkNamedOnce refuses a file or folder that is named twice, whose rows would count double.
+func checkNamedOnce(paths []string) error {
+	var earlier []os.FileInfo
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			continue // reading it will say why
+		}
+		if slices.ContainsFunc(earlier, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			return usageError{fmt.Errorf("%s is named twice", path)}
+		}
+		earlier = append(earlier, info)
+	}
+	return nil
+}
+
+// sourceName is a path's last element, also if the path is ".".
+func sourceName(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		return filepath.Base(whole)
+	}
+	return filepath.Base(path)
+}
+
+func (l loader) loadOne(ctx context.Context, path string) (*spectrum.Table, error) {
 	table, err := l.read(ctx, path)
 	if err != nil {
 		return nil, err
 	}
+	table.Sources = []string{sourceName(path)}
 	if dropped := dataset.DropFaulty(table); dropped > 0 {
 		fmt.Fprintf(l.log, "Left out as cut by the border or overexposed: %s.\n", english.Plural(dropped, "kernel", ""))
 	}

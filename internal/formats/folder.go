@@ -139,42 +139,6 @@ func labelsFromSubfolders(dir string, files []string) (*spectrum.Table, error) {
 	return t, nil
 }
 
-func readFolder(dir string, opts Options) (*spectrum.Table, error) {
-	paths, labels, err := ListFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	var all []*spectrum.Table
-	// source gives the file of each row.
-	var source []int
-	qualify := stemsRepeat(paths)
-	for i, path := range paths {
-		tables, err := Read(path, opts)
-		if err != nil {
-			return nil, err
-		}
-		if tables[0].Axis.Len() == 0 {
-			return nil, fmt.Errorf("%s holds no spectra; move it away, or name it labels.csv if it lists the files", path)
-		}
-		if qualify {
-			prefixNames(tables, dir, path)
-		}
-		if id := labels.Rows[i].Name; id != "" && len(tables) == 1 && len(tables[0].Rows) == 1 {
-			tables[0].Rows[0].Name = id
-		}
-		for _, t := range tables {
-			all = append(all, t)
-			source = append(source, slices.Repeat([]int{i}, len(t.Rows))...)
-		}
-	}
-	t, err := join(all)
-	if err != nil {
-		return nil, err
-	}
-	t.Columns = spread(labels, source, paths)
-	return t, nil
-}
-
 func stemsRepeat(paths []string) bool {
 	stems := map[string]bool{}
 	for _, path := range paths {
@@ -194,22 +158,4 @@ func prefixNames(tables []*spectrum.Table, dir, file string) {
 			t.Rows[i].Name = filepath.ToSlash(sub) + "/" + t.Rows[i].Name
 		}
 	}
-}
-
-// spread gives each row the labels of its file.
-func spread(labels *spectrum.Table, source []int, paths []string) []spectrum.Column {
-	const specimen = "specimen"
-	columns := labels.Columns
-	// Spectra in one file are repeats of one sample, and must not be split in validation.
-	if _, grouped := labels.Column(specimen); !grouped && len(source) > len(paths) {
-		columns = append(columns, spectrum.Column{Name: specimen, Text: paths, Numbers: slices.Repeat([]float64{math.NaN()}, len(paths))})
-	}
-	for k, c := range columns {
-		columns[k] = spectrum.Column{Name: c.Name, Text: make([]string, len(source)), Numbers: make([]float64, len(source))}
-		for row, file := range source {
-			columns[k].Text[row] = c.Text[file]
-			columns[k].Numbers[row] = c.Numbers[file]
-		}
-	}
-	return columns
 }

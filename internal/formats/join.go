@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"spectrad/internal/spectrum"
 )
@@ -13,18 +14,21 @@ import (
 const leastShared = 0.95
 
 // join puts the rows of all tables on the commonest axis and in its quantity.
-// A row has no values where its own axis has a gap. The other columns of
-// several tables are left behind.
+// A row has no values where its own axis has a gap, and empty cells in the
+// columns that its table lacks.
 func join(tables []*spectrum.Table) (*spectrum.Table, error) {
 	if len(tables) == 1 {
 		return tables[0], nil
+	}
+	if i := slices.IndexFunc(tables, func(t *spectrum.Table) bool { return t.Axis.Len() == 0 }); i >= 0 {
+		return joinFeatures(tables, tables[i])
 	}
 	model := commonest(tables)
 	axis, err := sharedAxis(tables, model)
 	if err != nil {
 		return nil, err
 	}
-	joined := &spectrum.Table{Axis: axis, Quantity: model.Quantity, Setup: model.Setup}
+	joined := &spectrum.Table{Axis: axis, Quantity: model.Quantity, Setup: model.Setup, Columns: joinColumns(tables)}
 	for _, t := range tables {
 		joined.Setup = joined.Setup.Shared(t.Setup)
 		convert, err := t.Quantity.Converter(model.Quantity)
@@ -48,6 +52,42 @@ func join(tables []*spectrum.Table) (*spectrum.Table, error) {
 		}
 	}
 	return joined, nil
+}
+
+// joinFeatures joins tables of which one, bare, has no channels.
+func joinFeatures(tables []*spectrum.Table, bare *spectrum.Table) (*spectrum.Table, error) {
+	joined := &spectrum.Table{Columns: joinColumns(tables)}
+	for _, t := range tables {
+		if t.Axis.Len() > 0 {
+			return nil, fmt.Errorf("%s has no channels, but %s has %s; use spectra of one range", bare.Rows[0].Origin, t.Rows[0].Origin, t.Axis)
+		}
+		joined.Rows = append(joined.Rows, t.Rows...)
+	}
+	return joined, nil
+}
+
+// joinColumns returns every column that any table has, as it is first spelt.
+func joinColumns(tables []*spectrum.Table) []spectrum.Column {
+	rows := 0
+	for _, t := range tables {
+		rows += len(t.Rows)
+	}
+	var columns []spectrum.Column
+	places := map[string]int{}
+	first := 0
+	for _, t := range tables {
+		for _, c := range t.Columns {
+			key := spectrum.Fold(c.Name)
+			if _, found := places[key]; !found {
+				places[key] = len(columns)
+				columns = append(columns, spectrum.FilledColumn(c.Name, "", math.NaN(), rows))
+			}
+			copy(columns[places[key]].Text[first:], c.Text)
+			copy(columns[places[key]].Numbers[first:], c.Numbers)
+		}
+		first += len(t.Rows)
+	}
+	return columns
 }
 
 // commonest returns the first table of the kind that has most rows.

@@ -31,6 +31,16 @@ type Table struct {
 	Columns []Column
 	// Setup has what all of the table's files state alike.
 	Setup Setup
+	// Sources name the files and folders that a library was read from, without their paths.
+	Sources []string
+	// Excluded are the samples that a library sets aside. They are not among Rows.
+	Excluded []Exclusion
+}
+
+// Exclusion is a sample that a laboratory keeps, but does not want learnt from.
+type Exclusion struct {
+	Sample string `json:"sample"`
+	Reason string `json:"reason"`
 }
 
 // Setup is what a file records of the instrument. Any field may be unknown.

@@ -3,7 +3,6 @@ package dataset
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +62,7 @@ func describeClasses(spec *pipeline.Spec, d *Set, labels, genera []string, names
 	for _, rows := range members {
 		part := d.Subset(rows)
 		class := pipeline.Class{Label: labels[rows[0]], Rows: len(rows), Specimens: part.Specimens(), Band: part.Band()}
-		class.Genus = genusOf(class.Label)
+		class.Genus = spectrum.GenusOf(class.Label)
 		if genera != nil {
 			if class.Genus, err = statedGenus(split.Pick(genera, rows), part.Source, class.Label); err != nil {
 				return err
@@ -97,15 +96,4 @@ func statedGenus(cells []string, rows []*spectrum.Row, label string) (genus stri
 		}
 	}
 	return genus, nil
-}
-
-// binomial matches a Latin name by the endings of its two words, so that "Red oak" and "Burma teak" give no genus.
-var binomial = regexp.MustCompile(`^([A-Z][a-z]+(?:[asxo]|um|on|er))[ _]+(?:[×x][ _]+)?` +
-	`(?:spp?\.?|[a-z-]+(?:[aeiosx]|um|on|[eou]r))(?:[ _]|$)`)
-
-func genusOf(label string) string {
-	if match := binomial.FindStringSubmatch(label); match != nil {
-		return match[1]
-	}
-	return ""
 }

@@ -54,24 +54,14 @@ func Faults(t *spectrum.Table) []string {
 // DropFaulty removes the kernels that have a fault, and counts them.
 func DropFaulty(t *spectrum.Table) int {
 	faults := Faults(t)
-	kept := 0
+	var kept []int
 	for i, fault := range faults {
-		if fault != "" {
-			continue
+		if fault == "" {
+			kept = append(kept, i)
 		}
-		t.Rows[kept] = t.Rows[i]
-		for _, c := range t.Columns {
-			c.Text[kept] = c.Text[i]
-			c.Numbers[kept] = c.Numbers[i]
-		}
-		kept++
 	}
-	t.Rows = t.Rows[:kept]
-	for i, c := range t.Columns {
-		t.Columns[i].Text = c.Text[:kept]
-		t.Columns[i].Numbers = c.Numbers[:kept]
-	}
-	return len(faults) - kept
+	t.KeepRows(kept)
+	return len(faults) - len(kept)
 }
 
 // PixelScale returns the millimetres per pixel of a kernel table, or 0 if it gives none.

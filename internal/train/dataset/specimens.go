@@ -5,13 +5,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"spectrad/internal/spectrum"
 )
 
 const (
 	// specimenColumn names the specimens unless the user names another column.
-	specimenColumn = "specimen"
+	specimenColumn = spectrum.SpecimenColumn
 	// IDColumn stands for the rows' names, which a table keeps apart from its columns.
 	IDColumn = "id"
 )
@@ -19,8 +20,7 @@ const (
 // FindGroup returns the column that names the specimens. If none is asked for, the table need not have one.
 func FindGroup(t *spectrum.Table, name string) (spectrum.Column, error) {
 	if name == "" {
-		c, _ := t.Column(specimenColumn)
-		return c, nil
+		return specimensOrVouchers(t), nil
 	}
 	if spectrum.Fold(name) != IDColumn {
 		return FindColumn(t, name)
@@ -30,6 +30,22 @@ func FindGroup(t *spectrum.Table, name string) (spectrum.Column, error) {
 		ids.Text = append(ids.Text, row.Name)
 	}
 	return ids, nil
+}
+
+// specimensOrVouchers lets its voucher name a specimen that has no other name.
+func specimensOrVouchers(t *spectrum.Table) spectrum.Column {
+	specimens, found := t.Column(specimenColumn)
+	vouchers, _ := t.Column(spectrum.VoucherColumn)
+	if !found {
+		return vouchers
+	}
+	specimens.Text = slices.Clone(specimens.Text)
+	for i, voucher := range vouchers.Text {
+		if specimens.Text[i] == "" {
+			specimens.Text[i] = voucher
+		}
+	}
+	return specimens
 }
 
 // SpecimenNames is what a table says of the specimens of some rows.

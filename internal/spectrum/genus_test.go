@@ -1,4 +1,4 @@
-package dataset
+package spectrum
 
 import "testing"
 
@@ -8,7 +8,7 @@ func TestGenusComesOnlyFromALatinName(t *testing.T) {
 		"Acer sp.": "Acer", "Fagus sylvatica": "Fagus", "Juglans nigra": "Juglans",
 		"Red pine": "", "Burma teak": "", "Not Strawberry": "", "Silver birch": "", "Basmati": "", "class 1": "",
 	} {
-		if got := genusOf(label); got != want {
+		if got := GenusOf(label); got != want {
 			t.Errorf("%q gives %q, want %q", label, got, want)
 		}
 	}
