@@ -38,4 +38,4 @@ func (b *Batch) AddTray(tray *imaging.Tray, entries []record.Kernel) {
 }
 
 // Summary is that of the lot when closed.
-func (b *Batch) Summary() record.Lot { return b.tally.summary(record.Origin{}, now()) }
+func (b *Batch) Summary() record.Lot { return b.tally.report(record.Origin{}, now()) }

@@ -3,12 +3,14 @@ package lot
 import (
 	"cmp"
 	"flag"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -82,7 +84,21 @@ func recipeOf(t *testing.T) *train.Recipe {
 	return loaded
 }
 
+// trainedBeans spares the tests from training the same model again.
+var trainedBeans sync.Map
+
 func trainOnBeans(t *testing.T, seed uint64, without ...string) beans {
+	t.Helper()
+	key := fmt.Sprint(seed, without)
+	b, known := trainedBeans.Load(key)
+	if !known {
+		b = divideBeans(t, seed, without)
+		trainedBeans.Store(key, b)
+	}
+	return b.(beans)
+}
+
+func divideBeans(t *testing.T, seed uint64, without []string) beans {
 	t.Helper()
 	header, rows := sharedRows(t, "data/kernels/tables/dry_bean.csv")
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
@@ -115,9 +131,16 @@ func trainOnBeans(t *testing.T, seed uint64, without ...string) beans {
 
 // lot draws kernels from goods of some purity: none twice, unless the lot is a long one.
 func (b beans) lot(random *rand.Rand, declared, foreign string, kind trial) record.Lot {
+	tally, _, _ := b.tally(random, declared, foreign, kind)
+	return tally.summary(record.Origin{}, time.Time{})
+}
+
+// tally also returns the one tray that has the kernels, and the true variety of each.
+func (b beans) tally(random *rand.Rand, declared, foreign string, kind trial) (*tally, *tray, []string) {
 	order := map[string][]int{declared: random.Perm(len(b.answers[declared])), foreign: random.Perm(len(b.answers[foreign]))}
 	var kernels []record.Kernel
 	var measurements []record.Measurement
+	var truth []string
 	for len(kernels) < kind.beans && len(order[declared]) > 0 && len(order[foreign]) > 0 {
 		variety := declared
 		if random.Float64() >= kind.purity {
@@ -128,15 +151,19 @@ func (b beans) lot(random *rand.Rand, declared, foreign string, kind trial) reco
 		if kind.beans == longLot {
 			order[variety] = append(order[variety], next)
 		}
-		kernels = append(kernels, record.Kernel{Status: b.answers[variety][next].Status, Label: b.answers[variety][next].Label})
-		measurements = append(measurements, record.Measurement{Features: b.answers[variety][next].features})
+		drawn := b.answers[variety][next]
+		kernels = append(kernels, record.Kernel{ID: len(kernels), Status: drawn.Status, Label: drawn.Label})
+		measurements = append(measurements, record.Measurement{Features: drawn.features})
+		truth = append(truth, variety)
 	}
 	tally := &tally{LotTerms: record.LotTerms{Declared: declared, Limit: kind.limit}}
-	tally.addKernels(b.model, kernels)
-	if b.screened {
-		tally.partFor(b.model).screenKernels(b.model, measurements)
+	p := tally.partFor(b.model)
+	if !b.screened {
+		p.Screen = nil
 	}
-	return tally.summary(record.Origin{}, time.Time{})
+	all := new(tray)
+	all.weigh(p, b.model, kernels, measurements)
+	return tally, tally.addTray(p, all), truth
 }
 
 // outcomes counts what became of one kind of lot.

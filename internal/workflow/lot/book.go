@@ -3,29 +3,30 @@ package lot
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
-	"spectrad/internal/workflow/stale"
 	"spectrad/pipeline"
 	"spectrad/store"
 )
 
-// listLength is how many closed lots List gives.
-const listLength = 50
-
 // Book keeps one instrument's lots. Its only state is in the store, so that a
 // tally can never be ahead of the results or behind them.
 type Book struct {
+	// Room is how many bytes the lots' trays and tallies may take. It is set before the book is used.
+	Room int64
+
 	store  *store.Store
 	origin record.Origin
 	imager bool
 	// locked is a mutex that a caller can give up waiting for. It is held from reading the tally until its successor is committed.
 	locked chan struct{}
+	// amending is held, and taken before locked, while a closed lot is changed. The instrument does not wait for it.
+	amending sync.Mutex
+	latest   latestLot
 	// missed is what Miss has counted and the tally does not hold yet.
 	missed atomic.Int64
 	saving sync.WaitGroup
@@ -33,7 +34,7 @@ type Book struct {
 
 // NewBook goes on with whatever lot the store has open.
 func NewBook(s *store.Store, origin record.Origin, imager bool) *Book {
-	return &Book{store: s, origin: origin, imager: imager, locked: make(chan struct{}, 1)}
+	return &Book{Room: maxRoom, store: s, origin: origin, imager: imager, locked: make(chan struct{}, 1)}
 }
 
 func (b *Book) tallyNote() store.NoteKey { return store.OpenLots.Key(b.origin.Instrument) }
@@ -42,6 +43,18 @@ func (b *Book) listJournal() store.JournalKey { return store.ClosedLots.Key(b.or
 
 func (b *Book) journalOf(name string) store.JournalKey {
 	return store.ClosedLots.Key(b.origin.Instrument, spectrum.Fold(name))
+}
+
+func (b *Book) closedTallyNote(name string) store.NoteKey {
+	return store.ClosedTallies.Key(b.origin.Instrument, spectrum.Fold(name))
+}
+
+func (b *Book) traysJournal(name string) store.JournalKey {
+	return store.LotTrays.Key(b.origin.Instrument, spectrum.Fold(name))
+}
+
+func stillOpen(name string) error {
+	return record.Problemf(record.LotStillOpen, "the lot %q is still open: close it first", name).With(record.Figures{"lot": name})
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
@@ -113,8 +126,7 @@ func (b *Book) Open(ctx context.Context, terms record.LotTerms, model *pipeline.
 	}
 	defer b.unlock()
 	if name := b.Name(); name != "" {
-		return record.Lot{}, record.Problemf(record.LotStillOpen, "the lot %q is still open: close it first", name).
-			With(record.Figures{"lot": name})
+		return record.Lot{}, stillOpen(name)
 	}
 	earlier, err := b.closedLot(terms.Lot)
 	if err != nil {
@@ -123,7 +135,7 @@ func (b *Book) Open(ctx context.Context, terms record.LotTerms, model *pipeline.
 	if earlier != nil {
 		day := earlier.Time.Format(time.DateOnly)
 		return record.Lot{}, record.Problemf(record.LotNameTaken,
-			"a lot %q was closed on %s: give this one another name", earlier.Lot, day).
+			"a lot %q was closed on %s: reopen it, or give this one another name", earlier.Lot, day).
 			With(record.Figures{"lot": earlier.Lot, "date": day})
 	}
 	b.missed.Store(0)
@@ -140,55 +152,41 @@ func (b *Book) Close(ctx context.Context, name string) (record.Lot, error) {
 		return record.Lot{}, err
 	}
 	defer b.unlock()
-	var t tally
-	isOpen, err := b.readOpen(&t)
+	t, err := b.openTally()
 	if err != nil {
 		return record.Lot{}, err
-	}
-	if !isOpen {
-		return record.Lot{}, record.Problemf(record.NoOpenLot, "no lot is open on %s", b.origin.Instrument).
-			With(record.Figures{"instrument": b.origin.Instrument})
 	}
 	if name != "" && !spectrum.SameName(name, t.Lot) {
 		return record.Lot{}, record.Problemf(record.OtherLotOpen, "the open lot is %q, not %q", t.Lot, name).
 			With(record.Figures{"lot": t.Lot, "wanted": name})
 	}
-	if err := b.discardIfStale(&t); err != nil {
-		return record.Lot{}, err
-	}
 	missed := b.missed.Swap(0)
 	t.LeftOut.Failed += int(missed)
-	closed := b.closedCopyOf(&t)
-	// The copies outlast the result, which may be deleted for room. Trim bounds them.
-	keepCopies := func(store.Entry) (store.Writes, error) {
-		text, err := json.Marshal(closed)
-		if err != nil {
-			return store.Writes{}, err
-		}
-		return store.Writes{Lines: []store.Line{
-			{Journal: b.listJournal(), Text: text},
-			{Journal: b.journalOf(t.Lot), Text: text},
-		}}, nil
-	}
-	_, err = b.store.Commit(store.Change{
-		Instrument: b.origin.Instrument,
-		Notes:      store.Notes{b.tallyNote(): nil},
-		Result: func(seq uint64) ([]byte, error) {
-			closed.Seq = seq
-			return json.Marshal(closed.Lot)
-		},
-		Stages: []store.Stage{keepCopies},
-	})
+	closed, err := b.publish(t, time.Time{}, store.Notes{b.tallyNote(): nil})
 	if err != nil {
 		b.missed.Add(missed)
 		return record.Lot{}, err
 	}
-	return closed.Lot, nil
+	return closed, nil
+}
+
+// openTally fails if no lot is open.
+func (b *Book) openTally() (*tally, error) {
+	t := new(tally)
+	isOpen, err := b.readOpen(t)
+	if err != nil {
+		return nil, err
+	}
+	if !isOpen {
+		return nil, record.Problemf(record.NoOpenLot, "no lot is open on %s", b.origin.Instrument).
+			With(record.Figures{"instrument": b.origin.Instrument})
+	}
+	return t, b.discardIfStale(t)
 }
 
 func (b *Book) summarySoFar(t *tally) record.Lot {
 	t.running = true
-	return t.summary(b.origin, now())
+	return t.report(b.origin, now())
 }
 
 // Show gives the summary of a lot, open or closed. No name means the open one.
@@ -209,45 +207,5 @@ func (b *Book) Show(name string) (record.Lot, error) {
 		return record.Lot{}, record.Problemf(record.NoSuchLot, "no lot is open on %s", b.origin.Instrument).
 			With(record.Figures{"instrument": b.origin.Instrument})
 	}
-	closed, err := b.closedLot(name)
-	if err != nil {
-		return record.Lot{}, err
-	}
-	if closed == nil {
-		return record.Lot{}, record.Problemf(record.NoSuchLot, "no lot on %s is called %q", b.origin.Instrument, name).
-			With(record.Figures{"instrument": b.origin.Instrument, "wanted": name})
-	}
-	return *closed, nil
-}
-
-// List gives the latest closed lots, newest first.
-func (b *Book) List() ([]record.Lot, error) { return b.latest(b.listJournal(), listLength) }
-
-// closedLot returns nil if no closed lot has the name.
-func (b *Book) closedLot(name string) (*record.Lot, error) {
-	lots, err := b.latest(b.journalOf(name), 1)
-	if err != nil || len(lots) == 0 {
-		return nil, err
-	}
-	return &lots[0], nil
-}
-
-func (b *Book) latest(journal store.JournalKey, limit int) ([]record.Lot, error) {
-	lines, err := b.store.Journal(journal, limit)
-	if err != nil {
-		return nil, err
-	}
-	notices, err := stale.Of(b.store, b.origin.Instrument)
-	if err != nil {
-		return nil, err
-	}
-	lots := make([]record.Lot, len(lines))
-	for i, line := range lines {
-		lots[i], err = readClosed(line, notices)
-		if err != nil {
-			return nil, err
-		}
-	}
-	slices.Reverse(lots)
-	return lots, nil
+	return b.showClosed(name)
 }

@@ -17,6 +17,11 @@ const (
 	hullSteps = 200
 )
 
+// isUnlikeTrained reports whether a screened part shows a variety that its model lacks, to the test or to an analyst.
+func (t *tally) isUnlikeTrained(p *part) bool {
+	return p.isScreened() && (p.isUnlikeMixture() || t.Review.foundUntrained(p))
+}
+
 // isUnlikeMixture tests the mean of the accepted kernels against the nearest that trained varieties could give,
 // by the two-sample T² of Hotelling (1931) with the covariance of the reference kernels.
 func (p *part) isUnlikeMixture() bool {

@@ -6,6 +6,9 @@ import (
 	"math"
 	"slices"
 
+	"spectrad/internal/spectrum"
+	"spectrad/store"
+
 	"spectrad/internal/record"
 )
 
@@ -20,7 +23,7 @@ const (
 	maxForgotten = 32
 )
 
-// Room is how many bytes each of a station's instruments has for its closed lots.
+// Room is how many bytes each of a station's instruments has for its closed lots' summaries, and as many again for their trays.
 func Room(diskBudget int64, instruments int) int64 {
 	return min(diskBudget/budgetDivisor/int64(instruments), maxRoom)
 }
@@ -28,10 +31,15 @@ func Room(diskBudget int64, instruments int) int64 {
 // Trim forgets the oldest closed lots that do not fit in so many bytes, but none that List gives.
 // Their names are then free again.
 func (b *Book) Trim(room int64) error {
+	b.amending.Lock()
+	defer b.amending.Unlock()
 	b.lock()
 	defer b.unlock()
 	lines, err := b.store.Journal(b.listJournal(), math.MaxInt)
 	if err != nil {
+		return err
+	}
+	if err := b.trimDetails(lines); err != nil {
 		return err
 	}
 	fitting := 0
@@ -68,5 +76,49 @@ func (b *Book) forgetName(summary []byte) error {
 	if named == nil || named.Seq != old.Seq || named.Store != old.Store {
 		return nil
 	}
+	if err := b.forgetDetails(old.Lot); err != nil {
+		return err
+	}
 	return b.store.TrimJournal(b.journalOf(old.Lot), 0)
+}
+
+// trimDetails keeps the tallies and trays of the latest closed lots, in the half of the room that an open lot leaves. The last one's stay.
+func (b *Book) trimDetails(summaries [][]byte) error {
+	left := b.Room / 2
+	open := b.Name()
+	seen := map[string]bool{}
+	for _, summary := range slices.Backward(summaries) {
+		var closed struct {
+			Lot     string `json:"lot"`
+			Details int64  `json:"details"`
+		}
+		if err := json.Unmarshal(summary, &closed); err != nil {
+			return fmt.Errorf("a closed lot: %w", err)
+		}
+		if seen[spectrum.Fold(closed.Lot)] || spectrum.SameName(closed.Lot, open) {
+			continue
+		}
+		seen[spectrum.Fold(closed.Lot)] = true
+		left -= closed.Details
+		if left >= 0 || len(seen) == 1 {
+			continue
+		}
+		note, err := b.store.Note(b.closedTallyNote(closed.Lot))
+		if err != nil || note == nil {
+			// The older ones went before it.
+			return err
+		}
+		if err := b.forgetDetails(closed.Lot); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// forgetDetails spares a lot that has been reopened.
+func (b *Book) forgetDetails(name string) error {
+	if spectrum.SameName(name, b.Name()) {
+		return nil
+	}
+	return b.store.Erase(store.Erasure{Journals: []store.JournalKey{b.traysJournal(name)}, Notes: store.Notes{b.closedTallyNote(name): nil}})
 }

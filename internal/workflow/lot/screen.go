@@ -74,28 +74,27 @@ func screenOf(model *pipeline.Model, names *confusionMatrix, class int, imager b
 	return s
 }
 
-// screenKernels adds the kernels of one frame.
-func (p *part) screenKernels(model *pipeline.Model, kernels []record.Measurement) {
-	if p.Screen == nil {
-		return
-	}
-	var flagged, rivals float64
+// apply screens the kernels of one frame, and says of each whether it was flagged.
+func (s *screen) apply(model *pipeline.Model, kernels []record.Measurement) (counted screened, flags []bool) {
+	var flagCount, rivals float64
 	for _, kernel := range kernels {
-		whitened, rival := model.ScreenKernel(p.Screen.Class, kernel)
+		whitened, rival := model.ScreenKernel(s.Class, kernel)
+		flags = append(flags, whitened == nil)
 		if rival {
 			rivals++
 		}
 		switch {
 		case whitened == nil:
-			flagged++
-		case p.Screened.Sum == nil:
-			p.Screened.Sum = whitened
+			flagCount++
+		case counted.Sum == nil:
+			counted.Sum = whitened
 		default:
-			floats.Add(p.Screened.Sum, whitened)
+			floats.Add(counted.Sum, whitened)
 		}
 	}
-	p.Screened.Flags.add(flagged, float64(len(kernels)))
-	p.Screened.Rivals.add(rivals, float64(len(kernels)))
+	counted.Flags.add(flagCount, float64(len(kernels)))
+	counted.Rivals.add(rivals, float64(len(kernels)))
+	return counted, flags
 }
 
 // isScreened reports whether a part has kernels, and all went through its screen.
@@ -151,11 +150,8 @@ func (s *screen) foreignFraction(lot screened, trueRate float64) float64 {
 	return min(max(lot.Flags.X/lot.Flags.N-falseRate, 0)/(trueRate-falseRate), 1)
 }
 
-// screenedPurity reports false if the screen does not apply to a part's kernels. fractions has each class's, by the names.
+// screenedPurity reports false if a screened part's flags and names contradict each other. fractions has each class's, by the names.
 func (p *part) screenedPurity(names observation, fractions []float64) (record.Estimate, bool) {
-	if !p.isScreened() || p.isUnlikeMixture() {
-		return record.Estimate{}, false
-	}
 	s := p.Screen
 	alpha := names.tail
 	low := s.lowerBound(p.effective(p.Screened.Flags), alpha)

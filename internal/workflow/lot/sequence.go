@@ -15,13 +15,21 @@ import (
 // mixturePrecision makes the boundary tightest at about 200 kernels, the fewest that can prove 98%. It is nearly as tight up to a million.
 const mixturePrecision = 25
 
+// maxHalvings keeps a tail within what the quantile functions resolve.
+const maxHalvings = 20
+
 // tailAt is the chance that one look at so many independent kernels may be wrong at one end.
 func (t *tally) tailAt(kernels float64) float64 {
-	if !t.running {
-		return tail
-	}
 	// The boundary is needlessly wide for the first few kernels, which give only a few looks.
 	n := max(kernels, mixturePrecision)
 	z := math.Sqrt((1 + mixturePrecision/n) * (math.Log1p(n/mixturePrecision) - 2*math.Log(2*tail)))
-	return distuv.UnitNormal.Survival(z)
+	anyTime := distuv.UnitNormal.Survival(z)
+	if t.running {
+		return anyTime
+	}
+	return max(tailAfter(t.Looks), anyTime)
 }
+
+// tailAfter is the tail of a closed lot that has had some chances of a verdict before. Each has half of the one before
+// it, so that all further ones together risk no more than the first did (Bonferroni's inequality).
+func tailAfter(looks int) float64 { return math.Ldexp(tail, -min(looks, maxHalvings)) }

@@ -3,8 +3,8 @@ package lot
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
+	"time"
 
 	"spectrad/internal/record"
 	"spectrad/internal/workflow"
@@ -18,6 +18,8 @@ import (
 type checkpoint struct {
 	Store string `json:"store"`
 	White int    `json:"white"`
+	// Trays is how many the lot had had.
+	Trays int `json:"trays,omitempty"`
 
 	Parts  []answers `json:"parts,omitempty"`
 	Values values    `json:"values,omitzero"`
@@ -34,12 +36,9 @@ func (c checkpoint) noticeIn(notices []record.StaleWhite) *record.StaleWhite {
 
 // beginWhite sets the checkpoint.
 func (t *tally) beginWhite(store string, white int) {
-	t.Checkpoint = checkpoint{Store: store, White: white, Values: t.values}
+	t.Checkpoint = checkpoint{Store: store, White: white, Trays: t.Trays, Values: t.values}
 	for _, p := range t.Parts {
-		kept := p.answers
-		kept.Named = maps.Clone(p.Named)
-		kept.Screened.Sum = slices.Clone(p.Screened.Sum)
-		t.Checkpoint.Parts = append(t.Checkpoint.Parts, kept)
+		t.Checkpoint.Parts = append(t.Checkpoint.Parts, p.clone())
 	}
 }
 
@@ -55,6 +54,9 @@ func (t *tally) discardWhite() {
 	t.values = t.Checkpoint.Values
 	t.LeftOut.StaleWhite += before - t.kernels()
 	t.Checkpoint = checkpoint{}
+	if t.kernels() < before {
+		t.Review.setAside()
+	}
 }
 
 // discardIfStale takes back the answers under the tally's latest white, if that is known to have gone stale.
@@ -96,16 +98,25 @@ type closedCopy struct {
 	// summary that holds if it proves so later. It lacks the sizes, which would be the same.
 	White   int         `json:"last_white,omitempty"`
 	IfStale *record.Lot `json:"if_stale,omitempty"`
+	// Details is about how many bytes its tally and its trays take.
+	Details int64 `json:"details,omitempty"`
 }
 
-// closedCopyOf has a tally's summary, and uses up the tally.
-func (b *Book) closedCopyOf(t *tally) closedCopy {
-	closed := closedCopy{Lot: t.summary(b.origin, now()), White: t.Checkpoint.White}
+// closedCopyOf has a tally's summary. closedAt is zero if the lot is closed only now.
+func (b *Book) closedCopyOf(t *tally, closedAt time.Time) closedCopy {
+	closed := closedCopy{Lot: t.report(b.origin, now()), White: t.Checkpoint.White}
+	closed.Closed = closedAt
 	if closed.White == 0 {
 		return closed
 	}
-	t.discardWhite()
-	closed.IfStale = new(t.summary(b.origin, closed.Time))
+	without := *t
+	without.Parts = nil
+	for _, p := range t.Parts {
+		without.Parts = append(without.Parts, new(*p))
+	}
+	without.discardWhite()
+	closed.IfStale = new(without.report(b.origin, closed.Time))
+	closed.IfStale.Closed = closedAt
 	closed.IfStale.Sizes = nil
 	return closed
 }

@@ -22,6 +22,8 @@ func (t *tally) summary(origin record.Origin, now time.Time) record.Lot {
 		LotTerms:   t.LotTerms,
 		Open:       t.running,
 		Opened:     t.Opened,
+		Replaces:   t.Replaces,
+		History:    t.History,
 		Frames:     t.Frames,
 		Count:      t.kernels(),
 		LeftOut:    t.LeftOut,
@@ -57,14 +59,11 @@ func (t *tally) summary(origin record.Origin, now time.Time) record.Lot {
 	if lot.Count > 0 {
 		lot.Varieties, lot.Purity = t.varieties()
 	}
-	var reason *record.Problem
-	switch {
-	case t.Declared != "":
-		lot.Verdict, reason = judgePurity(lot)
-	case t.AtLeast != nil || t.AtMost != nil:
-		lot.Verdict, reason = judgeMean(lot)
+	if lot.Purity != nil {
+		lot.Contamination = contamination(lot)
+		t.applyReview(&lot)
 	}
-	lot.Reason, lot.Cause = reason.Parts()
+	judge(&lot)
 	return lot
 }
 
@@ -91,7 +90,7 @@ func (t *tally) estimates(p *part, wanted map[string]string) map[string]record.E
 			continue
 		}
 		estimates[key] = observed.interval(class, fractions[class], label == p.Declared)
-		if label != p.Declared {
+		if label != p.Declared || !p.isScreened() || t.isUnlikeTrained(p) {
 			continue
 		}
 		if purity, applies := p.screenedPurity(observed, fractions); applies {
@@ -101,10 +100,13 @@ func (t *tally) estimates(p *part, wanted map[string]string) map[string]record.E
 	return estimates
 }
 
-// varieties lists the declared one and any that a kernel was named as, the commonest first.
+// varieties lists the declared one, the contaminants and any that a kernel was named as, the commonest first.
 func (t *tally) varieties() (varieties []record.Variety, purity *record.Estimate) {
 	labels := map[string]string{}
 	counts := map[string]int{}
+	for _, c := range t.Contaminants {
+		labels[spectrum.Fold(c.Label)] = c.Label
+	}
 	for _, p := range t.Parts {
 		for label, count := range p.Named {
 			labels[spectrum.Fold(label)] = label
@@ -180,6 +182,9 @@ func (t *tally) notes() []string {
 	if slices.ContainsFunc(t.Parts, func(p *part) bool { return p.Confusions != nil && p.Confusions.OutOfClassNamed == nil }) {
 		notes = append(notes, "the model has too few classes to show how an untrained variety fares, "+
 			"and one that resembles a trained variety may go unseen: train on every likely admixture")
+	}
+	if len(t.Review.Earlier) > 0 && len(t.Review.Rounds) == 0 {
+		notes = append(notes, "the lot's kernels have changed since its review, which no longer counts: the next one takes over the names that it can")
 	}
 	return notes
 }

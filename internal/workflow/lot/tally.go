@@ -3,7 +3,6 @@
 package lot
 
 import (
-	"math"
 	"slices"
 	"time"
 
@@ -19,7 +18,7 @@ const (
 	maxModels  = 16
 )
 
-// tally is all that is kept of an open lot. It does not grow with the lot.
+// tally sums up a lot. It does not grow with the lot's kernels.
 type tally struct {
 	record.LotTerms
 	Opened time.Time `json:"opened"`
@@ -43,6 +42,17 @@ type tally struct {
 
 	values
 	Checkpoint checkpoint `json:"checkpoint,omitzero"`
+
+	// Trays counts the good scans, the withdrawn ones too. The journal has the latest KeptTrays of them, in about TrayBytes.
+	Trays     int   `json:"trays,omitempty"`
+	KeptTrays int   `json:"kept_trays,omitempty"`
+	TrayBytes int64 `json:"tray_bytes,omitempty"`
+
+	History  []record.LotEntry `json:"history,omitempty"`
+	Replaces uint64            `json:"replaces,omitempty"`
+	// Looks counts the reopenings and the rounds of review, each of which is a further chance of a verdict.
+	Looks  int    `json:"looks,omitempty"`
+	Review review `json:"review,omitzero"`
 
 	// running is set while a summary is made of a lot that goes on.
 	running bool
@@ -119,7 +129,8 @@ func (t *tally) partFor(model *pipeline.Model) *part {
 	return p
 }
 
-func (t *tally) add(sample *workflow.Sample) {
+// add returns what a sample has added, or nil if it has no kernels that count.
+func (t *tally) add(sample *workflow.Sample) *tray {
 	if sample.Trigger != 0 {
 		t.Trigger = sample.Trigger
 	}
@@ -130,93 +141,27 @@ func (t *tally) add(sample *workflow.Sample) {
 	case sample.Answer.Status == record.BadScan:
 		t.LeftOut.BadScans++
 		t.Rescans.addFaulty(sample)
+	case sample.Unchanged:
+		t.Rescans.addGood(sample)
+		t.LeftOut.Unchanged++
 	default:
 		t.Rescans.addGood(sample)
-		t.addGood(sample)
+		p := t.partFor(sample.Model)
+		return t.addTray(p, p.trayOf(sample))
 	}
+	return nil
 }
 
-// addGood takes a scan that is no tray for one kernel.
-func (t *tally) addGood(sample *workflow.Sample) {
-	switch {
-	case sample.Unchanged:
-		t.LeftOut.Unchanged++
-	case sample.Tray != nil:
-		t.addTray(sample.Model, sample.Tray)
-	default:
-		a := sample.Answer
-		t.addKernels(sample.Model, []record.Kernel{{Status: a.Status, Label: a.Label, Value: a.Value, Estimate: a.Estimate}})
-		t.partFor(sample.Model).screenKernels(sample.Model, []record.Measurement{sample.Measurement})
-	}
-}
-
-func (t *tally) addTray(model *pipeline.Model, tray *pipeline.JudgedTray) {
-	var whole []record.Kernel
-	var measurements []record.Measurement
-	bad := 0
-	for i, kernel := range tray.Entries {
-		switch {
-		case kernel.Border:
-			t.LeftOut.Border++
-		case kernel.Status == record.BadScan:
-			bad++
-		default:
-			whole = append(whole, kernel)
-			measurements = append(measurements, tray.Measurement(i))
-			t.addSizes(tray.Kernels[i].Features)
-		}
-	}
-	t.LeftOut.BadKernels += bad
-	t.Fullest = max(t.Fullest, len(whole)+bad)
-	t.addKernels(model, whole)
-	t.partFor(model).screenKernels(model, measurements)
-}
-
-func (t *tally) addKernels(model *pipeline.Model, kernels []record.Kernel) {
-	p := t.partFor(model)
-	var own, other, valued, total float64
-	for _, kernel := range kernels {
-		if p.Accuracy != nil && kernel.Value == nil && kernel.Estimate != nil {
-			t.Below += max(p.Accuracy.support().Low-kernel.Estimate.Low, 0)
-			t.Above += max(kernel.Estimate.High-p.Accuracy.support().High, 0)
-		}
-		switch {
-		case kernel.Status == record.Ambiguous:
-			p.Ambiguous++
-		case kernel.Status == record.Unknown:
-			p.Unknown++
-		case p.Accuracy != nil && kernel.Value != nil:
-			t.Values.add(*kernel.Value)
-			valued++
-			total += *kernel.Value
-		case p.Confusions != nil:
-			p.Named[kernel.Label]++
-			if kernel.Label == p.Declared {
-				own++
-			} else {
-				other++
-			}
-		}
-	}
-	t.Frames++
-	p.Kernels += len(kernels)
-	p.Own.add(own, float64(len(kernels)))
-	p.Other.add(other, float64(len(kernels)))
-	t.ValueClusters.add(total, valued)
-}
-
-func (t *tally) addSizes(features map[string]float64) {
-	for _, feature := range sizeFeatures {
-		size := features[feature]
-		usable := size > 0 && !math.IsInf(size, 0)
-		if !usable {
-			continue
-		}
-		if t.Sizes[feature] == nil {
-			t.Sizes[feature] = &sizes{Bins: map[int]int{}}
-		}
-		t.Sizes[feature].add(size)
-	}
+func (t *tally) addTray(p *part, r *tray) *tray {
+	t.Trays++
+	r.Number = t.Trays
+	r.Part = slices.Index(t.Parts, p)
+	r.Store = t.Checkpoint.Store
+	r.White = t.Checkpoint.White
+	t.Fullest = max(t.Fullest, r.Answers.Kernels+r.BadKernels)
+	t.mergeGoods(r, 1)
+	t.mergeAnswers(r, 1)
+	return r
 }
 
 func (t *tally) kernels() (n int) {

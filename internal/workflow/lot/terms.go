@@ -3,7 +3,6 @@ package lot
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"spectrad/internal/record"
@@ -15,6 +14,11 @@ func newTally(terms record.LotTerms, model *pipeline.Model, imager bool, now tim
 	if err := checkTerms(terms, model); err != nil {
 		return nil, record.ProblemOf(err, record.Invalid)
 	}
+	contaminants, err := labelledContaminants(terms, model)
+	if err != nil {
+		return nil, record.ProblemOf(err, record.Invalid)
+	}
+	terms.Contaminants = contaminants
 	t := &tally{LotTerms: terms, Opened: now, Imager: imager, Sizes: map[string]*sizes{}}
 	if model != nil && len(model.Classes) == 0 {
 		t.Target = model.Target
@@ -66,23 +70,29 @@ func checkTerms(terms record.LotTerms, model *pipeline.Model) error {
 }
 
 func checkPurity(terms record.LotTerms, model *pipeline.Model) error {
-	labels := standsFor(model, terms.Declared)
 	switch {
 	case terms.Declared == "" || terms.Limit == 0:
 		return errors.New("a declared variety and a purity limit go together: give both")
 	case !(terms.Limit > 0 && terms.Limit < 1):
 		return errors.New("the limit is a fraction above 0 and below 1, such as 0.98: no sample can prove a whole lot pure")
-	case len(labels) > 1:
-		return record.Problemf(record.VarietyAmbiguous,
-			"%q stands for %s: declare one of them", terms.Declared, strings.Join(labels, ", ")).
-			With(record.Figures{"declared": terms.Declared, "labels": labels})
-	case len(labels) == 0:
-		nearest := spectrum.Nearest(terms.Declared, model.Labels())
-		return record.Problemf(record.VarietyNotKnown,
-			"the model does not know %q: its nearest names are %s", terms.Declared, strings.Join(nearest, ", ")).
-			With(record.Figures{"declared": terms.Declared, "nearest": nearest})
 	}
-	return nil
+	_, err := labelOf(model, terms.Declared)
+	return err
+}
+
+// labelOf is that of the one class which goes by a name.
+func labelOf(model *pipeline.Model, name string) (string, error) {
+	labels := standsFor(model, name)
+	switch {
+	case len(labels) > 1:
+		return "", record.Problemf(record.VarietyAmbiguous, "%q stands for %s: declare one of them", name, list(labels)).
+			With(record.Figures{"declared": name, "labels": labels})
+	case len(labels) == 0:
+		nearest := spectrum.Nearest(name, model.Labels())
+		return "", record.Problemf(record.VarietyNotKnown, "the model does not know %q: its nearest names are %s", name, list(nearest)).
+			With(record.Figures{"declared": name, "nearest": nearest})
+	}
+	return labels[0], nil
 }
 
 // laxOdds of out-of-class kernels named are high enough that a stricter model is worth suggesting.

@@ -70,6 +70,10 @@ func (r *rescans) addGood(sample *workflow.Sample) {
 		r.NamesRepeat = r.NamesRepeat || (name != "" && name == r.Counted)
 		r.Counted = name
 	}
+	r.endRun()
+}
+
+func (r *rescans) endRun() {
 	r.Scene = nil
 	r.Pictured = 0
 	r.Sample = ""

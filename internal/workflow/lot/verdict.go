@@ -3,6 +3,7 @@ package lot
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"spectrad/internal/record"
 )
@@ -13,6 +14,29 @@ import (
 // maxUnmeasured is the fraction of unmeasured goods beyond which a mean gets no
 // verdict, since that would rest mainly on where they are assumed to lie.
 const maxUnmeasured = 0.5
+
+// judge gives a summary its verdict and the reason.
+func judge(lot *record.Lot) {
+	var reason *record.Problem
+	switch {
+	case lot.Declared != "":
+		lot.Verdict, reason = judgePurity(*lot)
+	case lot.AtLeast != nil || lot.AtMost != nil:
+		lot.Verdict, reason = judgeMean(*lot)
+	}
+	lot.Reason, lot.Cause = reason.Parts()
+}
+
+// purityAdvice says what would decide a lot.
+func purityAdvice(lot record.Lot) string {
+	switch {
+	case lot.Outlook == nil || lot.Outlook.MoreKernels == 0:
+		return "review some of its kernels, or have a sample examined"
+	case lot.Open:
+		return fmt.Sprintf("measure about %d more kernels", lot.Outlook.MoreKernels)
+	}
+	return fmt.Sprintf("reopen it and measure about %d more kernels, or review some", lot.Outlook.MoreKernels)
+}
 
 func judgePurity(lot record.Lot) (record.Verdict, *record.Problem) {
 	if lot.Purity == nil && lot.LeftOut.StaleWhite > 0 {
@@ -25,17 +49,22 @@ func judgePurity(lot record.Lot) (record.Verdict, *record.Problem) {
 	high := percent(lot.Purity.High)
 	limit := percent(lot.Limit)
 	figures := record.Figures{"declared": lot.Declared, "low": lot.Purity.Low, "high": lot.Purity.High, "limit": lot.Limit}
-	switch {
-	case lot.Purity.Low >= lot.Limit:
-		return record.Pass, record.Problemf(record.PurityMet, "at least %s is %s, and the limit is %s", low, lot.Declared, limit).With(figures)
-	case lot.Purity.High < lot.Limit:
+	if lot.Purity.High < lot.Limit {
 		return record.Fail, record.Problemf(record.PurityTooLow, "at most %s is %s, and the limit is %s", high, lot.Declared, limit).With(figures)
 	}
-	code := record.PurityUncertain
-	advice := "measure more kernels, or have a sample examined"
-	if lot.Warning != "" {
-		advice = "have a sample examined"
+	if c := contaminantWith(lot, record.Fail); c != nil {
+		return record.Fail, record.Problemf(record.ContaminantTooHigh, "at least %s is %s, and its limit is %s",
+			percent(c.Low), c.Label, percent(c.Limit)).With(contaminantFigures(c))
 	}
+	advice := purityAdvice(lot)
+	if c := contaminantWith(lot, record.Undecided); c != nil && lot.Purity.Low >= lot.Limit {
+		return record.Undecided, record.Problemf(record.ContaminantUncertain, "from %s to %s is %s, and its limit is %s: %s",
+			percent(c.Low), percent(c.High), c.Label, percent(c.Limit), advice).With(contaminantFigures(c))
+	}
+	if lot.Purity.Low >= lot.Limit {
+		return record.Pass, record.Problemf(record.PurityMet, "at least %s is %s, and the limit is %s", low, lot.Declared, limit).With(figures)
+	}
+	code := record.PurityUncertain
 	// The unmeasured fraction is part of the interval's width. Where it is the greater part, more kernels help little.
 	if u := lot.Unmeasured; u != nil && 2*u.Fraction > lot.Purity.High-lot.Purity.Low {
 		advice = measureAgain(u)
@@ -90,5 +119,7 @@ func unknownFor(property string, unmeasured *record.Unmeasured) *record.Problem 
 	return record.Problemf(record.GoodsUnmeasured, "the %s is not known: %s", property, measureAgain(unmeasured)).
 		With(record.Figures{"unmeasured": unmeasured.Fraction})
 }
+
+func list(names []string) string { return strings.Join(names, ", ") }
 
 func percent(fraction float64) string { return fmt.Sprintf("%.6g%%", 100*fraction) }

@@ -32,12 +32,42 @@ func (b *Book) add(sample *workflow.Sample, change *store.Change) error {
 	if err := b.followWhite(&t, sample); err != nil {
 		return err
 	}
-	t.add(sample)
+	if added := t.add(sample); added != nil {
+		if err := b.keepTray(&t, added, change); err != nil {
+			return err
+		}
+	}
 	note, err := json.Marshal(t)
 	if err != nil {
 		return err
 	}
 	change.Notes[b.tallyNote()] = note
 	sample.Lot = t.Lot
+	return nil
+}
+
+// keepTray journals a tray with its result. A lot whose trays outgrow half of the room loses the older half of them.
+func (b *Book) keepTray(t *tally, r *tray, change *store.Change) error {
+	unnumbered, err := json.Marshal(r)
+	if err != nil {
+		return err
+	}
+	t.KeptTrays++
+	t.TrayBytes += int64(len(unnumbered))
+	line := store.Line{Journal: b.traysJournal(t.Lot)}
+	if t.TrayBytes > b.Room/2 && t.KeptTrays > 1 {
+		t.KeptTrays /= 2
+		t.TrayBytes /= 2
+		line.Keep = t.KeptTrays
+	}
+	change.Stages = append(change.Stages, func(result store.Entry) (store.Writes, error) {
+		r.Seq = result.Seq
+		text, err := json.Marshal(r)
+		if err != nil {
+			return store.Writes{}, err
+		}
+		line.Text = text
+		return store.Writes{Lines: []store.Line{line}}, nil
+	})
 	return nil
 }
