@@ -25,6 +25,8 @@ type Control struct {
 	Y []float64 `json:"y"`
 	// Latest is the latest reading. While that has failed, every scan is faulty.
 	Latest record.ControlReading `json:"latest"`
+	// LatestY is the spectrum of that reading, as Y is, unless it has failed.
+	LatestY []float64 `json:"latest_y,omitempty"`
 }
 
 // controlFault says why no scan can be trusted, or nothing.
@@ -142,6 +144,10 @@ func (s *Scheduler) judgeControl(reading spectrum.Spectrum, fault *record.Proble
 		control = *s.Memory.Control
 	}
 	control.Latest = s.compare(&control, reading, fault)
+	control.LatestY = nil
+	if control.Latest.Problem == "" {
+		control.LatestY = zeroWhereMissing(reading.Y)
+	}
 	s.heedControl(&control)
 	s.Memory.Control = &control
 	s.ControlDue = s.Now + control.Every
@@ -153,13 +159,18 @@ func (s *Scheduler) judgeControl(reading spectrum.Spectrum, fault *record.Proble
 	return nil
 }
 
-func newControl(plan record.ControlPlan, first spectrum.Spectrum) Control {
-	control := Control{ControlPlan: plan, Axis: first.Axis, Quantity: first.Quantity, Y: make([]float64, len(first.Y))}
-	for i, y := range first.Y {
+func zeroWhereMissing(values []float64) []float64 {
+	finite := make([]float64, len(values))
+	for i, y := range values {
 		if !notFinite(y) {
-			control.Y[i] = y
+			finite[i] = y
 		}
 	}
+	return finite
+}
+
+func newControl(plan record.ControlPlan, first spectrum.Spectrum) Control {
+	control := Control{ControlPlan: plan, Axis: first.Axis, Quantity: first.Quantity, Y: zeroWhereMissing(first.Y)}
 	if plan.MaxShift == 0 {
 		control.MaxShift = first.Axis.Covered() / float64(first.Axis.Len()) / 2
 	}

@@ -88,13 +88,19 @@ func (m *Model) Title() Title {
 	return m.title
 }
 
-func titleOf(outputs Panel) Title {
+// DefaultTitle is that of a model of these columns which was given none.
+func DefaultTitle(targets ...string) Title {
 	var names []string
-	for _, output := range outputs {
-		name, _ := spectrum.SplitHeading(output.Target)
+	for _, target := range targets {
+		name, _ := spectrum.SplitHeading(target)
 		names = append(names, name)
 	}
-	return Title{Name: cmp.Or(outputs[0].Name, strings.Join(names, "+")), Version: cmp.Or(outputs[0].Version, "1")}
+	return Title{Name: strings.Join(names, "+"), Version: "1"}
+}
+
+func titleOf(outputs Panel) Title {
+	fallback := DefaultTitle(outputs.Targets()...)
+	return Title{Name: cmp.Or(outputs[0].Name, fallback.Name), Version: cmp.Or(outputs[0].Version, fallback.Version)}
 }
 
 // Unit is that of a regression model's value: the one that it was given, or else the one in its column's heading.

@@ -160,10 +160,18 @@ func (p Panel) Bytes() []byte {
 	if len(p) <= 1 {
 		return p.Lead().Bytes()
 	}
-	data := []byte(panelMagic)
+	var files [][]byte
 	for _, model := range p {
-		data = binary.AppendUvarint(data, uint64(len(model.Bytes())))
-		data = append(data, model.Bytes()...)
+		files = append(files, model.Bytes())
+	}
+	return joinParts(panelMagic, files...)
+}
+
+func joinParts(magic string, parts ...[]byte) []byte {
+	data := []byte(magic)
+	for _, part := range parts {
+		data = binary.AppendUvarint(data, uint64(len(part)))
+		data = append(data, part...)
 	}
 	return data
 }
@@ -185,11 +193,16 @@ func LoadPanel(data []byte) (Panel, error) {
 	return panel, nil
 }
 
-func panelFiles(data []byte) (files [][]byte, err error) {
+func panelFiles(data []byte) ([][]byte, error) {
 	rest, several := bytes.CutPrefix(data, []byte(panelMagic))
 	if !several && len(data) > 0 {
 		return [][]byte{data}, nil
 	}
+	return splitParts(rest)
+}
+
+// splitParts reads what joinParts put behind the magic.
+func splitParts(rest []byte) (files [][]byte, err error) {
 	for len(rest) > 0 {
 		length, width := binary.Uvarint(rest)
 		if width <= 0 || length > uint64(len(rest)-width) {

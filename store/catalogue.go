@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -27,7 +28,9 @@ const (
 	instrumentMark = "\t"
 	statusMark     = "\v"
 	verdictMark    = "\f"
-	textMark       = "\n"
+	// attachedMark sets off "name=text" for each field of a ticket, and "=name" for the product.
+	attachedMark = "\r"
+	textMark     = "\n"
 )
 
 func field(mark, value string) string { return mark + spectrum.Fold(value) + mark }
@@ -36,13 +39,26 @@ func field(mark, value string) string { return mark + spectrum.Fold(value) + mar
 type listed struct {
 	Time                                                       time.Time
 	Status, Verdict, Sample, Label, Declared, Consignment, Lot string
+	Product, Conformity                                        string
+	Attached                                                   map[string]string
 }
 
 // line has the sample's name, if there is one, as the first of its texts.
 func (r listed) line(instrument string) []byte {
 	line := binary.BigEndian.AppendUint64(nil, uint64(r.Time.UnixMilli()))
 	line = append(line, field(instrumentMark, instrument)+field(statusMark, r.Status)+field(verdictMark, r.Verdict)...)
-	for _, text := range []string{r.Sample, r.Label, r.Declared, r.Consignment, r.Lot} {
+	if r.Conformity != "" {
+		line = append(line, field(verdictMark, r.Conformity)...)
+	}
+	if r.Product != "" {
+		line = append(line, field(attachedMark, "="+r.Product)...)
+	}
+	texts := []string{r.Sample, r.Label, r.Declared, r.Consignment, r.Lot, r.Product}
+	for _, name := range slices.Sorted(maps.Keys(r.Attached)) {
+		line = append(line, field(attachedMark, name+"="+r.Attached[name])...)
+		texts = append(texts, r.Attached[name])
+	}
+	for _, text := range texts {
 		if text != "" {
 			line = append(line, textMark+spectrum.Fold(text)...)
 		}
@@ -78,6 +94,10 @@ func matcher(f record.Filter) func(line []byte) bool {
 	words := fields("", strings.Fields(strings.Join(f.Words, " "))...)
 	statuses := fields(statusMark, f.Statuses...)
 	verdicts := fields(verdictMark, f.Verdicts...)
+	attached := fields(attachedMark, f.Attached...)
+	if f.Product != "" {
+		attached = append(attached, fields(attachedMark, "="+f.Product)...)
+	}
 	sample := spectrum.Fold(f.Sample)
 	noStatus := []byte(field(statusMark, ""))
 	return func(line []byte) bool {
@@ -96,7 +116,10 @@ func matcher(f record.Filter) func(line []byte) bool {
 				return false
 			}
 		}
-		return containsAll(texts, words) && containsOne(whole, instruments) && containsOne(whole, statuses) && containsOne(whole, verdicts)
+		if !containsAll(texts, words) || !containsAll(whole, attached) {
+			return false
+		}
+		return containsOne(whole, instruments) && containsOne(whole, statuses) && containsOne(whole, verdicts)
 	}
 }
 

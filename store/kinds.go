@@ -69,9 +69,14 @@ var (
 		Prefix: "stale/", Holds: "Whites that went stale", Owner: "internal/workflow/stale",
 		Retention: "The latest 250 of each instrument", Rescue: Copied,
 	})
-	// ModelChoices are keyed by the instrument.
+	// ModelChoices are keyed by the instrument, and by the product if it has any.
 	ModelChoices = noteRow(Kind{
 		Prefix: "models/", Holds: "Which models are in use and on trial", Owner: "internal/modelstore",
+		Retention: "One for each instrument or product", Rescue: Copied,
+	})
+	// ProductChoices are keyed by the instrument.
+	ProductChoices = noteRow(Kind{
+		Prefix: "product/", Holds: "Which product is in use", Owner: "internal/modelstore",
 		Retention: "One for each instrument", Rescue: Copied,
 	})
 	// RemoteCommands are keyed by the command's id.

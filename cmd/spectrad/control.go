@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"spectrad/internal/api"
@@ -54,6 +55,10 @@ func describeControl(r record.ControlReading) string {
 			shift = "0.00"
 		}
 		text += ", with its bands moved by " + shift
+	}
+	for _, v := range r.Values {
+		text += fmt.Sprintf(", %s %s (registered %s)",
+			strings.TrimSpace(v.Product+" "+v.Column), v.Registered.Format(v.Value), v.Registered.Format(v.Registered.Value))
 	}
 	text += " at " + localTime(r.Time)
 	if r.Problem != "" {

@@ -10,11 +10,13 @@ import (
 
 // filterFlags pick stored results, in the same way for every command that has them.
 type filterFlags struct {
-	Words      []string         `arg:"" optional:"" help:"Parts of a sample's name, label, declaration, consignment or lot. All must be found."`
+	Words      []string         `arg:"" optional:"" help:"Parts of a sample's name, label, declaration, consignment, lot, product or attached fields. All must be found."`
 	Sample     string           `placeholder:"ID" help:"Only the sample of this whole name."`
 	Instrument string           `placeholder:"NAME" help:"Only this instrument's."`
+	Product    string           `placeholder:"NAME" help:"Only this product's."`
+	Attached   []string         `placeholder:"NAME=VALUE" sep:"none" help:"Only those with this attached field, as in farmer=Li."`
 	Status     []record.Status  `enum:"ok,ambiguous,unknown,bad_scan" placeholder:"STATUS" help:"Only these: ok, ambiguous, unknown, bad_scan."`
-	Verdict    []record.Verdict `enum:"match,mismatch,undecided,pass,fail" placeholder:"VERDICT" help:"Only these: match, mismatch, undecided; pass and fail for lots."`
+	Verdict    []record.Verdict `enum:"match,mismatch,undecided,pass,fail" placeholder:"VERDICT" help:"Only these: match, mismatch, undecided; pass and fail for lots and limits."`
 	From       uint64           `placeholder:"SEQ" help:"The first result."`
 	To         uint64           `placeholder:"SEQ" help:"The last result."`
 	Since      string           `placeholder:"TIME" help:"From this time on, as in 2027-01-12 or '2027-01-12 08:15'. Local unless it has a zone."`
@@ -31,6 +33,11 @@ func (f filterFlags) filter() (record.Filter, error) {
 	if err != nil {
 		return record.Filter{}, usageError{err}
 	}
+	for _, field := range f.Attached {
+		if strings.Index(field, "=") < 1 {
+			return record.Filter{}, usageError{fmt.Errorf("--attached %q must be a name and its value, as in farmer=Li", field)}
+		}
+	}
 	if wholeDay {
 		until = until.AddDate(0, 0, 1)
 	}
@@ -38,6 +45,8 @@ func (f filterFlags) filter() (record.Filter, error) {
 		Words:      f.Words,
 		Sample:     f.Sample,
 		Instrument: f.Instrument,
+		Product:    f.Product,
+		Attached:   f.Attached,
 		Statuses:   f.Status,
 		Verdicts:   f.Verdict,
 		From:       f.From,

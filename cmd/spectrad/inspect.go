@@ -2,7 +2,6 @@ package main
 
 import (
 	"spectrad/internal/train/report"
-	"spectrad/pipeline"
 )
 
 type inspectCommand struct {
@@ -14,7 +13,7 @@ func (c *inspectCommand) Run(std streams) error {
 	if err := c.Forms.check(c.Model); err != nil {
 		return err
 	}
-	model, err := pipeline.LoadFile(c.Model)
+	model, err := loadModel(c.Model)
 	if err != nil {
 		return err
 	}

@@ -53,6 +53,7 @@ func (p *purityFlag) UnmarshalText(text []byte) error {
 
 type lotOpenCommand struct {
 	Name     string     `arg:"" optional:"" help:"The lot's name. Without one it is called after the instrument and the time."`
+	Product  string     `placeholder:"NAME" help:"The lot's product, if not the one in use."`
 	Declared string     `placeholder:"VARIETY" and:"purity" help:"The variety that the lot is said to be."`
 	Purity   purityFlag `placeholder:"PERCENT" and:"purity" help:"The least fraction of its kernels that must be of that variety."`
 	AtLeast  *float64   `placeholder:"VALUE" help:"For a regression model: the least that the lot's mean may be."`
@@ -70,6 +71,7 @@ func (c *lotOpenCommand) Run(ctx context.Context, std streams) error {
 	return c.order(ctx, std, api.OpenLot, record.LotTerms{
 		Lot:      c.Name,
 		Operator: c.Operator,
+		Product:  c.Product,
 		Declared: c.Declared,
 		Limit:    float64(c.Purity),
 		AtLeast:  c.AtLeast,

@@ -10,6 +10,7 @@ import (
 )
 
 type modelCommand struct {
+	List     teachModelsCommand   `cmd:"" help:"List the models that the station has."`
 	Use      modelUseCommand      `cmd:"" help:"Switch to a model, or to the one on trial."`
 	Try      modelTryCommand      `cmd:"" help:"Let a model judge beside the one in use, and count where they disagree."`
 	EndTrial modelEndTrialCommand `cmd:"" help:"End the trial."`
@@ -19,6 +20,7 @@ type modelCommand struct {
 type modelChangeFlags struct {
 	configFlag     `embed:""`
 	instrumentFlag `embed:""`
+	Product        string `placeholder:"NAME" help:"Whose model, if not that of the product in use."`
 	jsonFlag       `embed:""`
 }
 
@@ -28,8 +30,10 @@ func (f modelChangeFlags) change(ctx context.Context, std streams, action models
 	if err != nil {
 		return err
 	}
-	change := api.ModelChange{Instrument: f.Instrument, Action: action}
-	if path != "" {
+	change := api.ModelChange{Instrument: f.Instrument, Product: f.Product, Action: action}
+	if isStoredModel(path) {
+		change.Model = path
+	} else if path != "" {
 		model, err := pipeline.LoadFile(path)
 		if err != nil {
 			return fmt.Errorf("%w; the model in use stays", err)
@@ -53,7 +57,7 @@ func (f modelChangeFlags) change(ctx context.Context, std streams, action models
 }
 
 type modelUseCommand struct {
-	Model            string `arg:"" optional:"" help:"The model file. Without it, the model on trial."`
+	Model            string `arg:"" optional:"" help:"A model file, or the id or name@version of one that the station has. Without it, the model on trial."`
 	modelChangeFlags `embed:""`
 }
 
@@ -62,7 +66,7 @@ func (c *modelUseCommand) Run(ctx context.Context, std streams) error {
 }
 
 type modelTryCommand struct {
-	Model            string `arg:"" help:"The model file."`
+	Model            string `arg:"" help:"A model file, or the id or name@version of one that the station has."`
 	modelChangeFlags `embed:""`
 }
 

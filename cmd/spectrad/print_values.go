@@ -24,18 +24,21 @@ func describeValue(v record.ValueAnswer) string {
 		return string(v.Status)
 	}
 	text := strings.TrimSpace(v.Estimate.Format(*v.Value) + " " + printable(v.Unit))
-	switch {
-	case v.Basis == nil:
-	case v.Basis.Moisture == 0:
-		text += " on dry matter"
-	default:
-		text += fmt.Sprintf(" at %g%% moisture", v.Basis.Moisture)
+	if v.Basis != nil {
+		text += " " + describeBasis(v.Basis.Moisture)
 	}
 	text += " " + describeInterval(*v.Estimate)
 	if v.Limits != nil {
 		text += fmt.Sprintf(", %s: %s", describeLimits(*v.Limits), strings.ToUpper(string(v.Conformity)))
 	}
 	return text
+}
+
+func describeBasis(moisture float64) string {
+	if moisture == 0 {
+		return "on dry matter"
+	}
+	return fmt.Sprintf("at %g%% moisture", moisture)
 }
 
 func describeInterval(e record.Estimate) string {

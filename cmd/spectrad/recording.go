@@ -23,7 +23,7 @@ func (f configFlag) orDataDir(path string) (string, error) {
 type recordingFlags struct {
 	Recording  string `arg:"" optional:"" help:"A session file or a data folder. Without it, the configured station's folder."`
 	configFlag `embed:""`
-	Model      string `placeholder:"MODEL" help:"Judge with this model instead of the recorded one."`
+	Model      string `placeholder:"MODEL" help:"Judge with this model (a file, an id or name@version) instead of the recorded one."`
 }
 
 // open gives no model unless one was named.
@@ -34,7 +34,7 @@ func (f recordingFlags) open(ctx context.Context) (replay.Recording, *pipeline.M
 	}
 	var model *pipeline.Model
 	if f.Model != "" {
-		model, err = pipeline.LoadFile(f.Model)
+		model, err = f.loadModel(f.Model, path)
 		if err != nil {
 			return replay.Recording{}, nil, err
 		}

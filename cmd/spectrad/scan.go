@@ -17,9 +17,10 @@ type scanCommand struct {
 	instrumentFlag `embed:""`
 	Sample         string            `placeholder:"ID" help:"The sample's name."`
 	Declared       string            `placeholder:"LABEL" help:"What the sample is said to be."`
+	Product        string            `placeholder:"NAME" help:"The product, which then stays in use; or auto, to have it recognised."`
 	Consignment    string            `placeholder:"ID" help:"File the sample as a piece of this consignment, whose declaration it takes."`
 	Operator       string            `placeholder:"NAME" help:"Who measures. A piece of a consignment needs it."`
-	Attach         map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"Label the sample for training, as in species=oak. Repeat it for the specimen."`
+	Attach         map[string]string `placeholder:"NAME=VALUE" mapsep:"none" help:"A field for the result, as in farmer=Li, or a label for training, as in species=oak. Repeat it for more."`
 	Spectrum       bool              `help:"Add the calibrated spectrum."`
 	jsonFlag       `embed:""`
 }
@@ -32,6 +33,7 @@ func (c *scanCommand) Run(ctx context.Context, std streams) error {
 	scan := api.Order{Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared, Spectrum: c.Spectrum}
 	scan.Consignment = c.Consignment
 	scan.Operator = c.Operator
+	scan.Product = c.Product
 	scan.Values = c.Attach
 	reply, err := order(ctx, client, scan, std)
 	if err != nil {

@@ -106,8 +106,11 @@ func printInstrument(out io.Writer, in api.Instrument) {
 	for _, notice := range in.StaleWhites {
 		line("stale", "%s", notice)
 	}
+	if in.Product != "" {
+		line("product", "%s", in.Product)
+	}
 	if in.Model != "" {
-		line("model", "%.12s", in.Model)
+		line("model", "%.12s (%s@%s)", in.Model, in.ModelName, in.ModelVersion)
 	}
 	if trial := in.Trial; trial != nil {
 		seqs := ""
@@ -115,6 +118,9 @@ func printInstrument(out io.Writer, in api.Instrument) {
 			seqs = fmt.Sprint(" ", trial.Latest)
 		}
 		line("on trial", "%.12s disagrees on %d of %d samples%s", trial.Model, trial.Disagreements, trial.Samples, seqs)
+		for _, column := range slices.Sorted(maps.Keys(trial.ByValue)) {
+			line("", "on %d in %s", trial.ByValue[column], column)
+		}
 	}
 	if in.Control != nil {
 		line("control", "%s", describeControl(in.Control.Latest))

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"spectrad/internal/api"
@@ -120,12 +122,12 @@ func printStoredModels(ctx context.Context, client *api.Client, std streams, asJ
 }
 
 func describeStoredModel(model modelstore.Entry) string {
-	figures := printable(model.Target)
+	figures := printable(cmp.Or(strings.Join(model.Targets, ", "), model.Target))
 	if r := model.Rates; r != nil {
 		figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong",
 			r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
 	}
-	return fmt.Sprintf("%s  %s  %s", localTime(model.Time), figures, model.Path)
+	return fmt.Sprintf("%s  %s  %.12s  %s  %s", localTime(model.Time), printable(model.Title.String()), model.ID, figures, model.Path)
 }
 
 type teachWorkerCommand struct{}

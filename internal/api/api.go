@@ -23,7 +23,9 @@ type Order struct {
 	Control *record.ControlPlan `json:"control,omitempty"`
 	// Spectrum asks for the calibrated spectrum beside a result.
 	Spectrum bool `json:"spectrum,omitempty"`
-	// Values are attached to the sample once it is measured, as by a Labelling.
+	// Product is put in use for this scan and those after it.
+	Product string `json:"product,omitempty"`
+	// Values are the fields of the sample's ticket. Those that are for training are attached to it as by a Labelling.
 	Values map[string]string `json:"values,omitempty"`
 	record.Filing
 }
@@ -131,16 +133,21 @@ type Instrument struct {
 	Problem string `json:"problem,omitempty"`
 	record.Cause
 
-	Device     string  `json:"device,omitempty"`
-	Serial     string  `json:"serial,omitempty"`
-	Axis       string  `json:"axis,omitempty"`
-	ExposureMS float64 `json:"exposure_ms,omitempty"`
-	Model      string  `json:"model,omitempty"`
+	Device       string  `json:"device,omitempty"`
+	Serial       string  `json:"serial,omitempty"`
+	Axis         string  `json:"axis,omitempty"`
+	ExposureMS   float64 `json:"exposure_ms,omitempty"`
+	Model        string  `json:"model,omitempty"`
+	ModelName    string  `json:"model_name,omitempty"`
+	ModelVersion string  `json:"model_version,omitempty"`
+	// Product is the one that is chosen, or "auto". The model is that of the one which was last chosen or recognised.
+	Product string `json:"product,omitempty"`
 	// Previous is the model that a rollback goes back to.
 	Previous string            `json:"previous_model,omitempty"`
 	Trial    *modelstore.Trial `json:"trial,omitempty"`
 	// Results counts those of each status since the station started.
 	Results map[record.Status]uint64 `json:"results,omitempty"`
+	Values  []ValueTotals            `json:"values,omitempty"`
 
 	// Lamp and NoiseRise are the latest white's level and noise over the first one's.
 	Lamp      float64  `json:"lamp,omitempty"`

@@ -25,6 +25,7 @@ var httpStatus = map[record.Code]int{
 	record.VarietyNotKnown:  http.StatusBadRequest,
 	record.VarietyAmbiguous: http.StatusBadRequest,
 	record.NoSuchLot:        http.StatusNotFound,
+	record.NoSuchProduct:    http.StatusBadRequest,
 	record.NotFound:         http.StatusNotFound,
 	record.Deleted:          http.StatusGone,
 	record.TooManyAttempts:  http.StatusTooManyRequests,

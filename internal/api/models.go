@@ -8,7 +8,9 @@ import (
 type ModelChange struct {
 	Instrument string            `json:"instrument,omitempty"`
 	Action     modelstore.Action `json:"action"`
-	// File is a model file's content, and Model the id of one that the station has.
+	// Product may be left out for the one that is chosen.
+	Product string `json:"product,omitempty"`
+	// File is a model file's content, and Model the id or the name of one that the station has.
 	// With neither, Use takes the model on trial.
 	File  []byte `json:"file,omitempty"`
 	Model string `json:"model,omitempty"`

@@ -10,8 +10,11 @@ import (
 	"spectrad/internal/workflow/consignment"
 )
 
-// maxWords is the most bytes in a filter's words.
-const maxWords = 256
+// maxWords is the most bytes in a filter's words, and maxFields in its product and attached fields.
+const (
+	maxWords  = 256
+	maxFields = 4096
+)
 
 // ResultQuery is a record.Filter as parameters, which are named as the command line's flags are. Each converts to the other.
 type ResultQuery struct {
@@ -32,6 +35,9 @@ type ResultQuery struct {
 func (q ResultQuery) check() error {
 	if len(strings.Join(q.Words, "")) > maxWords {
 		return record.Problemf(record.Invalid, "the words to search for may have at most %d bytes", maxWords)
+	}
+	if len(q.Product+strings.Join(q.Attached, "")) > maxFields {
+		return record.Problemf(record.Invalid, "the product and the fields to search for may have at most %d bytes", maxFields)
 	}
 	if err := checkChoices("status", q.Statuses, record.OK, record.Ambiguous, record.Unknown, record.BadScan); err != nil {
 		return err

@@ -31,8 +31,11 @@ type Table struct {
 	Line        JSON[LineQuery, Line]          `route:"GET /api/line" role:"operator" doc:"An instrument's latest result and its throughput"`
 	Trends      JSON[InstrumentQuery, Trends]  `route:"GET /api/trends" role:"operator" doc:"An instrument's latest whites and readings of its control sample"`
 	StaleWhites Lines[None, record.StaleWhite] `route:"GET /api/stale-whites" role:"operator" doc:"The whites that had gone stale, with the results that each affects"`
-	Order       JSON[Order, Reply]             `route:"POST /api/orders" role:"operator" doc:"Give an instrument a command, and wait for the outcome. Values, an accepted change and a control sample's plan need an administrator"`
+	Order       JSON[Order, Reply]             `route:"POST /api/orders" role:"operator" doc:"Give an instrument a command, and wait for the outcome. Values for training, an accepted change and a control sample's plan need an administrator"`
 	ClaimButton JSON[Order, None]              `route:"POST /api/button" role:"operator" doc:"Have the instrument's own button begin pieces of a consignment, for a few seconds"`
+
+	Products      JSON[InstrumentQuery, Products] `route:"GET /api/products" role:"operator" doc:"An instrument's products, and which is in use"`
+	ChooseProduct JSON[ProductChoice, Products]   `route:"POST /api/products" role:"operator" doc:"Put a product in use"`
 
 	Consignments      JSON[None, []consignment.Head]                       `route:"GET /api/consignments" role:"operator" doc:"The latest consignments, newest first"`
 	Consignment       JSON[IDQuery, consignment.Consignment]               `route:"GET /api/consignment" role:"operator" doc:"A consignment with its pieces and its history"`

@@ -120,7 +120,7 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 }
 
 func TestTheTemplateShowsTheTrueDefaults(t *testing.T) {
-	optional := regexp.MustCompile(`\.(simulate|plc)\.`)
+	optional := regexp.MustCompile(`\.(simulate|plc|product)\.`)
 	const address = "/it's \"here\"\n"
 	for _, driver := range drivertable.Names() {
 		text, err := Template(map[string]string{"station.id": "s", driverKey: driver, "instrument.address": address})

@@ -148,6 +148,7 @@ func (k key) bound(text string) float64 {
 
 // magnitude is a number's value, or that of the one field of a Duration or a Size.
 func magnitude(value reflect.Value) float64 {
+	value = reflect.Indirect(value)
 	if value.Kind() == reflect.Struct {
 		value = value.Field(0)
 	}

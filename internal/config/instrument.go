@@ -16,6 +16,8 @@ type Instrument struct {
 	Address string `toml:"address" example:"''" doc:"Where the instrument is; see its driver's page. There is no default and no discovery. Not with simulate."`
 	Model   Path   `toml:"model" example:"'species.model'" doc:"The model that judges samples. Without one the station collects spectra."`
 
+	Recogniser Path `toml:"recogniser" example:"'grains.model'" doc:"A classifier of the products. It checks that each sample is the one that was chosen, and chooses until one is."`
+
 	Trigger     Trigger           `toml:"trigger" default:"'manual'" doc:"manual (a command or the instrument's button), continuous, plc, or an interval such as 10s."`
 	Scans       int               `toml:"scans" default:"30" range:"1,1000" doc:"Frames averaged for each spot. A reference gets at least 10. For an imager the default is 1, and a reference gets at least 4."`
 	Spots       int               `toml:"spots" default:"1" range:"1,64" doc:"Places measured on each sample. Each is judged, and so is their mean."`
@@ -26,6 +28,7 @@ type Instrument struct {
 	MaxMotion   float64           `toml:"max_motion" default:"0.02" range:"0.0001,1" doc:"How far the signal may vary between frames, as a fraction of itself."`
 	Timeout     Duration          `toml:"timeout" default:"'4s'" range:"50ms,5m" doc:"How late a reply may be, beyond the exposure, before the station reconnects."`
 
+	Products  []Product `toml:"product" doc:"What the instrument measures, in place of its one model. The first is in use until another is chosen."`
 	Reference Reference `toml:"reference" doc:"When a reference is accepted, and for how long."`
 	Setup     Setup     `toml:"setup" doc:"What a model's record of its own set-up is compared with."`
 	PLC       *PLC      `toml:"plc" doc:"The Modbus TCP server of an instrument whose trigger is plc."`
@@ -77,6 +80,9 @@ func (in *Instrument) resolve(dir string) error {
 		in.Address = string(Path(in.Address).from(dir))
 	}
 	if err := in.forDriver().Validate(); err != nil {
+		return err
+	}
+	if err := in.resolveProducts(); err != nil {
 		return err
 	}
 	if err := in.resolvePLC(); err != nil {

@@ -33,7 +33,7 @@ type MQTT struct {
 
 	MaxRate int `toml:"max_rate" default:"150" range:"0,1000000" doc:"The most results to publish in a second, after a burst of 250. Keep it below what the slowest consumer takes. 0 lifts the limit."`
 
-	Commands []string `toml:"commands" example:"['scan', 'status']" doc:"The remote commands to take: scan, reference, lot, resend, status. None by default."`
+	Commands []string `toml:"commands" example:"['scan', 'status']" doc:"The remote commands to take: scan, reference, lot, product, resend, status. None by default."`
 
 	// URLs have the scheme tcp or tls, and a port. There are none for the embedded broker.
 	URLs []*url.URL `toml:"-"`
@@ -91,7 +91,7 @@ func (m *MQTT) resolve() error {
 }
 
 func (m *MQTT) resolveCommands() error {
-	known := []string{"scan", "reference", "lot", "resend", "status"}
+	known := []string{"scan", "reference", "lot", "product", "resend", "status"}
 	for i, name := range m.Commands {
 		m.Commands[i] = word(name)
 		if !slices.Contains(known, m.Commands[i]) {

@@ -46,19 +46,6 @@ func (in Instrument) Setup(unit spectrum.Unit) pipeline.Setup {
 	return setup
 }
 
-// LoadModel reads an instrument's configured model, and checks as much of its
-// fit as can be told before connecting. It returns nil if the instrument has none.
-func LoadModel(in config.Instrument) (*pipeline.Model, error) {
-	if in.Model == "" {
-		return nil, nil
-	}
-	model, err := pipeline.LoadFile(string(in.Model))
-	if err != nil {
-		return nil, err
-	}
-	return model, Fit(model, Instrument{Config: in})
-}
-
 // Fit says why a model may not judge what an instrument measures. It is the
 // only test of that. What is not known yet is taken to fit, and so is a nil model.
 func Fit(model *pipeline.Model, in Instrument) error {
@@ -146,14 +133,14 @@ func (s *Selection) Fits(model *pipeline.Model) error {
 	return Fit(model, in)
 }
 
-// AdmitDevice notes an instrument that has just connected, and says why the model in use does not fit it.
+// AdmitDevice notes an instrument that has just connected, and says why a model in use does not fit it.
 func (s *Selection) AdmitDevice(device record.Device) error {
 	s.mu.Lock()
 	s.connected = true
 	s.instrument.Device = device
 	s.mu.Unlock()
 	// Each file is checked as it arrives, so an earlier one must not keep a folder from being watched.
-	return s.allFit(Instrument{Config: s.Instrument().Config, Device: device})
+	return s.Current().Fit(Instrument{Config: s.Instrument().Config, Device: device})
 }
 
 // AdmitFile notes what a file states of the instrument, and says why the model in use does not fit that.
@@ -164,17 +151,12 @@ func (s *Selection) AdmitFile(stated spectrum.Setup) error {
 		s.instrument.File = spectrum.Spectrum{}
 	}
 	s.mu.Unlock()
-	return s.allFit(Instrument{Config: s.Instrument().Config, Stated: stated})
-}
-
-func (s *Selection) allFit(in Instrument) error {
-	models, _ := s.InUse()
-	for _, model := range models {
-		if err := Fit(model, in); err != nil {
-			return err
-		}
+	judges := s.Current()
+	// Each product may be measured at a resolution of its own.
+	if product, _ := s.InUse(); !product.Recognised {
+		judges.Products = []pipeline.Product{product}
 	}
-	return nil
+	return judges.Fit(Instrument{Config: s.Instrument().Config, Stated: stated})
 }
 
 // NoteFile remembers the axis and quantity of a spectrum that came as a file.

@@ -10,10 +10,13 @@ import (
 type Entry struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
+	pipeline.Title
 	// Path is its file on the station.
-	Path   string               `json:"path"`
-	Target string               `json:"target"`
-	Rates  *pipeline.ErrorRates `json:"rates,omitempty"`
+	Path   string `json:"path"`
+	Target string `json:"target"`
+	// Targets lists every column, if there are several.
+	Targets []string             `json:"targets,omitempty"`
+	Rates   *pipeline.ErrorRates `json:"rates,omitempty"`
 }
 
 // Models are an instrument's, by id.
@@ -29,6 +32,8 @@ type Trial struct {
 	Model         string `json:"model"`
 	Samples       int    `json:"samples"`
 	Disagreements int    `json:"disagreements"`
+	// ByValue counts the disagreements in each value.
+	ByValue map[string]int `json:"by_value,omitempty"`
 	// Latest are the seqs of the latest disagreements.
 	Latest []uint64 `json:"latest,omitempty"`
 }

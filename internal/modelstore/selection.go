@@ -1,148 +1,102 @@
-// Package modelstore keeps a station's models, and each instrument's selection of them: the one in use, the one before it, and
-// one on trial. A selection outlives a restart, until the configuration names another model. Fit says whether a model fits an instrument.
+// Package modelstore keeps a station's models, and each instrument's selection of them: its product in use, and for each product
+// the model in use, the one before it, and one on trial.
+// A selection outlives a restart, until the configuration names another model. Fit says whether a model fits an instrument.
 package modelstore
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 
 	"spectrad/internal/config"
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
 	"spectrad/pipeline"
 	"spectrad/store"
 )
 
-// choice is what the store remembers.
-type choice struct {
-	// Configured is the model that the configuration named when this was chosen.
-	Configured string `json:"configured"`
-	Models
-}
-
 // Selection is safe for concurrent use. Its readers never wait for the disk.
 type Selection struct {
 	models Store
-	note   store.NoteKey
+	name   string
+	// slots has one for each product, or else a single one without a name.
+	slots      []*slot
+	recogniser *pipeline.Model
 
 	// changing is held through a change, and mu only to read or swap the fields after it.
-	changing       sync.Mutex
-	mu             sync.Mutex
-	choice         choice
-	current, trial *pipeline.Model
-	instrument     Instrument
-	connected      bool
+	changing   sync.Mutex
+	mu         sync.Mutex
+	chosen     string
+	latest     *slot
+	instrument Instrument
+	connected  bool
 }
 
-// Open takes up the earlier choice, or the configured model if that is new.
-func Open(models Store, in config.Instrument, configured *pipeline.Model, log *slog.Logger) (*Selection, error) {
-	s := &Selection{models: models, note: store.ModelChoices.Key(in.Name), instrument: Instrument{Config: in}}
-	if err := s.readChoice(); err != nil {
+// Open takes up the earlier choices, but a configured model that is new replaces the one in use.
+func Open(models Store, in config.Instrument, configured Configured, log *slog.Logger) (*Selection, error) {
+	s := &Selection{models: models, name: in.Name, recogniser: configured.Recogniser, instrument: Instrument{Config: in}}
+	if configured.Products == nil {
+		configured.Products = []pipeline.Product{{}}
+	}
+	for _, product := range configured.Products {
+		slot := &slot{models: models, note: store.ModelChoices.Key(in.Name), terms: product.ProductTerms}
+		if product.Name != "" {
+			slot.note = store.ModelChoices.Key(in.Name, spectrum.Fold(product.Name))
+		}
+		if err := slot.open(s.instrument, product.Lead(), log); err != nil {
+			return nil, err
+		}
+		s.slots = append(s.slots, slot)
+	}
+	if err := models.ensure(s.recogniser); err != nil {
 		return nil, err
 	}
-	if err := models.ensure(configured); err != nil {
+	s.latest = s.slots[0]
+	return s, s.recallProduct()
+}
+
+// Models says how the models stand of the product that was last chosen or recognised.
+func (s *Selection) Models() Models { return s.latestSlot().snapshot().Models }
+
+// ModelsOf is Models for one of Products.
+func (s *Selection) ModelsOf(product string) Models { return s.slotNamed(product).snapshot().Models }
+
+// slotFor finds a product by any spelling of its name. No name stands for the one that is chosen.
+func (s *Selection) slotFor(product string) (*slot, error) {
+	choice, err := s.Resolve(product)
+	if err != nil {
 		return nil, err
 	}
-	next := s.choice
-	current, usable := s.recall(next.Current, configured)
-	reconfigured := next.Configured != configured.ID()
-	if !usable && !reconfigured {
-		log.Warn("the model that was switched to is gone or no longer fits, so the configured one is in use", "model", next.Current)
+	if choice == config.Recognise {
+		return nil, record.Problemf(record.Invalid, "the product is left to the recogniser: name one of %s with --product",
+			strings.Join(s.Products(), ", "))
 	}
-	if reconfigured || !usable {
-		current = configured
-		next.Configured = configured.ID()
-		next.use(configured.ID())
-	}
-	if next.Trial == nil {
-		return s, s.adopt(next, current, nil)
-	}
-	trial, usable := s.recall(next.Trial.Model, configured)
-	if !usable {
-		next.Trial = nil
-	}
-	return s, s.adopt(next, current, trial)
+	return s.slotNamed(choice), nil
 }
 
-func (s *Selection) readChoice() error {
-	note, err := s.models.Results.Note(s.note)
-	if err != nil || note == nil {
-		return err
+// ModelOf is the model in use for a product, or for the one that is chosen. It may be nil.
+func (s *Selection) ModelOf(product string) (*pipeline.Model, error) {
+	slot, err := s.slotFor(product)
+	if err != nil {
+		return nil, err
 	}
-	return json.Unmarshal(note, &s.choice)
+	current, _ := slot.loaded()
+	return current, nil
 }
 
-// recall loads a model that was chosen earlier, unless it is gone or no longer fits.
-func (s *Selection) recall(id string, configured *pipeline.Model) (model *pipeline.Model, usable bool) {
-	if id == configured.ID() {
-		return configured, true
-	}
-	model, err := s.models.Load(id)
-	if err != nil || Fit(model, s.instrument) != nil {
-		return nil, false
-	}
-	return model, true
-}
-
-// use ends any trial, since its counts were against the model before.
-func (c *choice) use(id string) {
-	if id == c.Current {
-		return
-	}
-	c.Previous = c.Current
-	c.Current = id
-	c.Trial = nil
-}
-
-// adopt switches only once the choice is on the disk.
-func (s *Selection) adopt(next choice, current, trial *pipeline.Model) error {
-	if next != s.snapshot() {
-		note, err := json.Marshal(next)
-		if err != nil {
-			return err
-		}
-		if _, err := s.models.Results.Commit(store.Change{Notes: store.Notes{s.note: note}}); err != nil {
-			return err
-		}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.choice = next
-	s.current = current
-	s.trial = trial
-	return nil
-}
-
-func (s *Selection) snapshot() choice {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.choice
-}
-
-// Models says how the selection stands.
-func (s *Selection) Models() Models { return s.snapshot().Models }
-
-// InUse lists the models that judge each sample, and gives the one on trial, which may be nil.
-func (s *Selection) InUse() (models pipeline.Panel, trial *pipeline.Model) {
-	current, trial := s.loaded()
-	return pipeline.PanelOf(current), trial
-}
-
-// loaded gives the models of the choice. Either may be nil.
-func (s *Selection) loaded() (current, trial *pipeline.Model) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.current, s.trial
-}
-
-// Change carries out an action. If the model does not load, pass its self-test
-// and fit, everything stays as it was.
-func (s *Selection) Change(action Action, id string) (Models, error) {
+// Change carries out an action for a product, or for the one that is chosen. The model is named as for Store.Find.
+// If it does not load, pass its self-test and fit, everything stays as it was.
+func (s *Selection) Change(product string, action Action, id string) (Models, error) {
 	s.changing.Lock()
 	defer s.changing.Unlock()
-	next := s.snapshot()
-	current, _ := s.loaded()
+	slot, err := s.slotFor(product)
+	if err != nil {
+		return Models{}, err
+	}
+	next := slot.snapshot()
+	current, _ := slot.loaded()
 	switch {
 	case action == RollBack && next.Previous == "":
 		return next.Models, errors.New("there is no earlier model to go back to")
@@ -152,27 +106,30 @@ func (s *Selection) Change(action Action, id string) (Models, error) {
 		return next.Models, errors.New("no model is on trial")
 	case action == EndTrial:
 		next.Trial = nil
-		return next.Models, s.adopt(next, current, nil)
+		return next.Models, slot.adopt(next, current, nil)
 	case id == "":
 		id = next.Trial.Model
 	}
-	model, err := s.loadFitting(id)
+	model, err := s.loadFitting(id, slot.terms)
 	switch {
 	case err != nil:
 		return next.Models, fmt.Errorf("%w; the model in use stays", err)
-	case id == next.Current:
+	case model.ID() == next.Current:
 		return next.Models, errors.New("that model is in use already")
 	case action == Try:
-		next.Trial = &Trial{Model: id}
-		return next.Models, s.adopt(next, current, model)
+		next.Trial = &Trial{Model: model.ID()}
+		return next.Models, slot.adopt(next, current, model)
 	}
-	next.use(id)
-	return next.Models, s.adopt(next, model, nil)
+	next.use(model.ID())
+	return next.Models, slot.adopt(next, model, nil)
 }
 
-func (s *Selection) loadFitting(id string) (*pipeline.Model, error) {
-	model, err := s.models.Load(id)
+func (s *Selection) loadFitting(id string, terms pipeline.ProductTerms) (*pipeline.Model, error) {
+	model, err := s.models.Find(id)
 	if err != nil {
+		return nil, err
+	}
+	if err := terms.Serves(model); err != nil {
 		return nil, err
 	}
 	return model, s.Fits(model)

@@ -56,7 +56,10 @@ func (s Store) ensure(model *pipeline.Model) error {
 func (s Store) Put(model *pipeline.Model) (Entry, error) {
 	entry := Entry{
 		ID: model.ID(), Time: time.Now().UTC().Truncate(time.Second), Path: s.path(model.ID()),
-		Target: model.Target, Rates: model.ErrorRates(),
+		Title: model.Title(), Target: model.Target, Rates: model.ErrorRates(),
+	}
+	if outputs := model.Outputs(); len(outputs) > 1 {
+		entry.Targets = outputs.Targets()
 	}
 	line, err := json.Marshal(entry)
 	if err != nil {
@@ -86,6 +89,9 @@ func (s Store) List() ([]Entry, error) {
 		if err := json.Unmarshal(line, &model); err != nil {
 			return nil, err
 		}
+		if model.Name == "" {
+			model.Title = pipeline.DefaultTitle(model.Target)
+		}
 		// The data folder may have moved.
 		model.Path = s.path(model.ID)
 		if _, err := os.Stat(model.Path); err == nil && !slices.ContainsFunc(models, func(m Entry) bool { return m.ID == model.ID }) {
@@ -98,7 +104,7 @@ func (s Store) List() ([]Entry, error) {
 // Load reads a model by its id.
 func (s Store) Load(id string) (*pipeline.Model, error) {
 	if !modelID.MatchString(id) {
-		return nil, fmt.Errorf("%q is not a model's id: `spectrad teach models` lists them", id)
+		return nil, fmt.Errorf("%q is not a model's id: `spectrad model list` lists them", id)
 	}
 	model, err := pipeline.LoadFile(s.path(id))
 	if err != nil {

@@ -10,6 +10,8 @@ const (
 	ProductNotRecognised Code = "product_not_recognised"
 	// ProductFixedByLot means that the open lot is of another product. Figures: lot, product.
 	ProductFixedByLot Code = "product_fixed_by_lot"
+	// ControlValueMoved means that the control sample's value has left the interval of its registration. Figures: column.
+	ControlValueMoved Code = "control_value_moved"
 	// NoMoisture means that a value cannot be put on its moisture basis, since the moisture is not `ok`. Figures: moisture.
 	NoMoisture Code = "no_moisture"
 )

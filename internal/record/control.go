@@ -30,7 +30,20 @@ type ControlReading struct {
 	Deviation float64 `json:"deviation"`
 	// Shift is how far the bands have moved along the axis, where that can be told.
 	Shift *float64 `json:"shift,omitempty"`
+	// Values are those that a model gives of the sample, if it is of that model's product.
+	Values []ControlValue `json:"values,omitempty"`
 	// Problem is empty if the reading is within the limits.
 	Problem string `json:"problem,omitempty"`
 	Cause
+}
+
+// ControlValue is one value of a control sample, as it was registered and as it is now.
+type ControlValue struct {
+	Product    string   `json:"product,omitempty"`
+	Column     string   `json:"column"`
+	Unit       string   `json:"unit,omitempty"`
+	Registered Estimate `json:"registered"`
+	Value      float64  `json:"value"`
+	// Moved is set if the value has left the registered interval. No sample's is ok until it is back.
+	Moved bool `json:"moved,omitempty"`
 }

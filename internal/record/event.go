@@ -122,6 +122,8 @@ type Command struct {
 	AcceptChange string `json:"accept_change,omitempty"`
 	// Control goes with RegisterControl.
 	Control *ControlPlan `json:"control,omitempty"`
+	// Attached are the fields of a scan's ticket. They are recorded with its result, and not here.
+	Attached map[string]string `json:"-"`
 	Filing
 }
 

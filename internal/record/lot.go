@@ -15,6 +15,8 @@ const (
 type LotTerms struct {
 	Lot      string `json:"lot"`
 	Operator string `json:"operator,omitempty"`
+	// Product is in use for as long as the lot is open. Without it, the lot is of the one that is chosen.
+	Product string `json:"product,omitempty"`
 	// Declared is the variety, and Limit the least fraction of the kernels that must be of it.
 	Declared string  `json:"declared,omitempty"`
 	Limit    float64 `json:"limit,omitempty"`

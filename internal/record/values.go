@@ -78,3 +78,33 @@ func (v Values) bare() Values {
 	}
 	return bare
 }
+
+// Judge passes an estimate whose whole interval is within the limits, and fails one whose interval is wholly beyond them.
+// That is the guard band of ILAC-G8, as wide as the interval.
+func (l Limits) Judge(e Estimate) Verdict {
+	least := math.Inf(-1)
+	if l.Min != nil {
+		least = *l.Min
+	}
+	most := math.Inf(1)
+	if l.Max != nil {
+		most = *l.Max
+	}
+	switch {
+	case e.High < least || e.Low > most:
+		return Fail
+	case e.Low >= least && e.High <= most:
+		return Pass
+	}
+	return Undecided
+}
+
+// Worst sums up verdicts on limits: one that fails decides, and all must pass. Without any it is empty.
+func Worst(verdicts ...Verdict) Verdict {
+	for _, verdict := range []Verdict{Fail, Undecided, Pass} {
+		if slices.Contains(verdicts, verdict) {
+			return verdict
+		}
+	}
+	return ""
+}

@@ -127,7 +127,7 @@ func compareValues(path string, was, is any) (all []Difference) {
 	before, _ := was.(map[string]any)
 	after, _ := is.(map[string]any)
 	if len(before) <= 1 && len(after) <= 1 {
-		return nil
+		return compare(path, beyondRepeats(before), beyondRepeats(after))
 	}
 	both := map[string]any{}
 	maps.Copy(both, before)
@@ -136,6 +136,17 @@ func compareValues(path string, was, is any) (all []Difference) {
 		all = append(all, compare(path+"."+column, before[column], after[column])...)
 	}
 	return all
+}
+
+// beyondRepeats keeps of a lone value what a product added to it.
+func beyondRepeats(values map[string]any) map[string]any {
+	added := map[string]any{}
+	for _, entry := range values {
+		fields, _ := entry.(map[string]any)
+		added["basis"] = fields["basis"]
+		added["limits"] = fields["limits"]
+	}
+	return added
 }
 
 // compareCandidates goes by label, since rounding may reorder those that are next to impossible.

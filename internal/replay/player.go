@@ -56,8 +56,8 @@ type player struct {
 	end error
 	// lastSeq is that of the latest result played, or of the last before the segment.
 	lastSeq uint64
-	// models are the recording's own, once a result has needed them. They are kept from file to file, since most repeat them.
-	models    pipeline.Panel
+	// product is the recording's own, once a result has needed it. It is kept from file to file, since most repeat it.
+	product   *pipeline.Product
 	modelFile []byte
 }
 
@@ -120,36 +120,38 @@ func (p *player) take() *session.Item {
 
 func (p *player) adopt(file []byte) {
 	if !bytes.Equal(file, p.modelFile) {
-		p.models = nil
+		p.product = nil
 		p.modelFile = file
 	}
 }
 
-// panel gives the models that judge from here on: the caller's, or else the recording's own.
-func (p *player) panel() (pipeline.Panel, error) {
+// judging gives the product that judges from here on: the recording's own, with the caller's model if there is one.
+func (p *player) judging() (pipeline.Product, error) {
+	if p.Model != nil && !pipeline.HasTerms(p.modelFile) {
+		return pipeline.Product{Models: pipeline.Panel{p.Model}}, nil
+	}
+	if p.product == nil {
+		product, err := pipeline.LoadProduct(p.modelFile)
+		if err != nil {
+			return product, fmt.Errorf("the recorded model: %w", err)
+		}
+		p.product = &product
+	}
 	if p.Model != nil {
-		return pipeline.Panel{p.Model}, nil
+		return p.product.With(p.Model), nil
 	}
-	if p.models != nil {
-		return p.models, nil
-	}
-	models, err := pipeline.LoadPanel(p.modelFile)
-	if err != nil {
-		return nil, fmt.Errorf("the recorded model: %w", err)
-	}
-	p.models = models
-	return models, nil
+	return *p.product, nil
 }
 
 // judge recomputes a measurement's result.
 func (p *player) judge(r *Replayed, at time.Time) error {
-	models, err := p.panel()
+	product, err := p.judging()
 	if err != nil {
 		return err
 	}
-	r.Model = models.Lead()
+	r.Model = product.Lead()
 	origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
-	answer, tray := models.Judge(r.Measured.Measurement)
+	answer, tray := product.Judge(r.Measured.Measurement)
 	r.Result = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, answer)
 	r.Tray = tray
 	r.Result.Lot = r.Recorded.Lot // the store decides that, not the events

@@ -6,9 +6,9 @@ import (
 )
 
 var (
-	// bracketed matches "protein (%)" and "oil [g/kg]", and trailingPercent "protein %" and "protein_%".
+	// bracketed matches "protein (%)" and "oil [g/kg]", and trailingPercent "protein %" and "protein_pct".
 	bracketed       = regexp.MustCompile(`^(.*[^\s_])[\s_]*[(\[（]\s*([^()\[\]（）]+?)\s*[)\]）]$`)
-	trailingPercent = regexp.MustCompile(`^(.*[^\s_,])[\s_,]*(%)$`)
+	trailingPercent = regexp.MustCompile(`(?i)^(.*[^\s_,])([\s_,]*%|[\s_]+(pct|percent))$`)
 	// unitLike tells a unit from a remark, as in "moisture (oven)" or "protein (N x 5.7)".
 	unitLike = regexp.MustCompile(`(?i)[%％‰°]|^[\pL\d .·]{1,8}/[\pL\d .·^-]{1,8}$|` +
 		`^(pp[mb]|[mkµμu]?g|[cmnµμu]?m[23²³]?|[mµμu]?l|m?s|min|h|[kmg]?pa|k?n|[km]?j|kcal|cp|brix|bx)$`)
@@ -17,10 +17,11 @@ var (
 // SplitHeading parts a column's heading into the name of what it holds and its unit, which is empty if it states none.
 func SplitHeading(heading string) (name, unit string) {
 	heading = strings.TrimSpace(heading)
-	for _, form := range []*regexp.Regexp{bracketed, trailingPercent} {
-		if parts := form.FindStringSubmatch(heading); parts != nil && unitLike.MatchString(parts[2]) {
-			return parts[1], parts[2]
-		}
+	if parts := bracketed.FindStringSubmatch(heading); parts != nil && unitLike.MatchString(parts[2]) {
+		return parts[1], parts[2]
+	}
+	if parts := trailingPercent.FindStringSubmatch(heading); parts != nil {
+		return parts[1], "%"
 	}
 	return heading, ""
 }

@@ -79,7 +79,7 @@ func (u *unit) closeLot(ctx context.Context, name string, room int64) (record.Lo
 }
 
 func (u *unit) openLot(ctx context.Context, terms record.LotTerms) (record.Lot, error) {
-	summary, err := u.lots.Open(ctx, terms, u.Model())
+	summary, err := u.openLotOfProduct(ctx, terms)
 	if err != nil {
 		return record.Lot{}, err
 	}

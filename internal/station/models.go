@@ -20,11 +20,11 @@ func (s *Station) routeModels(mux *api.Mux) {
 }
 
 func (s *Station) writeModelReport(_ context.Context, query api.IDQuery, page io.Writer) error {
-	model, err := s.modelStore().Load(query.ID)
+	model, err := s.modelStore().Find(query.ID)
 	if err != nil {
 		return err
 	}
-	return report.OfModel(model).WriteHTML(page)
+	return report.OfOutputs(model).WriteHTML(page)
 }
 
 func (s *Station) modelStore() modelstore.Store {
@@ -46,7 +46,7 @@ func (s *Station) changeModel(_ context.Context, change api.ModelChange) (models
 			return modelstore.Models{}, fmt.Errorf("%w; the model in use stays", err)
 		}
 	}
-	models, err := u.models.Change(change.Action, change.Model)
+	models, err := u.models.Change(change.Product, change.Action, change.Model)
 	if err != nil {
 		return models, err
 	}

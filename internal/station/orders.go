@@ -1,6 +1,7 @@
 package station
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -26,6 +27,10 @@ func (s *Station) Order(ctx context.Context, order api.Order) (api.Reply, error)
 	if err != nil {
 		return api.Reply{}, err
 	}
+	values, err := u.trainingValues(command, order.Values, api.CallerOf(ctx))
+	if err != nil {
+		return api.Reply{}, err
+	}
 	if command.Consignment != "" {
 		place, err := s.consignments.Await(command.Consignment)
 		if err != nil {
@@ -33,7 +38,7 @@ func (s *Station) Order(ctx context.Context, order api.Order) (api.Reply, error)
 		}
 		defer place.Release()
 	}
-	reply, calibrated, err := u.Order(ctx, command, order.Values)
+	reply, calibrated, err := u.Order(ctx, command, values)
 	if order.Spectrum {
 		reply.Spectrum = record.SpectrumOf(calibrated)
 	}
@@ -54,6 +59,8 @@ func (s *Station) claimButton(ctx context.Context, order api.Order) (api.None, e
 	if scan.Consignment == "" {
 		return api.None{}, record.Problemf(record.Invalid, "the button needs a consignment")
 	}
+	scan.Attached = nil
+	scan.ForProduct = ""
 	u.ClaimButton(scan)
 	return api.None{}, nil
 }
@@ -68,13 +75,10 @@ func commandOf(order api.Order, caller api.Caller) (record.Command, error) {
 	if caller.Name != "" {
 		command.Operator = caller.Name
 	}
-	if order.Action == record.Scan && len(order.Values) > 0 {
-		if command.Sample == "" {
-			command.Sample = strings.TrimSpace(order.Values["specimen"])
-		}
-		if caller.Role != api.Administrator {
-			return command, record.Problemf(record.Forbidden, "only an administrator may label samples")
-		}
+	if order.Action == record.Scan {
+		command.ForProduct = strings.TrimSpace(order.Product)
+		command.Attached = order.Values
+		command.Sample = cmp.Or(command.Sample, strings.TrimSpace(order.Values["specimen"]))
 	}
 	return command, checkCommand(command, caller)
 }

@@ -12,8 +12,10 @@ import (
 
 type remoteScan struct {
 	mqtt.CommandHead
-	Sample   string `json:"sample"`
-	Declared string `json:"declared"`
+	Sample   string            `json:"sample"`
+	Declared string            `json:"declared"`
+	Product  string            `json:"product"`
+	Attached map[string]string `json:"attached"`
 }
 
 type remoteReference struct {
@@ -29,11 +31,14 @@ type remoteResend struct {
 // newDesk answers the commands that the configuration switches on.
 func (s *Station) newDesk() *mqtt.Desk {
 	handlers := map[string]mqtt.CommandHandler{
-		"status": mqtt.HandleCommand(func(context.Context, mqtt.CommandHead) (api.Status, error) { return s.Status(), nil }),
-		"resend": mqtt.HandleCommand(func(ctx context.Context, c remoteResend) (record.Resent, error) { return s.Resend(ctx, c.Resend) }),
-		"lot":    mqtt.HandleCommand(s.obeyLot),
+		"status":  mqtt.HandleCommand(func(context.Context, mqtt.CommandHead) (api.Status, error) { return s.Status(), nil }),
+		"resend":  mqtt.HandleCommand(func(ctx context.Context, c remoteResend) (record.Resent, error) { return s.Resend(ctx, c.Resend) }),
+		"lot":     mqtt.HandleCommand(s.obeyLot),
+		"product": mqtt.HandleCommand(s.obeyProduct),
 		"scan": mqtt.HandleCommand(func(ctx context.Context, c remoteScan) (api.Reply, error) {
-			return s.Order(ctx, api.Order{Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared})
+			return s.Order(ctx, api.Order{
+				Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared, Product: c.Product, Values: c.Attached,
+			})
 		}),
 		"reference": mqtt.HandleCommand(func(ctx context.Context, c remoteReference) (api.Reply, error) {
 			if c.Target != record.TakeDark && c.Target != record.TakeWhite {

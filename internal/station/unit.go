@@ -3,6 +3,7 @@ package station
 import (
 	"log/slog"
 	"strings"
+	"sync"
 
 	"spectrad/internal/config"
 	"spectrad/internal/connect/plc"
@@ -22,6 +23,8 @@ type unit struct {
 	log    *slog.Logger
 	models *modelstore.Selection
 	lots   *lot.Book
+	// choosing is held while the product is changed, or a lot opened.
+	choosing sync.Mutex
 	// plc is nil unless one triggers the instrument.
 	plc *plc.Port
 }
@@ -30,9 +33,11 @@ type unit struct {
 func (s *Station) workflows(u *unit) []workflow.Workflow {
 	apparatus := consignment.Apparatus{Driver: u.config.Driver, Simulated: u.config.Simulate != nil, Build: s.version}
 	return []workflow.Workflow{
+		workflow.Tickets{},
 		labels.Attaching{Store: s.store, Images: u.takesImages()},
 		consignment.Inspection{Ledger: s.consignments, Apparatus: apparatus},
 		u.lots,
+		productChoice{u},
 	}
 }
 
@@ -61,18 +66,12 @@ func (s *Station) openUnit(in config.Instrument) (*unit, error) {
 }
 
 func (s *Station) openModels(u *unit) error {
-	configured, err := modelstore.LoadModel(u.config)
+	configured, err := modelstore.LoadConfigured(u.config)
 	if err != nil {
 		return ConfigError{err}
 	}
 	u.models, err = modelstore.Open(s.modelStore(), u.config, configured, u.log)
-	if err != nil {
-		return err
-	}
-	if id := u.models.Models().Current; id != configured.ID() {
-		u.log.Info("the model that was switched to stays in use, since the configured one has not changed", "model", id)
-	}
-	return nil
+	return err
 }
 
 // unit finds an instrument by name. A station's only one needs none.

@@ -22,10 +22,14 @@ interface Routes {
   trends: Route<api.InstrumentQuery, api.Trends>;
   /** The whites that had gone stale, with the results that each affects. */
   staleWhites: Route<Record<string, never>, Blob>;
-  /** Give an instrument a command, and wait for the outcome. Values, an accepted change and a control sample's plan need an administrator. */
+  /** Give an instrument a command, and wait for the outcome. Values for training, an accepted change and a control sample's plan need an administrator. */
   order: Route<api.Order, api.Reply>;
   /** Have the instrument's own button begin pieces of a consignment, for a few seconds. */
   claimButton: Route<api.Order, api.None>;
+  /** An instrument's products, and which is in use. */
+  products: Route<api.InstrumentQuery, api.Products>;
+  /** Put a product in use. */
+  chooseProduct: Route<api.ProductChoice, api.Products>;
   /** The latest consignments, newest first. */
   consignments: Route<Record<string, never>, consignment.Head[]>;
   /** A consignment with its pieces and its history. */
@@ -204,6 +208,8 @@ declare namespace api {
     lamp?: number;
     lot?: string;
     model?: string;
+    model_name?: string;
+    model_version?: string;
     name: string;
     needs?: 'dark' | 'white';
     noise_rise?: number;
@@ -211,6 +217,7 @@ declare namespace api {
     plc?: api.PLC;
     previous_model?: string;
     problem?: string;
+    product?: string;
     progress?: api.Progress;
     reference?: record.ReferenceUse;
     results?: Partial<Record<record.Status, number>>;
@@ -220,6 +227,7 @@ declare namespace api {
     state: api.Condition;
     takes_pictures?: boolean;
     trial?: modelstore.Trial;
+    values?: api.ValueTotals[];
   }
   interface InstrumentQuery {
     instrument?: string;
@@ -257,6 +265,7 @@ declare namespace api {
     limit?: number;
     lot: string;
     operator?: string;
+    product?: string;
   }
   interface LotQuery {
     instrument?: string;
@@ -267,6 +276,7 @@ declare namespace api {
     file?: string;
     instrument?: string;
     model?: string;
+    product?: string;
   }
   interface None {
   }
@@ -290,6 +300,7 @@ declare namespace api {
     declared?: string;
     instrument?: string;
     operator?: string;
+    product?: string;
     sample?: string;
     spectrum?: boolean;
     trigger?: number;
@@ -310,6 +321,23 @@ declare namespace api {
   interface PieceQuery {
     seq: number;
     store: string;
+  }
+  interface Product {
+    columns?: string[];
+    models: modelstore.Models;
+    name: string;
+    number: number;
+    title: pipeline.Title;
+    values?: pipeline.ValueTerms[];
+  }
+  interface ProductChoice {
+    instrument?: string;
+    product: string;
+  }
+  interface Products {
+    chosen?: string;
+    products: api.Product[];
+    recogniser?: string;
   }
   interface Progress {
     scan: number;
@@ -419,6 +447,14 @@ declare namespace api {
     controls: record.ControlReading[];
     whites: api.TakenWhite[];
   }
+  interface ValueTotals {
+    column: string;
+    failed?: number;
+    product?: string;
+    statuses: Partial<Record<record.Status, number>>;
+    sum: number;
+    unit?: string;
+  }
 }
 
 declare namespace consignment {
@@ -527,10 +563,13 @@ declare namespace modelstore {
   type Action = 'end_trial' | 'rollback' | 'try' | 'use';
   interface Entry {
     id: string;
+    name: string;
     path: string;
     rates?: pipeline.ErrorRates;
     target: string;
+    targets?: string[];
     time: string;
+    version: string;
   }
   interface Models {
     current?: string;
@@ -538,6 +577,7 @@ declare namespace modelstore {
     trial?: modelstore.Trial;
   }
   interface Trial {
+    by_value?: Record<string, number>;
     disagreements: number;
     latest?: number[];
     model: string;
@@ -568,6 +608,17 @@ declare namespace pipeline {
     strangers_named?: number;
   }
   type Limit = 'distance' | 'level' | 'novelty' | 'probability' | 'skill' | 'strangeness' | 'value';
+  interface Title {
+    name: string;
+    version: string;
+  }
+  interface ValueTerms {
+    basis?: number;
+    max?: number;
+    min?: number;
+    name: string;
+    trained_basis?: number;
+  }
 }
 
 declare namespace record {
@@ -640,6 +691,15 @@ declare namespace record {
     problem?: string;
     shift?: number;
     time: string;
+    values?: record.ControlValue[];
+  }
+  interface ControlValue {
+    column: string;
+    moved?: boolean;
+    product?: string;
+    registered: record.Estimate;
+    unit?: string;
+    value: number;
   }
   interface Counts {
     border?: number;
@@ -714,6 +774,7 @@ declare namespace record {
     opened: string;
     operator?: string;
     outlook?: record.Outlook;
+    product?: string;
     purity?: record.Estimate;
     reason?: string;
     replaces?: number;

@@ -1,9 +1,10 @@
 // Package metrics shows a station's status to Prometheus and to health checks.
-// It shows counts and levels, and never a sample's name or answer.
+// It shows counts and levels, and never a sample's name or one answer by itself.
 package metrics
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -113,5 +114,25 @@ func collectInstrument(station emitter, in api.Instrument) {
 	}
 	if in.Control != nil {
 		e.gauge("control_deviation_ratio", "How differently the control sample reads.", in.Control.Latest.Deviation)
+		for _, v := range in.Control.Latest.Values {
+			station.with(prometheus.Labels{"instrument": in.Name, "product": v.Product, "value": v.Column}).
+				gauge("control_value_difference", "A value of the control sample, less the registered one.", v.Value-v.Registered.Value)
+		}
+	}
+	for _, totals := range in.Values {
+		collectValue(station, in.Name, totals)
+	}
+}
+
+// collectValue gives a sum and a count, from which a query takes the mean over any time.
+func collectValue(station emitter, instrument string, t api.ValueTotals) {
+	labels := prometheus.Labels{"instrument": instrument, "product": t.Product, "value": t.Column, "unit": t.Unit}
+	e := station.with(labels)
+	e.gauge("value_sum", "The sum of the values that were ok, since the station started.", t.Sum)
+	e.send(prometheus.CounterValue, "values_failed_total", "Values beyond their product's limits.", float64(t.Failed))
+	for _, status := range []record.Status{record.OK, record.Ambiguous, record.Unknown, record.BadScan} {
+		byStatus := maps.Clone(labels)
+		byStatus["status"] = string(status)
+		station.with(byStatus).send(prometheus.CounterValue, "values_total", "Values since the station started.", float64(t.Statuses[status]))
 	}
 }

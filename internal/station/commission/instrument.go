@@ -30,7 +30,7 @@ type probe struct {
 }
 
 func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r reporter) {
-	model, err := modelstore.LoadModel(in)
+	configured, err := modelstore.LoadConfigured(in)
 	modelLoaded := !r.failed("model", err)
 	hook, err := in.Hookup(new(folder.MemoryLedger))
 	if r.failed("connect", err) {
@@ -50,8 +50,10 @@ func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r 
 	if p.device.Axis.Len() > 0 {
 		r.found("axis", "%s", p.device.Axis)
 	}
+	var model *pipeline.Model
 	if modelLoaded {
-		p.describeModel(model)
+		p.describeModels(configured)
+		model = configured.Products[0].Lead()
 	}
 	switch {
 	case event.Link.Feed:
@@ -63,16 +65,23 @@ func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r 
 	}
 }
 
-func (p *probe) describeModel(model *pipeline.Model) {
-	if model == nil {
-		p.found("model", "none: the station will collect spectra")
+func (p *probe) describeModels(configured modelstore.Configured) {
+	if p.failed("model", configured.Fit(modelstore.Instrument{Config: p.config, Device: p.device})) {
 		return
 	}
-	err := modelstore.Fit(model, modelstore.Instrument{Config: p.config, Device: p.device})
-	if p.failed("model", err) {
-		return
+	for _, product := range configured.Products {
+		switch model := product.Lead(); {
+		case model == nil:
+			p.found("model", "none: the station will collect spectra")
+		case product.Name == "":
+			p.found("model", "%.12s passes its self-test and fits", model.ID())
+		default:
+			p.found("model", "%.12s, for %s, passes its self-test and fits", model.ID(), product.Name)
+		}
 	}
-	p.found("model", "%.12s passes its self-test and fits", model.ID())
+	if configured.Recogniser != nil {
+		p.found("model", "%.12s, the recogniser, passes its self-test and fits", configured.Recogniser.ID())
+	}
 }
 
 func identity(device record.Device) string {

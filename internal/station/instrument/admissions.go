@@ -64,6 +64,9 @@ func continues(command record.Command, open *acquire.OpenSample) bool {
 	if command.Trigger != 0 || !agrees(command.Consignment, open.Consignment) || !agrees(command.Declared, open.Declared) {
 		return false
 	}
+	if !agrees(command.ForProduct, open.ForProduct) {
+		return false
+	}
 	// A sample that belongs to nothing has only its name to go by.
 	return command.Sample == open.Sample || (open.Ticket != 0 && agrees(command.Sample, open.Sample))
 }

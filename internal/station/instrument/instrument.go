@@ -91,6 +91,7 @@ type shared struct {
 	lastBug     atomic.Pointer[bug]
 	tally       alarm.Tally
 	throughput  throughput
+	values      valueTotals
 	// busyUntil is when, on the events' clock, the instrument counts as stuck if it has not moved on.
 	busyUntil atomic.Int64
 }
@@ -127,8 +128,8 @@ func (in *Instrument) Name() string { return in.options.Config.Name }
 
 // Model is the lead of those that judge now. It may be nil.
 func (in *Instrument) Model() *pipeline.Model {
-	models, _ := in.options.Models.InUse()
-	return models.Lead()
+	product, _ := in.options.Models.InUse()
+	return product.Lead()
 }
 
 // State is the scheduler's as of its latest step. It must not be changed.
@@ -219,6 +220,6 @@ func (in *Instrument) betweenSamples(ctx context.Context) {
 	if in.scheduler.Waiting == nil {
 		in.awaitRoom(ctx)
 	}
-	models, _ := in.options.Models.InUse()
-	in.recorder.roll(in.scheduler.Snapshot(), models, in.options.Store.Last())
+	product, _ := in.options.Models.InUse()
+	in.recorder.roll(in.scheduler.Snapshot(), product, in.options.Store.Last())
 }

@@ -36,6 +36,7 @@ func (in *Instrument) storeOutcome(ctx context.Context, outcome acquire.Outcome,
 		return reply{Reply: api.Reply{Reference: in.noteReference(outcome, state)}}
 	}
 	if outcome.Control != nil && outcome.Control.Name != "" {
+		outcome.Control = new(in.controlReading(state.Memory.Control))
 		in.addToTrend(controlTrend, outcome.Control)
 	}
 	return reply{Reply: api.Reply{Open: (*api.OpenSample)(outcome.Open), Control: outcome.Control}}

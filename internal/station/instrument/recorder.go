@@ -3,7 +3,6 @@ package instrument
 import (
 	"encoding/json"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -30,8 +29,8 @@ type recorder struct {
 	writing func() (end func())
 
 	file *session.File
-	// models are those that the file says are in use.
-	models             pipeline.Panel
+	// product is the one that the file says is in use.
+	product            pipeline.Product
 	syncedAt, failedAt time.Time
 	// lastError is set until recording works again. Other goroutines read it.
 	lastError atomic.Pointer[record.Problem]
@@ -50,7 +49,7 @@ func newRecorder(options Options) *recorder {
 }
 
 // roll begins a file from the scheduler's state, if there is none or the last is full.
-func (r *recorder) roll(state acquire.State, models pipeline.Panel, lastSeq uint64) {
+func (r *recorder) roll(state acquire.State, product pipeline.Product, lastSeq uint64) {
 	if r.file != nil && r.file.Full() {
 		r.close()
 	}
@@ -58,12 +57,12 @@ func (r *recorder) roll(state acquire.State, models pipeline.Panel, lastSeq uint
 		return
 	}
 	defer r.writing()()
-	if r.check(r.create(state, models, lastSeq)) {
+	if r.check(r.create(state, product, lastSeq)) {
 		r.lastError.Store(nil)
 	}
 }
 
-func (r *recorder) create(state acquire.State, models pipeline.Panel, lastSeq uint64) error {
+func (r *recorder) create(state acquire.State, product pipeline.Product, lastSeq uint64) error {
 	checkpoint, err := json.Marshal(state)
 	if err != nil {
 		return err
@@ -73,17 +72,17 @@ func (r *recorder) create(state acquire.State, models pipeline.Panel, lastSeq ui
 	header.After = lastSeq
 	header.Images = state.Images()
 	header.Checkpoint = checkpoint
-	r.models = models
-	r.file, err = r.folder.Create(header, models.Bytes())
+	r.product = product
+	r.file, err = r.folder.Create(header, product.Bytes())
 	return err
 }
 
-// judgedBy notes a change of model. That is on the disk before the first result that it bears
+// judgedBy notes a change of model or product. That is on the disk before the first result that it bears
 // on, or a crash could leave those frames to be replayed with the earlier model.
-func (r *recorder) judgedBy(models pipeline.Panel) {
-	if !slices.Equal(models, r.models) {
-		r.models = models
-		r.write(session.Item{Model: models.Bytes()})
+func (r *recorder) judgedBy(product pipeline.Product) {
+	if !product.Same(r.product) {
+		r.product = product
+		r.write(session.Item{Model: product.Bytes()})
 		r.sync()
 	}
 }

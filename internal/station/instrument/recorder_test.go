@@ -15,8 +15,8 @@ func TestAChangeOfModelIsInTheFileBeforeItsFirstResult(t *testing.T) {
 	r := &recorder{folder: session.NewFolder(dir, 1<<30), writing: func() func() { return func() {} }}
 	r.header.Instrument = "bench"
 	defer r.close()
-	r.roll(acquire.State{}, nil, 0)
-	r.judgedBy(pipeline.Panel{new(pipeline.Model)})
+	r.roll(acquire.State{}, pipeline.Product{}, 0)
+	r.judgedBy(pipeline.Product{Models: pipeline.Panel{new(pipeline.Model)}})
 
 	files, err := session.List(dir)
 	if err != nil || len(files) != 1 {

@@ -56,7 +56,7 @@ func newSimulated(t *testing.T, workflows ...workflow.Workflow) *Instrument {
 	results, err := store.Open(dir)
 	must(err)
 	t.Cleanup(func() { results.Close() })
-	models, err := modelstore.Open(modelstore.Store{Results: results, DataDir: dir}, bench, nil, log)
+	models, err := modelstore.Open(modelstore.Store{Results: results, DataDir: dir}, bench, modelstore.Configured{}, log)
 	must(err)
 	hook, err := bench.Hookup(results.Files(bench.Name))
 	must(err)

@@ -17,10 +17,11 @@ import (
 // storeSample judges a measurement, and commits its result together with the change.
 func (in *Instrument) storeSample(ctx context.Context, outcome acquire.Outcome, change store.Change, state *acquire.State) reply {
 	measured := outcome.Measured
-	models, trial := in.options.Models.InUse()
-	in.recorder.judgedBy(models)
-	sample := &workflow.Sample{Measured: measured, Model: models.Lead(), Device: state.Link.Device}
-	sample.Answer, sample.Tray = models.Judge(measured.Measurement)
+	product, trial := in.options.Models.For(measured.ForProduct, measured.Measurement)
+	product.Moved = movedColumns(state.Memory.Control, product)
+	in.recorder.judgedBy(product)
+	sample := &workflow.Sample{Measured: measured, Model: product.Lead(), Device: state.Link.Device}
+	sample.Answer, sample.Tray = product.Judge(measured.Measurement)
 
 	entry, err := in.commitResult(ctx, sample, outcome.Time, change, state)
 	if errors.Is(err, store.ErrRejected) {
@@ -37,12 +38,13 @@ func (in *Instrument) storeSample(ctx context.Context, outcome acquire.Outcome, 
 	in.lastFailure = ""
 	in.noteWhiteOf(ctx, entry.Seq, sample.Reference, outcome.Time)
 	in.tally.Add(sample.Answer)
+	in.values.add(sample.Answer)
 	in.throughput.note(in.resultOf(sample, entry.Seq, outcome.Time), pictureOf(sample.Tray, measured), state.Now)
 	if state.Link.Feed && measured.Y != nil {
 		in.options.Models.NoteFile(measured.Spectrum)
 	}
 	if trial != nil {
-		in.try(trialSample{model: trial, seq: entry.Seq, measurement: measured.Measurement, given: sample.Answer})
+		in.try(trialSample{product: product.With(trial), seq: entry.Seq, measurement: measured.Measurement, given: sample.Answer})
 	}
 	return reply{Reply: api.Reply{Result: entry.JSON}, spectrum: measured.Spectrum}
 }
@@ -56,6 +58,7 @@ func unstorable(sample *workflow.Sample, cause error) *workflow.Sample {
 		Acquisition: record.Acquisition{Scans: sample.Scans, Files: sample.Files, Unchanged: sample.Unchanged, Filing: sample.Filing},
 	}
 	answer := sample.Model.BadScan(sample.Measurement, reason)
+	answer.Product = sample.Answer.Product
 	return &workflow.Sample{Measured: bare, Model: sample.Model, Answer: answer, Device: sample.Device}
 }
 

@@ -23,6 +23,10 @@ func (in *Instrument) Status() api.Instrument {
 		Open: (*api.OpenSample)(state.Open), AwaitsFile: state.Waiting != nil,
 		TakesPictures: in.options.Config.Capabilities().TakesPictures,
 	}
+	status.Product = in.options.Models.Chosen()
+	status.ModelName = in.Model().Title().Name
+	status.ModelVersion = in.Model().Title().Version
+	status.Values = in.values.list()
 	if device.Axis.Len() > 0 {
 		status.Axis = device.Axis.String()
 	}
@@ -34,7 +38,7 @@ func (in *Instrument) Status() api.Instrument {
 	}
 	if control := state.Memory.Control; control != nil {
 		due := now >= state.ControlDue && !state.TakesOwnControl()
-		status.Control = &api.Control{ControlPlan: control.ControlPlan, Latest: control.Latest, Due: due}
+		status.Control = &api.Control{ControlPlan: control.ControlPlan, Latest: in.controlReading(control), Due: due}
 	}
 	if progress := in.progress.Load(); progress != nil {
 		status.Progress = &api.Progress{Target: progress.Target, Scan: progress.Scan, Scans: progress.Scans}

@@ -12,7 +12,8 @@ const trialQueue = 1
 
 // trialSample is a stored sample that the model on trial has yet to judge.
 type trialSample struct {
-	model       *pipeline.Model
+	// product has that model in place of its own.
+	product     pipeline.Product
 	seq         uint64
 	measurement record.Measurement
 	given       record.Answer
@@ -47,8 +48,8 @@ func (in *Instrument) startTrials() (stop func()) {
 }
 
 func (in *Instrument) countTrial(sample trialSample) {
-	tried, _ := sample.model.JudgeWithTray(sample.measurement)
-	if err := in.options.Models.Count(sample.model, sample.seq, sample.given, tried); err != nil {
+	tried, _ := sample.product.Judge(sample.measurement)
+	if err := in.options.Models.Count(sample.product.Lead(), sample.seq, sample.given, tried); err != nil {
 		in.log.Warn("the trial's count could not be stored", "problem", err)
 	}
 }

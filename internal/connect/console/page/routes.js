@@ -11,6 +11,8 @@ export const routes = {
   staleWhites: { method: 'GET', path: '/api/stale-whites' },
   order: { method: 'POST', path: '/api/orders' },
   claimButton: { method: 'POST', path: '/api/button' },
+  products: { method: 'GET', path: '/api/products' },
+  chooseProduct: { method: 'POST', path: '/api/products' },
   consignments: { method: 'GET', path: '/api/consignments' },
   consignment: { method: 'GET', path: '/api/consignment' },
   amend: { method: 'POST', path: '/api/consignment' },
