@@ -32,6 +32,8 @@ type Spec struct {
 	Transfer Chain `json:"transfer,omitempty"`
 	// Transferred says how that came about.
 	Transferred *Transferred `json:"transferred,omitempty"`
+	// Adjusted is set if the model was adjusted to a laboratory's values.
+	Adjusted *Adjusted `json:"adjusted,omitempty"`
 	// Steps give a score per class, or the number.
 	Steps Chain `json:"steps"`
 	// Guard gives the logarithm of the distance to each class, if there are several.

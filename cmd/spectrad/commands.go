@@ -63,6 +63,7 @@ type modelCommands struct {
 	Inspect  inspectCommand  `cmd:"" help:"Show what a model is, and its figures from training."`
 	Evaluate evaluateCommand `cmd:"" help:"Test a model on a table or a folder of labelled spectra."`
 	Transfer transferCommand `cmd:"" help:"Adapt a model to a second instrument, from samples measured on both."`
+	Adjust   adjustCommand   `cmd:"" help:"Correct a model on this instrument, from samples that a laboratory has analysed."`
 }
 
 type fileCommands struct {

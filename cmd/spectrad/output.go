@@ -15,7 +15,7 @@ import (
 )
 
 // outputFlags are the flags that name a file to write.
-var outputFlags = []string{"output", "report", "overlay"}
+var outputFlags = []string{"output", "report", "overlay", "residuals"}
 
 // writesToStdout reports whether the command is to write one of its files to standard output.
 func writesToStdout(chosen *kong.Context) bool {

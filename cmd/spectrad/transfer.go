@@ -58,6 +58,7 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 	if err := writeModel(c.Output, adapted); err != nil {
 		return err
 	}
-	r := report.OfModel(adapted)
-	return c.Forms.show(std, r, []report.Section{r.TransferResults()})
+	return c.Forms.showAll(std, report.OfOutputs(adapted), func(r *report.Report) []report.Section {
+		return []report.Section{r.TransferResults()}
+	})
 }

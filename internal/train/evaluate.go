@@ -24,6 +24,10 @@ type Evaluation struct {
 	// Band describes the spectra behind the figures, and Bands those of each class that has any.
 	Band  pipeline.Band
 	Bands []pipeline.Band
+
+	// rows are those behind the figures. sampleOf has the folded name of each one's specimen, and partOf that of its part.
+	rows             []judged
+	sampleOf, partOf map[*spectrum.Row]string
 }
 
 // Evaluated says which rows an evaluation rests on.
@@ -44,6 +48,11 @@ type Evaluated struct {
 	BadScans   int `json:"bad_scans"`
 	// Foreign is set if some rows are of classes that the model lacks.
 	Foreign *Foreign `json:"foreign,omitempty"`
+	// Check has the tests of a value.
+	Check *pipeline.LaboratoryCheck `json:"check,omitempty"`
+	// Parts are set if the rows were split By a column.
+	By    string `json:"by,omitempty"`
+	Parts []Part `json:"parts,omitempty"`
 }
 
 // Foreign are the figures for out-of-class samples: rows of classes that a model lacks.
@@ -78,7 +87,7 @@ const notInModel = -1
 // Evaluate judges a table's rows as `predict` does, and compares the answers with a column.
 // An empty column means the model's target; an empty group, the column that it was trained with, if the table has one.
 func Evaluate(ctx context.Context, m *pipeline.Model, table *spectrum.Table, column, group string) (*Evaluation, error) {
-	truth, err := dataset.FindColumn(table, cmp.Or(column, m.Target))
+	truth, err := findTruth(m, table, cmp.Or(column, m.Target))
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +121,13 @@ func Evaluate(ctx context.Context, m *pipeline.Model, table *spectrum.Table, col
 		return nil, err
 	}
 	return e, nil
+}
+
+func findTruth(m *pipeline.Model, table *spectrum.Table, name string) (spectrum.Column, error) {
+	if column, found := dataset.FindValues(table, name); found && len(m.Classes) == 0 {
+		return column, nil
+	}
+	return dataset.FindColumn(table, name)
 }
 
 func (e *Evaluation) caveat(format string, args ...any) {
@@ -199,6 +215,10 @@ func (e *Evaluation) setAsideTrained(m *pipeline.Model, tested []testRow) []test
 	if m.Transferred != nil {
 		seen = append(seen, m.Transferred.Seen)
 		source = "training or transfer"
+	}
+	if m.Adjusted != nil {
+		seen = append(seen, m.Adjusted.Seen)
+		source += " or adjustment"
 	}
 	c := &e.Evaluated
 	for _, s := range seen {
@@ -291,6 +311,12 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, tested []testRow, column stri
 			e.Bands[class] = d.Subset(rows).Band()
 		}
 	}
+	e.rows = rows
+	e.sampleOf = map[*spectrum.Row]string{}
+	for _, t := range tested {
+		e.sampleOf[t.Row] = spectrum.Fold(cmp.Or(t.specimen, t.Name))
+	}
+	e.Evaluated.Check = e.check(rows)
 	// Unlike a model's file, an evaluation lists every row, so that no outlier is missed.
 	for _, row := range rows {
 		e.HeldOut = append(e.HeldOut, row.record())

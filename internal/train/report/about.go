@@ -32,6 +32,9 @@ func (r *Report) About() []Section {
 		s.add("Transferred from", r.Transferred.From, "")
 		s.add("First set-up", describeSetup(r.Transferred.Setup), "")
 	}
+	if r.Adjusted != nil {
+		s.add("Adjusted from", r.Adjusted.From, "")
+	}
 	trained := count(t.Rows, "row")
 	if t.Group != "" {
 		trained += fmt.Sprintf(" of %s, by the column %q", count(t.Specimens, "specimen"), t.Group)

@@ -55,6 +55,9 @@ func (r *Report) Results() []Section {
 	}
 	if r.Evaluated == nil {
 		sections = append(sections, r.TransferResults())
+		sections = append(sections, r.AdjustmentResults()...)
+	} else {
+		sections = append(sections, r.evaluatedParts()...)
 	}
 	return filled(sections)
 }

@@ -3,6 +3,8 @@
 package report
 
 import (
+	"slices"
+
 	"spectrad/internal/spectrum"
 	"spectrad/internal/train"
 	"spectrad/pipeline"
@@ -26,6 +28,7 @@ type Report struct {
 	Rules       pipeline.Rules        `json:"rules"`
 	Training    pipeline.Training     `json:"training"`
 	Transferred *pipeline.Transferred `json:"transferred,omitempty"`
+	Adjusted    *pipeline.Adjusted    `json:"adjusted,omitempty"`
 
 	// Evaluated is set if the figures come from a table, not from training.
 	Evaluated           *train.Evaluated `json:"evaluated,omitempty"`
@@ -44,6 +47,9 @@ type Report struct {
 // OfModel reports on a model with the figures in its file.
 func OfModel(m *pipeline.Model) *Report {
 	r := newReport(m, m.Validation)
+	if m.Adjusted != nil {
+		r.Caveats = slices.Concat(m.Adjusted.Warnings, r.Caveats)
+	}
 	r.band = m.Band
 	for _, class := range m.Classes {
 		r.bands = append(r.bands, class.Band)
@@ -80,6 +86,10 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 	if m.Transferred != nil {
 		r.Transferred = new(*m.Transferred)
 		r.Transferred.Seen = pipeline.Seen{}
+	}
+	if m.Adjusted != nil {
+		r.Adjusted = new(*m.Adjusted)
+		r.Adjusted.Seen = pipeline.Seen{}
 	}
 	r.Outliers = r.outliers()
 	r.Suspects = r.suspects()

@@ -75,3 +75,28 @@ func misfit(pairs []Pair, first, after []pipeline.Evidence) []string {
 	return []string{fmt.Sprintf("The two instruments agree far less on %q than on the other samples. "+
 		"If it was mixed up or has changed, transfer again without it.", pairs[worst].name)}
 }
+
+// worse warns of each figure on which the new model does worse than the one that it was made from. For a value,
+// compared says whose values it is held to. Chance may be the cause among so few samples, but that is for the user to weigh.
+func worse(before, after pipeline.Agreement, compared, change string) []string {
+	var warnings []string
+	warn := func(format string, args ...any) {
+		warnings = append(warnings, "The new model is worse than the one that it was made from: "+fmt.Sprintf(format, args...))
+	}
+	advice := "Keep the earlier model, unless more samples show otherwise."
+	if after.OK > before.OK {
+		advice = fmt.Sprintf("What it gains is that %.0f%% of the spectra are ok, against %.0f%%. "+
+			"Evaluate both on further samples before you choose.", 100*after.OK, 100*before.OK)
+	}
+	if compared != "" && after.Difference > before.Difference {
+		warn("its values differ from %s by %.4g, against %.4g without the %s. %s", compared, after.Difference, before.Difference, change, advice)
+	}
+	if after.SameClass < before.SameClass {
+		warn("%.0f%% of its first candidates are as on the first instrument, against %.0f%% without the %s. %s",
+			100*after.SameClass, 100*before.SameClass, change, advice)
+	}
+	if after.OK < before.OK {
+		warn("%.0f%% of the spectra are ok, against %.0f%% without the %s.", 100*after.OK, 100*before.OK, change)
+	}
+	return warnings
+}

@@ -36,12 +36,8 @@ func samples(pairs []Pair) int {
 	return len(seen)
 }
 
-func remember(pairs []Pair) pipeline.Seen {
-	rows := mat.NewDense(len(pairs), len(pairs[0].second), nil)
-	for i, p := range pairs {
-		rows.SetRow(i, p.second)
-	}
-	return pipeline.Remember(rows, nil)
+func remember(rows [][]float64) pipeline.Seen {
+	return pipeline.Remember(mat.NewDense(len(rows), len(rows[0]), slices.Concat(rows...)), nil)
 }
 
 // Match pairs the rows of two tables that have the same text in a column, and

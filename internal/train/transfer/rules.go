@@ -20,6 +20,8 @@ const (
 	normalReach = 1.96
 	// tiny stands in for a divisor of 0.
 	tiny = 1e-9
+
+	halfWidthName = "the half-width of the 95% interval"
 )
 
 // A calibration adjusts a model's rules for what a transfer leaves uncorrected.
@@ -35,7 +37,7 @@ type calibration struct {
 	changes  []string
 }
 
-func adjust(spec *pipeline.Spec, first, after []pipeline.Evidence, samples int, contrast float64) (pipeline.Rules, []string) {
+func recalibrate(spec *pipeline.Spec, first, after []pipeline.Evidence, samples int, contrast float64) (pipeline.Rules, []string) {
 	c := calibration{rules: spec.Rules, first: first, after: after, contrast: contrast}
 	c.student = distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(upperTail)
 	c.novelty(spec.Validation.HeldOut)
@@ -96,13 +98,17 @@ func (c *calibration) novelty(heldOut []pipeline.HeldOut) {
 		typical = append(typical, row.Novelty)
 	}
 	novelty := func(e pipeline.Evidence, _ int) float64 { return e.Novelty }
-	r := &c.rules
 	floor := robust.Median(typical)
 	shrinkage := min(c.contrast, c.shrinkage(novelty))
 	addedSquares := c.each(func(first, after pipeline.Evidence) float64 {
 		return after.Novelty*after.Novelty - math.Pow(shrinkage*max(first.Novelty, floor), 2)
 	})
-	added := math.Sqrt(max(0, robust.Median(addedSquares)))
+	c.rescaleNovelty(shrinkage, math.Sqrt(max(0, robust.Median(addedSquares))))
+}
+
+// rescaleNovelty treats the limits as it would a sample's novelty, which is scaled and then has noise added.
+func (c *calibration) rescaleNovelty(shrinkage, added float64) {
+	r := &c.rules
 	c.set("the limit on novelty", &r.Novelty, math.Hypot(shrinkage*r.Novelty, added))
 	if r.Typical > 0 {
 		r.Typical = math.Hypot(shrinkage*r.Typical, added)
@@ -115,7 +121,7 @@ func (c *calibration) interval() {
 	errs := c.each(func(first, after pipeline.Evidence) float64 {
 		return (after.Scores[0] - first.Scores[0]) / r.Widening(after.Novelty)
 	})
-	c.set("the half-width of the 95% interval", &r.HalfWidth, math.Hypot(r.HalfWidth, c.student*rootMeanSquare(errs)))
+	c.set(halfWidthName, &r.HalfWidth, math.Hypot(r.HalfWidth, c.student*rootMeanSquare(errs)))
 }
 
 // classes moves each limit only towards caution: fewer names, and fewer accusations.
@@ -150,17 +156,10 @@ func regressionSlope(first, after [][]float64) float64 {
 
 // agreement compares the second instrument's evidence with the first's.
 func agreement(rules pipeline.Rules, first, second []pipeline.Evidence) (a pipeline.Agreement) {
-	var judged, same, ok float64
+	var judged, same float64
 	for i, e := range second {
 		if e.Scores == nil {
 			continue
-		}
-		decide := rules.Classify
-		if rules.HalfWidth > 0 {
-			decide = rules.Estimate
-		}
-		if decide(e).Status == record.OK {
-			ok++
 		}
 		if len(e.Scores) > 1 && floats.MaxIdx(e.Scores) == floats.MaxIdx(first[i].Scores) {
 			same++
@@ -169,7 +168,21 @@ func agreement(rules pipeline.Rules, first, second []pipeline.Evidence) (a pipel
 		judged++
 	}
 	n := float64(len(second))
-	return pipeline.Agreement{Difference: math.Sqrt(a.Difference / max(judged, 1)), SameClass: same / n, OK: ok / n}
+	return pipeline.Agreement{Difference: math.Sqrt(a.Difference / max(judged, 1)), SameClass: same / n, OK: fractionOK(rules, second)}
+}
+
+func fractionOK(rules pipeline.Rules, evidence []pipeline.Evidence) float64 {
+	decide := rules.Classify
+	if rules.HalfWidth > 0 {
+		decide = rules.Estimate
+	}
+	var ok float64
+	for _, e := range evidence {
+		if e.Scores != nil && decide(e).Status == record.OK {
+			ok++
+		}
+	}
+	return ok / float64(len(evidence))
 }
 
 func rootMeanSquare(values []float64) float64 {

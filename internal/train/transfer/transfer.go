@@ -1,5 +1,5 @@
-// Package transfer is calibration transfer: it adapts a model to a second instrument, from a few samples
-// that were measured on both. It needs no labels and no training data.
+// Package transfer carries a model to another instrument, or to its own as that has become, without the training data.
+// Adapt does so from a few samples that were measured on both instruments, and Adjust from a few that a laboratory has analysed.
 package transfer
 
 import (
@@ -36,6 +36,19 @@ var errAlike = errors.New("the second instrument's spectra are nearly all the sa
 // Adapt returns a model that answers for the second instrument, whose set-up
 // it records. What setup leaves unstated, but for the instrument, is as before.
 func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.Setup) (*pipeline.Model, error) {
+	return m.Revise(func(output *pipeline.Model) (pipeline.Spec, error) {
+		spec, err := adaptOutput(ctx, output, pairs, setup)
+		if err != nil && len(m.Outputs()) > 1 {
+			return pipeline.Spec{}, fmt.Errorf("%s: %w", output.Target, err)
+		}
+		if err != nil {
+			return pipeline.Spec{}, err
+		}
+		return *spec, nil
+	})
+}
+
+func adaptOutput(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.Setup) (*pipeline.Spec, error) {
 	engine, err := pipeline.NewEngine(&m.Spec)
 	if err != nil {
 		return nil, err
@@ -66,21 +79,36 @@ func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.
 	}
 
 	spec := m.Spec
-	spec.Transfer = pipeline.Chain{{Name: "transfer", Features: len(m.Features), Step: step}}
-	spec.Setup = pipeline.Setup{
-		Instrument: setup.Instrument, Accessory: cmp.Or(setup.Accessory, m.Setup.Accessory),
-		Resolution: cmp.Or(setup.Resolution, m.Setup.Resolution), Spots: cmp.Or(setup.Spots, m.Setup.Spots),
-		PixelScale: cmp.Or(setup.PixelScale, m.Setup.PixelScale), Note: cmp.Or(setup.Note, m.Setup.Note),
+	spec.Transfer = slices.Concat(pipeline.Chain{{Name: "transfer", Features: len(m.Features), Step: step}}, m.Transfer)
+	spec.Setup = revisedSetup(m.Setup, setup)
+	spec.Setup.Instrument = setup.Instrument
+	var seconds [][]float64
+	for _, p := range pairs {
+		seconds = append(seconds, p.second)
 	}
-	spec.Transferred = &pipeline.Transferred{From: m.ID(), Setup: m.Setup, Samples: samples(pairs), Seen: remember(pairs)}
-	spec.Rules, spec.Transferred.Changes = adjust(&m.Spec, first, after, samples(pairs), a.contrast(pairs, corrected))
-	spec.Transferred.Before = agreement(m.Rules, first, before)
-	spec.Transferred.After = agreement(spec.Rules, first, after)
-	spec.Validation.Caveats = slices.Concat([]string{
+	done := &pipeline.Transferred{From: m.ID(), Setup: m.Setup, Samples: samples(pairs), Seen: remember(seconds)}
+	spec.Transferred = done
+	spec.Rules, done.Changes = recalibrate(&m.Spec, first, after, samples(pairs), a.contrast(pairs, corrected))
+	done.Before = agreement(m.Rules, first, before)
+	done.After = agreement(spec.Rules, first, after)
+	compared := ""
+	if len(m.Classes) == 0 {
+		compared = "the first instrument's"
+	}
+	spec.Validation.Caveats = slices.Concat(worse(done.Before, done.After, compared, "transfer"), []string{
 		"The cross-validation was made on the first instrument. Expect less of the second, and evaluate the model on labelled samples from it.",
-	}, shortfall(m.Validation.OK, spec.Transferred.After.OK), misfit(pairs, first, after), m.Validation.Caveats)
+	}, shortfall(m.Validation.OK, done.After.OK), misfit(pairs, first, after), m.Validation.Caveats)
 	shiftBands(&spec, pairs)
-	return pipeline.Seal(spec)
+	return &spec, nil
+}
+
+// revisedSetup is a set-up with what is stated anew.
+func revisedSetup(was, stated pipeline.Setup) pipeline.Setup {
+	return pipeline.Setup{
+		Instrument: cmp.Or(stated.Instrument, was.Instrument), Accessory: cmp.Or(stated.Accessory, was.Accessory),
+		Resolution: cmp.Or(stated.Resolution, was.Resolution), Spots: cmp.Or(stated.Spots, was.Spots),
+		PixelScale: cmp.Or(stated.PixelScale, was.PixelScale), Note: cmp.Or(stated.Note, was.Note),
+	}
 }
 
 // crossValidate returns each of the second instrument's rows, corrected by a transfer that was fitted
@@ -107,9 +135,11 @@ type adapter struct {
 	engine *pipeline.Engine
 }
 
+func (a adapter) weigh(row []float64) pipeline.Evidence { return weigh(a.engine, row) }
+
 // weigh gives evidence without scores if a step has no result.
-func (a adapter) weigh(row []float64) pipeline.Evidence {
-	e, _ := a.engine.Weigh(row, make([]float64, a.engine.Work()))
+func weigh(engine *pipeline.Engine, row []float64) pipeline.Evidence {
+	e, _ := engine.Weigh(row, make([]float64, engine.Work()))
 	e.Scores = slices.Clone(e.Scores)
 	e.Distances = slices.Clone(e.Distances)
 	return e
@@ -131,14 +161,18 @@ func (a adapter) fit(pairs []Pair) ([]*pipeline.Standardise, error) {
 	return candidates(first, second, a.Axis.Breaks(1))
 }
 
-// foldsOf leaves out one sample at a time while they are few.
 func foldsOf(pairs []Pair) []split.Fold {
 	groups := make([]int, len(pairs))
 	for i, p := range pairs {
 		groups[i] = p.sample
 	}
-	k := samples(pairs)
-	if k > maxLeaveOneOut || len(pairs) > maxLeaveOneOutPairs {
+	return foldsOfGroups(groups)
+}
+
+// foldsOfGroups leaves out one sample at a time while they are few.
+func foldsOfGroups(groups []int) []split.Fold {
+	k := split.CountGroups(groups)
+	if k > maxLeaveOneOut || len(groups) > maxLeaveOneOutPairs {
 		k = largeFolds
 	}
 	return split.KFold(groups, nil, k, 1)
@@ -223,6 +257,10 @@ func shiftBands(spec *pipeline.Spec, pairs []Pair) {
 		vec.Axpy(weight, p.second[:len(shift)], shift)
 		vec.Axpy(-weight, p.first[:len(shift)], shift)
 	}
+	moveBands(spec, shift)
+}
+
+func moveBands(spec *pipeline.Spec, shift []float64) {
 	move := func(b *pipeline.Band) { b.Mean = floats.AddTo(make([]float64, len(shift)), b.Mean, shift) }
 	move(&spec.Band)
 	spec.Classes = slices.Clone(spec.Classes)
