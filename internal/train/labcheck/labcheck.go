@@ -104,7 +104,7 @@ func Check(pairs []Pair, significance float64) *pipeline.LaboratoryCheck {
 	reach := Student(n-2, significance) * line.SlopeError()
 	// The model's own error flattens the slope, the more so the less the samples vary (regression dilution;
 	// Frost and Thompson 2000). The standard asks for samples that span the range, which routine ones need not.
-	dilution := min(1, expected*expected*(n-1)/line.Squares)
+	dilution := min(1, math.Pow(max(expected, sep), 2)*(n-1)/line.Squares)
 	check.Slope = new(statistic(line.Slope, 1-dilution-reach, 1+reach))
 	return check
 }

@@ -20,6 +20,13 @@ const (
 	offsetLink = "offset"
 	// typicalQuantile is the fraction of samples that lie within Rules.Typical, as in training.
 	typicalQuantile = 0.8
+	// noiseMargin times an instrument's usual noise is allowed for. It is the margin that training gives the limit on novelty.
+	noiseMargin = 1.5
+	// maxScatter bounds the scans' median novelty round their own centre, as a multiple of the model's limit. Noise and a shifted
+	// axis account for a few. Beyond it, a limit that admitted them would say nothing of the product. The bound is our own.
+	maxScatter = 5
+	// notableRise in the limit on novelty is warned of.
+	notableRise = 2
 )
 
 // A noveltySpace gives rows coordinates in which the training spectra vary alike in every direction. Their length is the novelty.
@@ -65,8 +72,10 @@ func (s *noveltySpace) whiten(v []float64) []float64 {
 	return whitened
 }
 
-// screenSpectra returns the scans that are of one kind. It holds each to the model's own limit on novelty, but measures
-// that from the median of the scans. So an instrument's offset counts for nothing, and other goods still stand out.
+const oneProduct = "give samples of the model's product alone, or train a model on this instrument"
+
+// screenSpectra returns the scans that are of one kind. It measures their novelty from their own median, so that an instrument's
+// offset counts for nothing. A scan is left out if that is both beyond the model's limit and extreme among the others.
 func (a *adjustment) screenSpectra(scans []scan) ([]scan, error) {
 	if _, err := weighAll(&a.spec, scans); err != nil {
 		return nil, err
@@ -80,10 +89,18 @@ func (a *adjustment) screenSpectra(scans []scan) ([]scan, error) {
 		coordinates = append(coordinates, space.coordinates(s.row))
 	}
 	median := medianRow(coordinates)
-	limit := a.spec.Rules.Novelty
+	distances := make([]float64, len(scans))
+	for i := range scans {
+		distances[i] = floats.Distance(coordinates[i], median, 2)
+	}
+	usual := robust.LowMedian(distances)
+	if usual > maxScatter*a.spec.Rules.Novelty {
+		return nil, cannotAdjust("the spectra differ among themselves far more than the model's samples did; %s", oneProduct)
+	}
+	limit := max(a.spec.Rules.Novelty, robust.ExtremeFactor*usual)
 	var kept []scan
 	for i, s := range scans {
-		distance := floats.Distance(coordinates[i], median, 2)
+		distance := distances[i]
 		if distance > limit {
 			a.leaveOut(s, pipeline.OutlierSpectrum, fmt.Sprintf("its spectrum is unlike the others (novelty %.3g, limit %.3g)", distance, limit))
 			continue
@@ -91,8 +108,8 @@ func (a *adjustment) screenSpectra(scans []scan) ([]scan, error) {
 		kept = append(kept, s)
 	}
 	if odd := len(scans) - len(kept); odd > len(scans)/labcheck.WrongOneIn {
-		return nil, cannotAdjust("%d of the %d spectra differ from the rest by more than the model's samples ever did, the first being %q; "+
-			"give samples of the model's product alone, or train a model on this instrument", odd, len(scans), a.record.LeftOut[0].Sample)
+		return nil, cannotAdjust("%d of the %d spectra are unlike the rest, the first being %q; %s",
+			odd, len(scans), a.record.LeftOut[0].Sample, oneProduct)
 	}
 	return kept, nil
 }
@@ -142,7 +159,7 @@ func (a *adjustment) shift(by []float64) {
 }
 
 // resetNovelty allows for what this instrument adds to every spectrum's novelty, as a transfer does. It goes by a quantile of
-// the scans that passed the screen, so the limit grows by no more than noise explains, and keeps out what it kept out before.
+// the scans that passed the screen, so no few odd ones can raise the limit.
 func (a *adjustment) resetNovelty(c *calibration, evidence []pipeline.Evidence) {
 	var novelties []float64
 	for _, e := range evidence {
@@ -158,5 +175,9 @@ func (a *adjustment) resetNovelty(c *calibration, evidence []pipeline.Evidence) 
 		// Each scan is this much further from the mean of the others.
 		typical *= float64(len(evidence)) / float64(len(evidence)-1)
 	}
-	c.rescaleNovelty(1, math.Sqrt(max(0, typical*typical-before*before)))
+	c.rescaleNovelty(1, math.Sqrt(max(0, typical*typical-before*before)), noiseMargin)
+	if rise := c.rules.Novelty / a.output.Rules.Novelty; rise > notableRise {
+		a.warn("This instrument's spectra vary so unlike the model's that the limit on novelty is %.1f times what it was. "+
+			"A sample that is only a little unlike the product will pass; `spectrad transfer` can undo more of the difference.", rise)
+	}
 }

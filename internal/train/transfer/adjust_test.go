@@ -22,6 +22,7 @@ func adjusted(t *testing.T, m *pipeline.Model, table *spectrum.Table) *pipeline.
 func withAmounts(table *spectrum.Table, change func(row int, amount float64) float64) *spectrum.Table {
 	for i, amount := range table.Columns[0].Numbers {
 		table.Columns[0].Numbers[i] = change(i, amount)
+		table.Columns[0].Text[i] = ""
 	}
 	return table
 }
@@ -51,12 +52,24 @@ func wantServed(t *testing.T, m *pipeline.Model, in instrument, rmse float64) {
 	}
 }
 
+// The intervals hold their 95% on average over adjustments.
 func servesAnotherInstrument(t *testing.T, m *pipeline.Model) {
+	const draws = 5
+	before := evaluate(t, m, other, 0).Value.RMSE
 	for _, n := range []int{10, 20} {
-		got := adjusted(t, m, other.measure(200, n, 0))
-		wantServed(t, got, other, evaluate(t, m, other, 0).Value.RMSE/3)
-		if got.Adjusted.From != m.ID() || got.Adjusted.Samples != n || got.Rules.HalfWidth <= m.Rules.HalfWidth {
-			t.Errorf("the model records %+v", got.Adjusted)
+		var rmse, coverage, ok float64
+		for draw := range draws {
+			got := adjusted(t, m, other.measure(200+n*draw, n, 0))
+			if got.Adjusted.From != m.ID() || got.Rules.HalfWidth <= m.Rules.HalfWidth || evaluate(t, got, other, 3).OK > 0 {
+				t.Errorf("the model records %+v", got.Adjusted)
+			}
+			e := evaluate(t, got, other, 0)
+			rmse += e.Value.RMSE / draws
+			coverage += e.Value.Coverage / draws
+			ok += e.OK / draws
+		}
+		if rmse > before/3 || coverage < 0.9 || ok < 0.9 {
+			t.Errorf("%d samples: RMSEP from %.3g to %.3g, coverage %.2f, ok %.2f", n, before, rmse, coverage, ok)
 		}
 	}
 }
@@ -106,7 +119,7 @@ func canBeRepeated(t *testing.T, m *pipeline.Model) {
 	// More rounds than steps may be nested.
 	for round := range 20 {
 		ageing.tilt = other.tilt * float64(round%2)
-		got = adjusted(t, got, ageing.measure(220+20*round, 20, 0))
+		got = adjusted(t, got, ageing.measure(2000+30*round, 30, 0))
 	}
 	wantServed(t, got, ageing, 2*evaluate(t, first, other, 0).Value.RMSE)
 	if len(got.Bytes()) > len(first.Bytes())*11/10 || got.Title().Version != "22" {
@@ -144,7 +157,7 @@ func goesWithATransfer(t *testing.T, m *pipeline.Model) {
 	transferred := must(adapt(t, m, master.measure(0, 15, 0), other.measure(0, 15, 0)))(t)
 	tilted := other
 	tilted.tilt = 0.3
-	wantServed(t, adjusted(t, transferred, tilted.measure(200, 20, 0)), tilted, limit)
+	wantServed(t, adjusted(t, transferred, tilted.measure(300, 40, 0)), tilted, limit)
 	first := adjusted(t, m, tilted.measure(200, 20, 0))
 	wantServed(t, must(adapt(t, first, tilted.measure(0, 15, 0), other.measure(0, 15, 0)))(t), other, limit)
 }

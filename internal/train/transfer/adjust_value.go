@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
 
 	"spectrad/internal/train/labcheck"
 	"spectrad/internal/vec"
@@ -278,7 +279,7 @@ func (a *adjustment) halfWidth(rules *pipeline.Rules, samples []observed, held a
 		normalised[i] = e / rules.Widening(held.evidence[i].Novelty)
 	}
 	student := labcheck.Student(n-1, labcheck.Significance)
-	halfWidth := max(student*rootMeanSquare(normalised), a.record.LeastHalfWidth*math.Sqrt(1+1/n))
+	halfWidth := max(max(student, toleranceFactor(n-1))*rootMeanSquare(normalised), a.record.LeastHalfWidth*math.Sqrt(1+1/n))
 	if !slopeInDoubt {
 		return halfWidth
 	}
@@ -291,6 +292,13 @@ func (a *adjustment) halfWidth(rules *pipeline.Rules, samples []observed, held a
 		slopeReach = min(slopeReach, student*line.SlopeError())
 	}
 	return math.Hypot(halfWidth, slopeReach*math.Sqrt(uncovered))
+}
+
+// toleranceFactor is how many estimated standard deviations hold nine errors in ten, after nineteen adjustments in twenty
+// (Howe 1969). Student's interval holds its 95% only on average, and a model lives with the luck of its own few samples.
+func toleranceFactor(freedom float64) float64 {
+	const content = 0.9
+	return distuv.UnitNormal.Quantile((1+content)/2) * math.Sqrt(freedom/distuv.ChiSquared{K: freedom}.Quantile(labcheck.Significance))
 }
 
 // lessAccurate says so if what is left of the error is significantly more than the model's own.

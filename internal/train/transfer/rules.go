@@ -103,13 +103,14 @@ func (c *calibration) novelty(heldOut []pipeline.HeldOut) {
 	addedSquares := c.each(func(first, after pipeline.Evidence) float64 {
 		return after.Novelty*after.Novelty - math.Pow(shrinkage*max(first.Novelty, floor), 2)
 	})
-	c.rescaleNovelty(shrinkage, math.Sqrt(max(0, robust.Median(addedSquares))))
+	c.rescaleNovelty(shrinkage, math.Sqrt(max(0, robust.Median(addedSquares))), 1)
 }
 
 // rescaleNovelty treats the limits as it would a sample's novelty, which is scaled and then has noise added.
-func (c *calibration) rescaleNovelty(shrinkage, added float64) {
+// The outer limit allows for margin times that noise.
+func (c *calibration) rescaleNovelty(shrinkage, added, margin float64) {
 	r := &c.rules
-	c.set("the limit on novelty", &r.Novelty, math.Hypot(shrinkage*r.Novelty, added))
+	c.set("the limit on novelty", &r.Novelty, math.Hypot(shrinkage*r.Novelty, margin*added))
 	if r.Typical > 0 {
 		r.Typical = math.Hypot(shrinkage*r.Typical, added)
 	}
