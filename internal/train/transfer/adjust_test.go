@@ -99,7 +99,8 @@ func isNotLedByAccidents(t *testing.T, m *pipeline.Model) {
 }
 
 func allowsForANarrowRange(t *testing.T, m *pipeline.Model) {
-	table := other.measure(200, 150, 0)
+	steeper := instrument{tilt: 0.15, noise: master.noise}
+	table := steeper.measure(200, 150, 0)
 	table = withAmounts(table, func(_ int, amount float64) float64 {
 		if math.Abs(amount-0.3) > 0.05 {
 			return math.NaN()
@@ -107,7 +108,7 @@ func allowsForANarrowRange(t *testing.T, m *pipeline.Model) {
 		return amount
 	})
 	got := adjusted(t, m, table)
-	if e := evaluate(t, got, other, 0); e.Value.Coverage < 0.88 || slices.Contains(got.Adjusted.Corrected, pipeline.SlopeCorrection) {
+	if e := evaluate(t, got, steeper, 0); e.Value.Coverage < 0.88 || slices.Contains(got.Adjusted.Corrected, pipeline.SlopeCorrection) {
 		t.Errorf("coverage %.2f after %v", e.Value.Coverage, got.Adjusted.Corrected)
 	}
 }
@@ -158,7 +159,7 @@ func goesWithATransfer(t *testing.T, m *pipeline.Model) {
 	tilted := other
 	tilted.tilt = 0.3
 	wantServed(t, adjusted(t, transferred, tilted.measure(300, 40, 0)), tilted, limit)
-	first := adjusted(t, m, tilted.measure(200, 20, 0))
+	first := adjusted(t, m, tilted.measure(300, 40, 0))
 	wantServed(t, must(adapt(t, first, tilted.measure(0, 15, 0), other.measure(0, 15, 0)))(t), other, limit)
 }
 
