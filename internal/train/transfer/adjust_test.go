@@ -158,9 +158,10 @@ func goesWithATransfer(t *testing.T, m *pipeline.Model) {
 	transferred := must(adapt(t, m, master.measure(0, 15, 0), other.measure(0, 15, 0)))(t)
 	tilted := other
 	tilted.tilt = 0.3
+	tilted.noise = 1.1e-3 // which gives it noise of its own
 	wantServed(t, adjusted(t, transferred, tilted.measure(300, 40, 0)), tilted, limit)
 	first := adjusted(t, m, tilted.measure(300, 40, 0))
-	wantServed(t, must(adapt(t, first, tilted.measure(0, 15, 0), other.measure(0, 15, 0)))(t), other, limit)
+	wantServed(t, must(adapt(t, first, tilted.measure(0, 30, 0), other.measure(0, 30, 0)))(t), other, limit)
 }
 
 func TestALabelBesideAValueIsCarriedAlong(t *testing.T) {
