@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"spectrad/internal/record"
-	"spectrad/internal/spectrum"
 )
 
 const (
@@ -25,7 +24,8 @@ func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 		b, _ = m.buffers.Get().(*buffers)
 		defer m.buffers.Put(b)
 	}
-	a, declared := m.answerTo(sample)
+	a, claim := m.answerTo(sample)
+	declared := claim.ruledOn()
 	spots := make([]judgement, len(sample.Spots))
 	for i, spot := range sample.Spots {
 		alone := sample
@@ -54,17 +54,13 @@ func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 	case a.Status == record.Ambiguous:
 		a.Genus = m.sharedGenus(whole.plausible)
 	}
-	if declared != nil && whole.verdict != "" {
-		a.Verdict = whole.verdict
-	}
-	if a.Verdict == record.Mismatch && a.Status != record.OK && m.names.open[spectrum.Fold(a.Declared)] {
-		a.Verdict = record.Undecided
-	}
+	a.Verdict = m.settle(claim, a, whole)
+	a.Protected = m.protectedLike(whole, spots)
 	return a
 }
 
 // answerTo begins an answer, and finds the classes that a declared name stands for.
-func (m *Model) answerTo(sample record.Measurement) (a record.Answer, declared []int) {
+func (m *Model) answerTo(sample record.Measurement) (a record.Answer, claim Claim) {
 	a = record.Answer{Sample: sample.Sample, Model: m.ID(), Status: record.OK}
 	a.ModelName = m.Title().Name
 	a.ModelVersion = m.Title().Version
@@ -72,13 +68,14 @@ func (m *Model) answerTo(sample record.Measurement) (a record.Answer, declared [
 		a.Declared = sample.Declared
 		a.Verdict = record.Undecided
 		if m != nil && len(m.Classes) > 0 {
-			declared = m.names.classes.Find(sample.Declared)
-			if declared == nil {
+			claim = m.names.Claim(sample.Declared)
+			a.DeclaredGenus = claim.Genus
+			if claim.Classes == nil {
 				a.Nearest = m.names.classes.Nearest(sample.Declared)
 			}
 		}
 	}
-	return a, declared
+	return a, claim
 }
 
 // judgement is the answer for one spectrum: a spot, or the mean of the spots.

@@ -18,7 +18,7 @@ type Model struct {
 	id    string
 	title Title
 	unit  string
-	names names
+	names *Names
 	// outputs is nil for a model of one output.
 	outputs Panel
 	// engine has linear steps folded together; stepwise, for Explain, has not.
@@ -26,6 +26,8 @@ type Model struct {
 	// resampler is kept for the last axis seen, since an instrument has only one.
 	resampler atomic.Pointer[resampler]
 	buffers   sync.Pool
+	// space gives the plan that places a sample among the reference specimens.
+	space func() (*Plan, error)
 }
 
 func newModel(spec Spec) (*Model, error) {
@@ -40,7 +42,8 @@ func newModel(spec Spec) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: newNames(&spec), unit: spec.Unit()}
+	m := &Model{Spec: spec, engine: engine, stepwise: stepwise, names: NewNames(&spec), unit: spec.Unit()}
+	m.space = sync.OnceValues(m.compileSpace)
 	m.buffers.New = func() any {
 		return &buffers{
 			row: make([]float64, m.width()), work: make([]float64, engine.Work()),

@@ -123,6 +123,8 @@ func combine(answer, further record.Answer) record.Answer {
 		answer.Genus = further.Genus
 		answer.Verdict = further.Verdict
 		answer.Nearest = further.Nearest
+		answer.DeclaredGenus = further.DeclaredGenus
+		answer.Protected = further.Protected
 	}
 	if answer.Values == nil {
 		answer.Estimate = further.Estimate

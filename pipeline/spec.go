@@ -44,6 +44,9 @@ type Spec struct {
 	// Lots is set for a classification model with enough kernels of some class.
 	Lots *LotModel `json:"lots,omitempty"`
 
+	// Library stands in the first output.
+	Library *Library `json:"library,omitempty"`
+
 	Training   Training   `json:"training"`
 	Validation Validation `json:"validation"`
 	// SelfTest is checked at every load. Seal fills in the outputs.
@@ -56,11 +59,13 @@ type Class struct {
 	Label string `json:"label"`
 	// Synonyms are trade names and other names under which it may be declared.
 	// Several classes may share one.
-	Synonyms  []string `json:"synonyms,omitempty"`
-	Genus     string   `json:"genus,omitempty"`
-	Specimens int      `json:"specimens"`
-	Rows      int      `json:"rows"`
-	Band      Band     `json:"band,omitzero"`
+	Synonyms []string `json:"synonyms,omitempty"`
+	Genus    string   `json:"genus,omitempty"`
+	// Protected says what protects it, as in "CITES II". A sample that looks like it is flagged.
+	Protected string `json:"protected,omitempty"`
+	Specimens int    `json:"specimens"`
+	Rows      int    `json:"rows"`
+	Band      Band   `json:"band,omitzero"`
 }
 
 // Band is what is normal for a set of spectra: the mean and the standard

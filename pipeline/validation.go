@@ -16,6 +16,8 @@ type Validation struct {
 	Split *Figures `json:"split,omitempty"`
 	// OutOfClass is how classes fared that were left out of training altogether.
 	OutOfClass *OutOfClass `json:"strangers,omitempty"`
+	// Suspects are the first 2,000 specimens whose labels may be wrong, the worst first. It is nil if none were looked for.
+	Suspects []Suspect `json:"suspects,omitzero"`
 	// HeldOut has every row of a small table. Of a large one it has an even sample.
 	HeldOut []HeldOut `json:"held_out,omitempty"`
 }

@@ -58,6 +58,7 @@ type upkeepCommands struct {
 
 type modelCommands struct {
 	Train    trainCommand    `cmd:"" help:"Make a model from a table or a folder of labelled spectra."`
+	Library  libraryCommand  `cmd:"" help:"Check a reference library, or move one into or out of a station."`
 	Predict  predictCommand  `cmd:"" help:"Judge the spectra in files with a model."`
 	Recipes  recipesCommand  `cmd:"" help:"List the built-in recipes, or print one to copy and edit."`
 	Inspect  inspectCommand  `cmd:"" help:"Show what a model is, and its figures from training."`

@@ -25,6 +25,7 @@ type evaluateCommand struct {
 	Group     string      `placeholder:"COLUMN" help:"The column that names each row's specimen (default: as in training)."`
 	By        string      `placeholder:"COLUMN" help:"Also give figures for each instrument, date or whatever else this column holds. Dates may be gathered, as in date:month."`
 	Residuals string      `placeholder:"FILE" help:"Write each row's predicted value, reference and residual, as .csv or .xlsx."`
+	Against   string      `placeholder:"MODEL" help:"Compare with this model, class by class, on the specimens that neither was trained on."`
 	Terms     termFlags   `embed:""`
 	Forms     reportFlags `embed:""`
 
@@ -35,6 +36,9 @@ type evaluateCommand struct {
 func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	if err := c.Forms.check(c.Model, c.Table); err != nil {
 		return err
+	}
+	if c.Against != "" && c.By+c.Residuals+c.Forms.Report != "" {
+		return usageError{errors.New("--against does not go with --by, --residuals or --report")}
 	}
 	if err := c.checkResiduals(); err != nil {
 		return err
@@ -55,6 +59,9 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 		return fmt.Errorf("%s: %w", c.Table, err)
 	}
 	sayAssumedTerms(std.log, c.Table, table, model)
+	if c.Against != "" {
+		return c.compare(ctx, std, c.withColumns(outputs, table, std.log), table)
+	}
 	var all []evaluated
 	var reports report.Outputs
 	for _, output := range c.withColumns(outputs, table, std.log) {

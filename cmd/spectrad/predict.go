@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -16,11 +17,12 @@ import (
 )
 
 type predictCommand struct {
-	Model    string    `arg:"" help:"A model made by train."`
-	Files    []string  `arg:"" name:"file" help:"Tables, instrument files or images."`
-	Declared string    `placeholder:"LABEL" help:"What the samples are said to be; adds a verdict."`
-	Terms    termFlags `embed:""`
-	jsonFlag `embed:""`
+	Model      string    `arg:"" help:"A model made by train."`
+	Files      []string  `arg:"" name:"file" help:"Tables, instrument files or images."`
+	Declared   string    `placeholder:"LABEL" help:"What the samples are said to be; adds a verdict."`
+	References int       `placeholder:"N" help:"Also show the N reference specimens nearest to each sample, with their vouchers."`
+	Terms      termFlags `embed:""`
+	jsonFlag   `embed:""`
 }
 
 func (c *predictCommand) Run(ctx context.Context, std streams) error {
@@ -34,6 +36,9 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 	}
 	if c.Declared != "" && len(model.Classes) == 0 {
 		return usageError{fmt.Errorf("--declared needs a classification model, and %s estimates %s", c.Model, printable(model.Target))}
+	}
+	if c.References < 0 {
+		return usageError{errors.New("--references must be 0 or more")}
 	}
 	out := bufio.NewWriter(std.out)
 	defer out.Flush()
@@ -78,7 +83,7 @@ func (c *predictCommand) judgeTable(ctx context.Context, out io.Writer, model *p
 		sample := sampleAt(i)
 		sample.Declared = c.Declared
 		sample.Fault = fault
-		if err := c.print(out, model.Judge(sample)); err != nil {
+		if err := c.judge(out, model, sample); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
@@ -99,11 +104,29 @@ func (c *predictCommand) judgeKernels(out, log io.Writer, model *pipeline.Model,
 		sample := judged.Tray.Measurement(i)
 		sample.Sample = judged.KernelName(i, len(judged.Entries))
 		sample.Declared = c.Declared
-		if err := c.print(out, model.Judge(sample)); err != nil {
+		if err := c.judge(out, model, sample); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (c *predictCommand) judge(out io.Writer, model *pipeline.Model, sample record.Measurement) error {
+	answer := model.Judge(sample)
+	if c.References == 0 {
+		return c.print(out, answer)
+	}
+	nearest, err := model.NearestReferences(sample, c.References)
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return printJSON(out, referencedAnswer{Answer: answer, References: nearest})
+	}
+	if err := c.print(out, answer); err != nil {
+		return err
+	}
+	return printReferences(out, nearest)
 }
 
 func (c *predictCommand) print(out io.Writer, answer record.Answer) error {

@@ -64,6 +64,12 @@ func describeAnswer(a record.Answer) string {
 	if a.Declared != "" {
 		parts = append(parts, fmt.Sprintf("declared %s: %s", printable(a.Declared), strings.ToUpper(string(a.Verdict))))
 	}
+	if a.DeclaredGenus != "" && a.Verdict != record.Match && a.Label != "" {
+		parts = append(parts, "it looks like another genus, but the model may lack its species")
+	}
+	for _, p := range a.Protected {
+		parts = append(parts, fmt.Sprintf("PROTECTED: looks like %s (%s)", printable(p.Label), printable(p.Listing)))
+	}
 	if len(a.Nearest) > 0 {
 		parts = append(parts, "the model lacks that name; its nearest are "+printable(strings.Join(a.Nearest, ", ")))
 		if a.Label != "" {

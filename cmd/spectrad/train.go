@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"spectrad/internal/formats"
@@ -14,11 +15,11 @@ import (
 )
 
 type trainCommand struct {
-	Table     string    `arg:"" help:"A table, or a folder of instrument files or images."`
+	Tables    []string  `arg:"" name:"table" help:"Tables, or folders of tables, instrument files or images."`
 	Label     string    `placeholder:"COLUMN" help:"The column of classes."`
 	Value     []string  `placeholder:"COLUMN" sep:"none" help:"The column of a number to estimate. Repeat it for several, with or without --label."`
 	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
-	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen; or else id, and near copies)."`
+	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen or voucher; or else id, and near copies)."`
 	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels (default for kernels: all their features; or none)."`
 	Recipe    string    `placeholder:"NAME|FILE" default:"auto" help:"How to make the model; see spectrad recipes (default: auto)."`
 	Terms     termFlags `embed:""`
@@ -26,6 +27,7 @@ type trainCommand struct {
 	Strangers *float64  `placeholder:"PERCENT" help:"How many samples of classes not trained on may be given a name. Lower also refuses more known ones."`
 	Names     string    `placeholder:"FILE" help:"Trade names and synonyms, in TOML: \"Dalbergia retusa\" = [\"cocobolo\"]."`
 	Genus     string    `placeholder:"COLUMN" help:"The column of each class's genus (default: the first word of a Latin name)."`
+	Protected []string  `placeholder:"NAME[=LISTING]" sep:"none" help:"Flag samples that look like this class or genus, beside those that a column protected marks. Repeat it for several."`
 
 	Title     titleFlags `embed:""`
 	ValueUnit []string   `placeholder:"[COLUMN=]UNIT" sep:"none" help:"The unit of one value, or of all (default: as in the heading \"protein (%)\")."`
@@ -60,14 +62,14 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := c.Forms.checkWithModel(c.Output, c.Table, c.Recipe, c.Names); err != nil {
+	if err := c.Forms.checkWithModel(c.Output, append([]string{c.Recipe, c.Names}, c.Tables...)...); err != nil {
 		return err
 	}
-	table, err := loader{terms: c.Terms, images: c.Images, scale: c.Setup.PixelScale, log: std.log}.load(ctx, c.Table)
+	table, err := loader{terms: c.Terms, images: c.Images, scale: c.Setup.PixelScale, label: c.Label, log: std.log}.load(ctx, c.Tables...)
 	if err != nil {
 		return err
 	}
-	if isFolder(c.Table) && c.Label == "" && c.Value == nil {
+	if slices.ContainsFunc(c.Tables, isFolder) && c.Label == "" && c.Value == nil {
 		opts.Label = formats.FolderLabel
 	}
 	notes, err := opts.FillFromKernelTable(table)
@@ -106,6 +108,7 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 		Group:        c.Group,
 		Features:     c.Features,
 		Genus:        c.Genus,
+		Protected:    c.Protected,
 		Seed:         c.Seed,
 		Setup:        pipeline.Setup(c.Setup),
 		KeepOutliers: c.KeepOutliers,
@@ -122,6 +125,9 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 	}
 	if c.Label == "" && c.Value != nil && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
 		return opts, errors.New("--strangers, --names and --genus are for classes, and need --label")
+	}
+	if c.Label == "" && c.Value != nil && c.Protected != nil {
+		return opts, errors.New("--protected is for classes, and needs --label")
 	}
 	if c.Strangers != nil {
 		opts.OutOfClassRate = *c.Strangers / 100

@@ -76,6 +76,10 @@ type Answer struct {
 	Genus      string  `json:"genus,omitempty"`
 	Declared   string  `json:"declared,omitempty"`
 	Verdict    Verdict `json:"verdict,omitempty"`
+	// DeclaredGenus is set if the declaration claims no more than a genus.
+	DeclaredGenus string `json:"declared_genus,omitempty"`
+	// Protected are the protected classes that the sample looks like, whatever was declared.
+	Protected []Protected `json:"protected,omitempty"`
 	// Nearest are the model's names closest to a declared name that it lacks.
 	Nearest []string     `json:"nearest,omitempty"`
 	Spots   []SpotAnswer `json:"spots,omitempty"`
@@ -88,6 +92,12 @@ type Answer struct {
 type Candidate struct {
 	Label       string  `json:"label"`
 	Probability float64 `json:"probability"`
+}
+
+// Protected is a class with what protects it, as in "CITES II".
+type Protected struct {
+	Label   string `json:"label"`
+	Listing string `json:"listing"`
 }
 
 // Estimate is a number with its 95% interval.

@@ -300,6 +300,7 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, tested []testRow, column stri
 	rows := judgeAll(predictionsOf(tested), &m.Rules, len(m.Classes))
 	e.Figures = figuresOf(rows, d.Classes)
 	e.Evaluated.Specimens = d.Specimens()
+	e.Suspects = suspectsAmong(m, tested, rows, d)
 	e.Band = d.Band()
 	members := make([][]int, d.Classes)
 	for i, class := range d.Class {

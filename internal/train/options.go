@@ -29,6 +29,9 @@ type Options struct {
 	// Name and Version are what people call the model. Either may be empty.
 	Name, Version string
 
+	// Protected names classes or genera to flag, beside those that the table marks, as in "Dalbergia spp.=CITES II".
+	Protected []string
+
 	// Recipe is the default one if nil.
 	Recipe *Recipe
 	Seed   uint64
@@ -37,6 +40,9 @@ type Options struct {
 	OutOfClassRate float64
 	// Progress, if set, is told the fraction of the work that is done. Calls do not overlap.
 	Progress func(doing string, fraction float64)
+
+	// recordsLibrary is set for a model's first output.
+	recordsLibrary bool
 }
 
 // LoadNames reads a TOML file with lines such as "Dalbergia retusa" = ["cocobolo"].

@@ -9,6 +9,7 @@ import (
 
 	"spectrad/internal/spectrum"
 	"spectrad/internal/train/dataset"
+	"spectrad/internal/train/library"
 	"spectrad/pipeline"
 )
 
@@ -23,6 +24,7 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.
 	if err != nil {
 		return nil, err
 	}
+	outputs[0].recordsLibrary = true
 	var specs []pipeline.Spec
 	for i, output := range outputs {
 		spec, err := trainOutput(ctx, withoutOtherTargets(table, outputs, i), output)
@@ -35,6 +37,7 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.
 		spec.ValueUnit = units[i]
 		specs = append(specs, *spec)
 	}
+	specs[0].Library.Digest = library.Digest(table)
 	specs[0].Name = opts.Name
 	specs[0].Version = opts.Version
 	return pipeline.Seal(specs...)

@@ -47,6 +47,9 @@ func trainOutput(ctx context.Context, table *spectrum.Table, opts Options) (*pip
 	if err != nil {
 		return nil, err
 	}
+	if err := t.describeLibrary(table); err != nil {
+		return nil, err
+	}
 	spec.Lots, err = t.fitLots()
 	if err != nil {
 		return nil, err

@@ -629,6 +629,7 @@ declare namespace record {
     conformity?: 'pass' | 'fail' | 'undecided';
     counts?: record.Counts;
     declared?: string;
+    declared_genus?: string;
     estimate?: record.Estimate;
     figures?: Record<string, unknown>;
     genus?: string;
@@ -639,6 +640,7 @@ declare namespace record {
     model_version?: string;
     nearest?: string[];
     product?: string;
+    protected?: record.Protected[];
     reason?: string;
     recognised?: boolean;
     sample: string;
@@ -812,6 +814,10 @@ declare namespace record {
     more_kernels?: number;
     why: string;
   }
+  interface Protected {
+    label: string;
+    listing: string;
+  }
   interface ReferenceUse {
     accepted_change?: string;
     age_s: number;
@@ -832,6 +838,7 @@ declare namespace record {
     consignment?: string;
     counts?: record.Counts;
     declared?: string;
+    declared_genus?: string;
     estimate?: record.Estimate;
     figures?: Record<string, unknown>;
     files?: string[];
@@ -849,6 +856,7 @@ declare namespace record {
     operator?: string;
     out_of_range?: number;
     product?: string;
+    protected?: record.Protected[];
     reason?: string;
     recognised?: boolean;
     reference?: record.ReferenceUse;

@@ -48,7 +48,7 @@ func rowsByLabel(labels []string) (members [][]int) {
 }
 
 // describeClasses lists the classes of d in the spec, each spelt as it first appears.
-func describeClasses(spec *pipeline.Spec, d *Set, labels, genera []string, names Names) (err error) {
+func describeClasses(spec *pipeline.Spec, d *Set, labels, genera []string, opts Options) (err error) {
 	members := rowsByLabel(labels)
 	if len(members) < d.Classes {
 		return fmt.Errorf("a class has no usable row%s", whyFewer(&spec.Training))
@@ -68,7 +68,7 @@ func describeClasses(spec *pipeline.Spec, d *Set, labels, genera []string, names
 				return err
 			}
 		}
-		if class.Specimens < minClassSpecimens {
+		if class.Specimens < minClassSpecimens && !opts.KeepLoneSpecimens {
 			tooSmall = append(tooSmall, fmt.Sprintf("%q has 1 specimen (%s, the first at %s)",
 				class.Label, count(len(rows), "row"), part.Source[0].Origin))
 		}
@@ -82,7 +82,7 @@ func describeClasses(spec *pipeline.Spec, d *Set, labels, genera []string, names
 		return fmt.Errorf("each class needs 2 specimens or more, so that one can be held out, but %s; "+
 			"add specimens, correct the label or remove those rows%s", strings.Join(tooSmall, "; "), whyFewer(&spec.Training))
 	}
-	return names.addTo(spec)
+	return opts.Names.addTo(spec)
 }
 
 // statedGenus returns the one genus that a class's rows give. Some of them may give none.

@@ -39,6 +39,8 @@ type Options struct {
 	Names Names
 	// KeepOutliers keeps gross outliers, and only records them.
 	KeepOutliers bool
+	// KeepLoneSpecimens allows a class of one specimen, which can be checked but not trained on.
+	KeepLoneSpecimens bool
 	// SkipFirst and SkipLast are how many channels at each end of the axis are not wanted.
 	SkipFirst, SkipLast int
 }
@@ -85,7 +87,7 @@ func FromTable(ctx context.Context, t *spectrum.Table, opts Options) (*Set, *pip
 	rows = split.Pick(rows, kept)
 	spec.Band = d.Band()
 	if classification {
-		err = describeClasses(spec, d, split.Pick(c.target.Text, rows), split.Pick(c.genus.Text, rows), opts.Names)
+		err = describeClasses(spec, d, split.Pick(c.target.Text, rows), split.Pick(c.genus.Text, rows), opts)
 	} else {
 		err = d.checkValues(c.target.Name, &spec.Training)
 	}

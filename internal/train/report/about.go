@@ -42,6 +42,7 @@ func (r *Report) About() []Section {
 		trained += " of " + count(t.Specimens, "specimen")
 	}
 	s.add("Trained on", trained, "")
+	r.addLibrary(&s)
 	for _, note := range t.Grouped {
 		s.add("Specimens", note, "")
 	}
@@ -54,6 +55,22 @@ func (r *Report) About() []Section {
 		s.add("Note", note, "")
 	}
 	return []Section{s}
+}
+
+func (r *Report) addLibrary(s *Section) {
+	var protected []string
+	for _, class := range r.Classes {
+		if class.Protected != "" {
+			protected = append(protected, fmt.Sprintf("%s (%s)", class.Label, class.Protected))
+		}
+	}
+	if l := r.Library; l != nil {
+		s.add("Library", strings.TrimSpace(fmt.Sprintf("%s (%.12s)", list(l.Sources, 5), l.Digest)), "")
+		if len(l.Excluded) > 0 {
+			s.add("Excluded", count(len(l.Excluded), "sample")+", whose reasons --json lists", "")
+		}
+	}
+	s.add("Protected", list(protected, 20), "")
 }
 
 func describeSetup(s pipeline.Setup) string {

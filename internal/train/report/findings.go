@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"spectrad/internal/record"
+	"spectrad/internal/train/library"
 	"spectrad/internal/train/robust"
 	"spectrad/pipeline"
 )
@@ -14,7 +14,9 @@ import (
 // A Finding is a row that deserves a second look.
 type Finding struct {
 	Sample string `json:"sample"`
-	Why    string `json:"why"`
+	// Specimen is set for a label, which all of its rows share. Sample is then the first.
+	Specimen string `json:"specimen,omitempty"`
+	Why      string `json:"why"`
 
 	row      int
 	severity float64
@@ -56,13 +58,17 @@ func (r *Report) outliers() []Finding {
 	})
 }
 
-// suspects are the rows with an ordinary spectrum and a label or value that the model firmly contradicts.
-func (r *Report) suspects() []Finding {
-	_, highest := r.ordinary()
+// suspects are the specimens whose labels were found suspect, or the rows with an ordinary spectrum and a value that the model contradicts.
+func (r *Report) suspects(labels []pipeline.Suspect) (found []Finding) {
 	if len(r.Classes) == 0 {
+		_, highest := r.ordinary()
 		return r.suspectValues(highest)
 	}
-	return r.suspectLabels(highest)
+	for _, s := range labels {
+		why := fmt.Sprintf("labelled %s, but looks like %s (%s wrong)", s.Label, s.Likely, probability(s.Probability))
+		found = append(found, Finding{Sample: s.Sample, Specimen: s.Specimen, Why: why})
+	}
+	return found
 }
 
 // suspectValues lie outside their intervals, and have residuals with an extreme modified z-score.
@@ -85,26 +91,10 @@ func (r *Report) suspectValues(maxNovelty float64) []Finding {
 	})
 }
 
-// suspectLabels are of rows that the model names as another class, or would but for a limit.
-func (r *Report) suspectLabels(maxNovelty float64) []Finding {
-	const firm = 0.9 // the probability at which a class is named
-	if r.Rules.Unskilled {
-		return nil
-	}
-	return r.find(func(row pipeline.HeldOut) (string, float64) {
-		contradicted := row.First != row.Class && (row.Status == record.OK || row.Probability >= firm)
-		if row.Novelty > maxNovelty || !contradicted || !r.checksLabels(row.Class) {
-			return "", 0
-		}
-		return fmt.Sprintf("labelled %s, but looks like %s (%s)", r.Classes[row.Class].Label, r.Classes[row.First].Label,
-			probability(row.Probability)), row.Probability
-	})
-}
-
 // checksLabels is false for a class whose rows were judged by a model that knew a single specimen of it.
 // If two specimens disagree, nothing shows which is the wrong one, or that either is.
 func (r *Report) checksLabels(class int) bool {
-	return r.Evaluated != nil || r.Classes[class].Specimens > 2
+	return r.Evaluated != nil || r.Classes[class].Specimens >= library.MinSpecimens
 }
 
 // Findings list the rows to look at again, up to longest of each kind.
@@ -115,7 +105,7 @@ func (r *Report) Findings(longest int) []Section {
 			s.Title += ", in a sample of " + count(len(r.rows), "row")
 		}
 		for _, f := range found[:len(found)-s.More] {
-			s.add(f.Sample, f.Why, "")
+			s.add(cmp.Or(f.Specimen, f.Sample), f.Why, "")
 		}
 		return s
 	}
@@ -124,6 +114,12 @@ func (r *Report) Findings(longest int) []Section {
 		suspects = "Suspected wrong reference values"
 	}
 	wrong := section(suspects, r.Suspects)
+	if len(r.Classes) > 0 {
+		wrong.Title = suspects // they are sought in all rows
+	}
+	if len(r.Classes) > 1 && r.Evaluated == nil && !r.labelsChecked {
+		wrong.add("Not checked", "this model is older than the check; run `spectrad library check` on its table", "")
+	}
 	var unchecked []string
 	for i, class := range r.Classes {
 		if len(r.Classes) > 1 && !r.checksLabels(i) {

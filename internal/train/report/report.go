@@ -27,6 +27,7 @@ type Report struct {
 	Classes     []pipeline.Class      `json:"classes,omitempty"`
 	Rules       pipeline.Rules        `json:"rules"`
 	Training    pipeline.Training     `json:"training"`
+	Library     *pipeline.Library     `json:"library,omitempty"`
 	Transferred *pipeline.Transferred `json:"transferred,omitempty"`
 	Adjusted    *pipeline.Adjusted    `json:"adjusted,omitempty"`
 
@@ -36,7 +37,8 @@ type Report struct {
 	Outliers            []Finding `json:"outliers,omitempty"`
 	Suspects            []Finding `json:"suspected_wrong_labels,omitempty"`
 
-	axis spectrum.Axis
+	labelsChecked bool
+	axis          spectrum.Axis
 	// band and bands describe the spectra behind the figures: all of them, and each class's.
 	band  pipeline.Band
 	bands []pipeline.Band
@@ -74,6 +76,9 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 	r.Title = m.Title()
 	r.ValueUnit = m.Unit()
 	r.HeldOut = nil
+	r.Validation.Suspects = nil
+	r.labelsChecked = v.Suspects != nil
+	r.Library = m.Library.Described()
 	r.Training.Seen = pipeline.Seen{}
 	if r.Channels > 0 {
 		low, high := m.Axis.Range()
@@ -92,7 +97,7 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 		r.Adjusted.Seen = pipeline.Seen{}
 	}
 	r.Outliers = r.outliers()
-	r.Suspects = r.suspects()
+	r.Suspects = r.suspects(v.Suspects)
 	return r
 }
 

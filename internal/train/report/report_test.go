@@ -122,15 +122,11 @@ func TestPlantedFaultsAreFoundWorstFirst(t *testing.T) {
 		rows := m.Validation.HeldOut
 		rows[3].Novelty = 6
 		rows[4].Novelty = 50
-		// An odd spectrum excuses a wrong answer, and a doubtful answer accuses no label.
-		for i, probability := range map[int]float64{4: 1, 10: 0.95, 13: 0.99} {
-			rows[i].First = 0
-			rows[i].Probability = probability
+		// An odd spectrum excuses a wrong value.
+		for _, i := range []int{4, 10, 13} {
 			rows[i].Measured = float64(i)
 		}
-		rows[16].First = 0
-		rows[16].Probability = 0.6
-		rows[16].Status = record.Ambiguous
+		m.Validation.Suspects = []pipeline.Suspect{{Sample: "r13"}, {Sample: "r10"}}
 		r := OfModel(m)
 		if !slices.Equal(samples(r.Outliers), []string{"r4", "r3"}) || !slices.Equal(samples(r.Suspects), []string{"r13", "r10"}) {
 			t.Errorf("%d classes: outliers %v, suspects %v", classes, r.Outliers, r.Suspects)
@@ -138,26 +134,15 @@ func TestPlantedFaultsAreFoundWorstFirst(t *testing.T) {
 	}
 }
 
-func TestNoLabelIsSuspectedOnWeakGrounds(t *testing.T) {
-	for name, weaken := range map[string]func(*pipeline.Model){
-		"two specimens": func(m *pipeline.Model) { m.Classes[1].Specimens = 2 },
-		"an outlier": func(m *pipeline.Model) {
-			m.Rules.Novelty = 50
-			m.Validation.HeldOut[1].Novelty = 40
-		},
-	} {
-		m := madeUp(3, 60, 30, "r")
-		m.Validation.HeldOut[1].First = 0
-		// A wrong label is often the very reason why two classes could not be told apart.
-		m.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}}
-		before := OfModel(m).Suspects
-		weaken(m)
-		if after := OfModel(m).Suspects; len(before) != 1 || after != nil {
-			t.Errorf("%s: suspects %v, and then %v", name, before, after)
-		}
-		if said := strings.Contains(pageOf(t, m), "only two specimens: r1"); said != (name == "two specimens") {
-			t.Errorf("%s: the page says that a class was not checked: %v", name, said)
-		}
+func TestThePageSaysWhichLabelsWereNotChecked(t *testing.T) {
+	m := madeUp(3, 60, 30, "r")
+	if !strings.Contains(pageOf(t, m), "older than the check") {
+		t.Error("a model without the check passes for one without suspects")
+	}
+	m.Validation.Suspects = []pipeline.Suspect{}
+	m.Classes[1].Specimens = 2
+	if page := pageOf(t, m); !strings.Contains(page, "only two specimens: r1") || strings.Contains(page, "older than the check") {
+		t.Error("the page does not say which class was not checked")
 	}
 }
 

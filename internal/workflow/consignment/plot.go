@@ -34,7 +34,7 @@ func PlotOf(sample record.Measurement, model *pipeline.Model) Plot {
 }
 
 func bandsOf(model *pipeline.Model, declared string) (bands []Band) {
-	classes := pipeline.IndexClasses(model.Classes).Find(declared)
+	classes := model.Names().Claim(declared).Classes
 	for _, index := range classes[:min(len(classes), maxBands)] {
 		class := model.Classes[index]
 		band := Band{Label: class.Label}

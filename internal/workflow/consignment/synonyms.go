@@ -13,9 +13,9 @@ func synonymsOf(answer record.Answer, model *pipeline.Model) (synonyms []string)
 	if model == nil {
 		return nil
 	}
-	index := pipeline.IndexClasses(model.Classes)
-	declared := index.Find(answer.Declared)
-	if len(declared) == 0 {
+	claim := model.Names().Claim(answer.Declared)
+	declared := claim.Classes
+	if len(declared) == 0 || claim.Genus != "" {
 		return nil
 	}
 	// A piece that the model cannot name may be what an open name also stands for.
@@ -24,7 +24,7 @@ func synonymsOf(answer record.Answer, model *pipeline.Model) (synonyms []string)
 		switch {
 		case spectrum.SameName(name, answer.Declared):
 		case ruledOutUnnamed && slices.ContainsFunc(model.OpenNames, sameAs(name)):
-		case slices.Equal(index.Find(name), declared):
+		case slices.Equal(model.Names().Claim(name).Classes, declared):
 			synonyms = append(synonyms, name)
 		}
 	}
