@@ -15,21 +15,6 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// pixelFormat is one that is monochrome and not packed.
-type pixelFormat struct {
-	name string
-	code uint32
-	bits int
-}
-
-// formats are in order of preference. Cameras differ in how they spread fewer bits over Mono16.
-var formats = []pixelFormat{
-	{name: "Mono12", code: 0x01100005, bits: 12},
-	{name: "Mono16", code: 0x01100007, bits: 16},
-	{name: "Mono10", code: 0x01100003, bits: 10},
-	{name: "Mono8", code: 0x01080001, bits: 8},
-}
-
 // usableRange is the fraction of the highest code from which a pixel counts as
 // saturated, since many cameras never quite reach that code.
 const usableRange = 0.99
@@ -41,15 +26,6 @@ const leastSide = 16
 const (
 	shortestExposure = 10 * time.Microsecond
 	longestExposure  = time.Minute
-)
-
-var (
-	// plainResponse keeps counts proportional to light, where a camera has the feature.
-	plainResponse = []string{
-		"AcquisitionMode=Continuous", "ExposureMode=Timed", "ExposureAuto=Off", "GainAuto=Off", "BlackLevelAuto=Off",
-		"GammaEnable=false", "LUTEnable=false", "TriggerSelector=FrameStart",
-	}
-	triggering = []string{"TriggerSource=Software", "TriggerMode=On"}
 )
 
 // camera is set up, and waits for triggers.
@@ -96,44 +72,9 @@ func (c *camera) learn(ctx context.Context, options Options) error {
 	return nil
 }
 
-func (c *camera) configure(ctx context.Context, options Options) error {
-	// A camera that was left acquiring keeps its size and format locked.
-	if err := c.stop(ctx); err != nil {
-		return err
-	}
-	settings := slices.DeleteFunc(slices.Clone(plainResponse), func(setting string) bool { return !c.features.Has(ctx, featureOf(setting)) })
-	if c.features.Has(ctx, "Gamma") && !c.features.Has(ctx, "GammaEnable") {
-		settings = append(settings, "Gamma=1")
-	}
-	offered := c.features.Choices(ctx, "PixelFormat")
-	if i := slices.IndexFunc(formats, func(f pixelFormat) bool { return slices.Contains(offered, f.name) }); i >= 0 {
-		settings = append(settings, "PixelFormat="+formats[i].name)
-	}
-	settings = append(settings, triggering...)
-	// The user's own word on a feature replaces ours.
-	settings = slices.DeleteFunc(settings, func(ours string) bool {
-		return slices.ContainsFunc(options.Features, func(theirs string) bool { return featureOf(theirs) == featureOf(ours) })
-	})
-	for _, setting := range append(settings, options.Features...) {
-		_, value, _ := strings.Cut(setting, "=")
-		if err := c.features.Set(ctx, featureOf(setting), strings.TrimSpace(value)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func featureOf(setting string) string {
-	name, _, _ := strings.Cut(setting, "=")
-	return strings.TrimSpace(name)
-}
-
 // measure learns the size, the depth and the exposures of the camera as it is now set.
 func (c *camera) measure(ctx context.Context, _ Options) error {
-	c.exposureFeature = "ExposureTime"
-	if !c.features.Has(ctx, c.exposureFeature) && c.features.Has(ctx, "ExposureTimeAbs") {
-		c.exposureFeature = "ExposureTimeAbs"
-	}
+	c.exposureFeature = c.nameOf(ctx, "ExposureTime")
 	rows, err := c.features.Get(ctx, "Height")
 	if err != nil {
 		return err
@@ -152,7 +93,7 @@ func (c *camera) measure(ctx context.Context, _ Options) error {
 	}
 	i := slices.IndexFunc(formats, func(f pixelFormat) bool { return float64(f.code) == code })
 	if i < 0 {
-		return fmt.Errorf("the camera's pixel format is %#08x, and only Mono8, Mono10, Mono12 and Mono16 are read, unpacked; it offers %s",
+		return fmt.Errorf("the camera's pixel format is %#08x, and only monochrome ones of 8, 10, 12 and 16 bits are read; it offers %s",
 			uint32(code), strings.Join(c.features.Choices(ctx, "PixelFormat"), ", "))
 	}
 	c.layout = gige.Layout{Rows: int(rows), Cols: int(cols), Format: formats[i].code}
@@ -211,6 +152,10 @@ type once struct{ *gige.Camera }
 
 func (o once) Write(ctx context.Context, address uint32, data []byte) error {
 	return o.WriteOnce(ctx, address, data)
+}
+
+func (o once) WriteMemory(ctx context.Context, address uint32, data []byte) error {
+	return o.WriteMemoryOnce(ctx, address, data)
 }
 
 func (c *camera) grab(ctx context.Context, exposure time.Duration) ([]uint16, error) {

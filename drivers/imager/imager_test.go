@@ -46,6 +46,11 @@ type stand struct {
 // newStand has two controllers, whose channels run from the longest wavelength down.
 func newStand(t *testing.T, faults ...string) *stand {
 	t.Helper()
+	return newStandWith(t, simulators.Options{Faults: faults})
+}
+
+func newStandWith(t *testing.T, options simulators.Options) *stand {
+	t.Helper()
 	tray := &spectrum.Cube{Bands: make([]spectrum.Band, bandCount)}
 	for b := range tray.Bands {
 		band := spectrum.Band{F32: make([]float32, rows*cols), Gain: 1}
@@ -60,7 +65,7 @@ func newStand(t *testing.T, faults ...string) *stand {
 	}
 	s := &stand{T: t, options: Options{Transport: gige.Transport{PacketSize: 578}, Longest: time.Second, Timeout: 30 * time.Second}}
 	var err error
-	s.bench, err = source.Bench(simulators.Options{Faults: faults})
+	s.bench, err = source.Bench(options)
 	s.must(err)
 	s.server, err = imagersim.Listen("127.0.0.1:0", s.bench, source)
 	s.must(err)
@@ -151,7 +156,7 @@ func TestFeaturesRegistersAndGatedLights(t *testing.T) {
 func TestWhatCannotBeSetIsNamed(t *testing.T) {
 	s := newStand(t)
 	for feature, says := range map[string]string{
-		"PixelFormat=Mono12Packed": "only Mono8", "PixelFormat=RGB8": "only Mono8, Mono12, Mono12Packed", "Zoom=2": "Zoom: there is none",
+		"PixelFormat=BayerRG8": "only monochrome", "PixelFormat=RGB8": "only Mono8, Mono12, Mono12Packed", "Zoom=2": "Zoom: there is none",
 		"ExposureTime=1": "not from 20 to 3e+07", "Width=8": "cannot be changed",
 	} {
 		s.options.Features = []string{feature}

@@ -29,7 +29,7 @@ func connect(ctx context.Context, path string, options Options) (*board, error) 
 	}
 	var first error
 	for _, baud := range bauds {
-		stream, err := link.OpenSerial(path, baud)
+		stream, err := link.OpenSerial(ctx, path, baud)
 		if err != nil {
 			return nil, err
 		}

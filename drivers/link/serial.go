@@ -1,6 +1,7 @@
 package link
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -19,7 +20,12 @@ const pollTime = 50 * time.Millisecond
 
 // OpenSerial opens a port as 8N1 without flow control, for this process alone.
 // An error says how to mend its likely cause.
-func OpenSerial(path string, baud int) (*Stream, error) {
+func OpenSerial(ctx context.Context, path string, baud int) (*Stream, error) {
+	name := fmt.Sprintf("serial %s at %d baud", path, baud)
+	return openStream(ctx, name, func() (io.ReadWriteCloser, error) { return openSerial(path, baud) })
+}
+
+func openSerial(path string, baud int) (io.ReadWriteCloser, error) {
 	// The library's exclusive mode does not hold against root, so the port is also locked.
 	lock, err := os.OpenFile(path, os.O_RDWR|syscall.O_NOCTTY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -37,7 +43,7 @@ func OpenSerial(path string, baud int) (*Stream, error) {
 	if err := port.SetReadTimeout(pollTime); err != nil {
 		return nil, errors.Join(err, conn.Close())
 	}
-	return NewStream(conn), nil
+	return conn, nil
 }
 
 func explainSerial(path string, err error) error {

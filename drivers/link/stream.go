@@ -1,5 +1,5 @@
 // Package link carries bytes between a driver and its instrument, over TCP, a
-// serial port or USB. No call outlasts its context.
+// serial port, UDP or USB. No call outlasts its context.
 package link
 
 import (

@@ -36,7 +36,7 @@ func serialPair(t *testing.T) (*Stream, string, *os.File) {
 	must(t, err)
 	t.Cleanup(func() { device.Close() })
 	defer port.Close()
-	stream, err := OpenSerial(port.Name(), 921600)
+	stream, err := OpenSerial(t.Context(), port.Name(), 921600)
 	must(t, err)
 	t.Cleanup(func() { stream.Close() })
 	return stream, port.Name(), device
@@ -141,7 +141,7 @@ func TestOpeningSaysWhatToMend(t *testing.T) {
 	for path, phrase := range map[string]string{
 		held: "is busy; stop", plain + "-gone": "/dev/serial/by-id", plain: "cannot be used as a serial port",
 	} {
-		_, err := OpenSerial(path, 115200)
+		_, err := OpenSerial(t.Context(), path, 115200)
 		wantError(t, err, phrase)
 	}
 	// Root is never denied, so the error is made by hand.

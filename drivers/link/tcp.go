@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"syscall"
 	"time"
@@ -11,6 +12,10 @@ import (
 
 // DialTCP connects to host:port. An error says how to mend its likely cause.
 func DialTCP(ctx context.Context, address string) (*Stream, error) {
+	return openStream(ctx, "tcp "+address, func() (io.ReadWriteCloser, error) { return dialTCP(ctx, address) })
+}
+
+func dialTCP(ctx context.Context, address string) (net.Conn, error) {
 	if host, _, err := net.SplitHostPort(address); err != nil || host == "" {
 		return nil, fmt.Errorf("the address %q must have the form host:port", address)
 	}
@@ -19,7 +24,7 @@ func DialTCP(ctx context.Context, address string) (*Stream, error) {
 	conn, err := dialer.DialContext(ctx, "tcp", address)
 	switch {
 	case err == nil:
-		return NewStream(conn), nil
+		return conn, nil
 	case errors.Is(err, syscall.ECONNREFUSED):
 		return nil, fmt.Errorf("%w; check the port number, and that the instrument has finished starting", err)
 	case errors.As(err, new(*net.DNSError)):

@@ -7,6 +7,7 @@ import (
 	_ "embed" // for the feature description
 	"encoding/binary"
 	"fmt"
+	"io"
 	"net"
 	"net/netip"
 	"slices"
@@ -17,7 +18,7 @@ import (
 )
 
 //go:embed camera.xml
-var description []byte
+var description string
 
 // The camera's memory. camera.xml names the registers from 0xA000 on.
 const (
@@ -41,8 +42,6 @@ const (
 )
 
 const (
-	mono8           = 0x01080001
-	mono12          = 0x01100005
 	lineTime        = 2 * time.Microsecond
 	softwareTrigger = 1<<31 | 7
 )
@@ -77,14 +76,19 @@ type camera struct {
 	abort context.CancelFunc
 	// sent is the latest frame, kept for resends.
 	sent        *frame
-	lastID      uint16
+	lastID      uint64
 	packets     int
 	lostTrigger bool
+	// deaf is when the dead time after the latest frame ends.
+	deaf time.Time
+	// announced is the stamp of the next frame, if its leader has gone ahead.
+	announced uint64
+	counts    Counts
 }
 
 func newCamera(conn *net.UDPConn, bench *simulators.Bench, sensor *sensor) *camera {
 	// The frame numbers wrap around early in every run.
-	c := &camera{conn: conn, bench: bench, sensor: sensor, started: time.Now(), triggers: make(chan struct{}, 4), lastID: 65500}
+	c := &camera{conn: conn, bench: bench, sensor: sensor, started: time.Now(), triggers: make(chan struct{}, 4), lastID: 1<<32 + 65500}
 	c.powerUp()
 	return c
 }
@@ -93,12 +97,16 @@ func (c *camera) powerUp() {
 	var zipped bytes.Buffer
 	archive := zip.NewWriter(&zipped)
 	file, _ := archive.Create("camera.xml") // writing to memory cannot fail
-	_, _ = file.Write(description)
+	_, _ = io.WriteString(file, c.describe())
 	_ = archive.Close()
 
+	location := "Local:camera.zip;%X;%X"
+	if c.has(spacedURL) {
+		location = "Local: camera one.zip ; %X; %X"
+	}
 	c.memory = slices.Concat(make([]byte, atDescription), zipped.Bytes(), make([]byte, 4))
 	for at, text := range map[int]string{
-		0x48: "spectrad", 0x68: "Simulated", 0x88: "1.0", 0x200: fmt.Sprintf("Local:camera.zip;%X;%X", atDescription, zipped.Len()),
+		0x48: "spectrad", 0x68: "Simulated", 0x88: "1.0", 0x200: fmt.Sprintf(location, atDescription, zipped.Len()),
 	} {
 		copy(c.memory[at:], text)
 	}
@@ -130,7 +138,7 @@ func (c *camera) serve() {
 			continue
 		}
 		command := wire.Uint16(request[2:])
-		status, answer := c.answer(from, command, request[8:n])
+		status, answer := c.answer(from, request[1], command, request[8:n])
 		if status != silent && request[1]&1 != 0 {
 			reply := wire.AppendUint16(wire.AppendUint16(wire.AppendUint16(nil, status), command+1), uint16(len(answer)))
 			_, _ = c.conn.WriteToUDPAddrPort(slices.Concat(reply, request[6:8], answer), from) // a datagram may be lost
@@ -138,7 +146,7 @@ func (c *camera) serve() {
 	}
 }
 
-func (c *camera) answer(from netip.AddrPort, command uint16, arguments []byte) (status uint16, answer []byte) {
+func (c *camera) answer(from netip.AddrPort, flags byte, command uint16, arguments []byte) (status uint16, answer []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if from == c.ignored {
@@ -153,12 +161,21 @@ func (c *camera) answer(from netip.AddrPort, command uint16, arguments []byte) (
 	switch {
 	case command == 0x80 && len(arguments) == 4:
 		return c.read(wire.Uint32(arguments), 4, nil)
+	case command == 0x84 && len(arguments) == 8 && wire.Uint16(arguments[6:]) == 4:
+		status, word := c.read(wire.Uint32(arguments), 4, nil)
+		return status, slices.Concat(arguments[:4], c.native(wire.Uint32(arguments), word))
+	case command == 0x86 && len(arguments) == 8:
+		at := wire.Uint32(arguments)
+		return c.write(from, at, wire.Uint32(c.native(at, arguments[4:]))), []byte{0, 0, 0, 4}
 	case command == 0x84 && len(arguments) == 8:
 		return c.read(wire.Uint32(arguments), int(wire.Uint16(arguments[6:])), arguments[:4])
 	case command == 0x82 && len(arguments) == 8:
 		return c.write(from, wire.Uint32(arguments), wire.Uint32(arguments[4:])), []byte{0, 0, 0, 1}
+	case command == 0x40 && flags&0x10 != 0 && len(arguments) == 20:
+		c.resend(wire.Uint64(arguments[12:]), int(wire.Uint32(arguments[4:])), int(wire.Uint32(arguments[8:])))
+		return silent, nil
 	case command == 0x40 && len(arguments) == 12:
-		c.resend(wire.Uint16(arguments[2:]), int(wire.Uint32(arguments[4:])&0xFFFFFF), int(wire.Uint32(arguments[8:])&0xFFFFFF))
+		c.resend(uint64(wire.Uint16(arguments[2:])), int(wire.Uint32(arguments[4:])&0xFFFFFF), int(wire.Uint32(arguments[8:])&0xFFFFFF))
 		return silent, nil
 	}
 	return notImplemented, nil
@@ -242,6 +259,11 @@ func (c *camera) act(from netip.AddrPort, at, value uint32) uint16 {
 }
 
 func (c *camera) fire() {
+	c.counts.Triggers++
+	if time.Now().Before(c.deaf) {
+		c.counts.Ignored++
+		return
+	}
 	if c.register(atRun) != 0 && c.register(atTrigger) == softwareTrigger {
 		select {
 		case c.triggers <- struct{}{}:

@@ -17,6 +17,7 @@
       <EnumEntry Name="Mono8"><Value>0x01080001</Value></EnumEntry>
       <EnumEntry Name="Mono12"><Value>0x01100005</Value></EnumEntry>
       <EnumEntry Name="Mono12Packed"><Value>0x010C0006</Value></EnumEntry>
+      <EnumEntry Name="BayerRG8"><Value>0x01080009</Value></EnumEntry>
       <pValue>FormatRegister</pValue>
     </Enumeration>
     <IntReg Name="FormatRegister">
@@ -24,6 +25,7 @@
     </IntReg>
   </Group>
   <Group Comment="Exposure">
+    <Float Name="Gain"><Value>6</Value><Min>0</Min><Max>24</Max></Float>
     <Converter Name="ExposureTime">
       <FormulaTo>FROM / 2</FormulaTo><FormulaFrom>TO * 2</FormulaFrom><pValue>ExposureLines</pValue>
     </Converter>

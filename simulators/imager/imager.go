@@ -57,7 +57,8 @@ func Listen(address string, bench *simulators.Bench, source *Source) (*Server, e
 		return nil, err
 	}
 	view, err := bench.Mount(source.Axis,
-		loss, noResend, noClock, extended, lostTrigger, lostReply, double, jolt, deadLED, ambient, lightEvent, muteLights)
+		loss, noResend, noClock, extended, lostTrigger, lostReply, double, jolt, deadLED, ambient, lightEvent, muteLights,
+		bigEndian, packed, burstTrigger, rawGain, littleEndian, spacedURL, earlyLeader, leaderAhead, deadTime)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +97,16 @@ func (s *Source) fitsCamera() error {
 
 // Address is the camera's host and port.
 func (s *Server) Address() string { return s.camera.conn.LocalAddr().String() }
+
+// Counts are of the triggers that a camera got, of those that fell in its dead time, and of the resends that it made.
+type Counts struct{ Triggers, Ignored, Resends int }
+
+// Counts returns the camera's.
+func (s *Server) Counts() Counts {
+	s.camera.mu.Lock()
+	defer s.camera.mu.Unlock()
+	return s.camera.counts
+}
 
 // Lit counts the LEDs that are switched on.
 func (s *Server) Lit() (n int) {

@@ -1,7 +1,6 @@
 package imager
 
 import (
-	"encoding/binary"
 	"math"
 	"math/rand/v2"
 	"time"
@@ -56,8 +55,8 @@ func (s *sensor) power(band int) float64 {
 	return 100 + 500*math.Sin(math.Pi*float64(band)/float64(s.source.Axis.Len()-1)) + 60*float64(band%3)
 }
 
-// expose returns a frame's pixels, of 8 bits or of 12 in 16, under the lights as they are now.
-func (s *sensor) expose(exposure time.Duration, deep bool) ([]byte, simulators.Shot, error) {
+// expose returns a frame's counts under the lights as they are now.
+func (s *sensor) expose(exposure time.Duration) ([]uint16, simulators.Shot, error) {
 	shot := s.view.Expose(exposure)
 	levels := s.lights.levels()
 	tray, err := s.scene(shot)
@@ -79,7 +78,7 @@ func (s *sensor) expose(exposure time.Duration, deep bool) ([]byte, simulators.S
 		stray = float32(roomLight * ms)
 	}
 	rows, cols := s.source.Rows, s.source.Cols
-	pixels := make([]byte, 0, 2*rows*cols)
+	pixels := make([]uint16, 0, rows*cols)
 	signal := make([]float32, cols)
 	reflectance := make([]float32, cols)
 	for y := range rows {
@@ -98,7 +97,7 @@ func (s *sensor) expose(exposure time.Duration, deep bool) ([]byte, simulators.S
 				signal[x] += float32(level) * r
 			}
 		}
-		pixels = s.digitise(pixels, signal, y, deep)
+		pixels = s.digitise(pixels, signal, y)
 	}
 	return pixels, shot, nil
 }
@@ -121,7 +120,7 @@ func (s *sensor) scene(shot simulators.Shot) (tray *spectrum.Cube, err error) {
 }
 
 // digitise appends a row. The lights are off centre, and each column has a dark level of its own.
-func (s *sensor) digitise(pixels []byte, signal []float32, y int, deep bool) []byte {
+func (s *sensor) digitise(pixels []uint16, signal []float32, y int) []uint16 {
 	dy := float32(y)/float32(s.source.Rows) - 0.4
 	noise := s.noise[s.random.IntN(noiseLength):]
 	for x, light := range signal {
@@ -132,11 +131,7 @@ func (s *sensor) digitise(pixels []byte, signal []float32, y int, deep bool) []b
 			count = 0
 		}
 		count = min(count, highestCount)
-		if deep {
-			pixels = binary.LittleEndian.AppendUint16(pixels, uint16(count))
-		} else {
-			pixels = append(pixels, byte(count/16))
-		}
+		pixels = append(pixels, uint16(count))
 	}
 	return pixels
 }

@@ -21,7 +21,7 @@ const (
 
 // frame is a picture on its way.
 type frame struct {
-	id                    uint16
+	id                    uint64
 	stamp                 uint64
 	format, width, height uint32
 	pixels                []byte
@@ -29,6 +29,8 @@ type frame struct {
 
 	to         netip.AddrPort
 	packetSize int
+	// first is the number of the first packet that is still to be sent.
+	first int
 }
 
 // acquire takes a frame for each trigger.
@@ -57,7 +59,7 @@ func (c *camera) acquire(ctx context.Context) {
 func (c *camera) expose(ctx context.Context, abort context.CancelFunc) *frame {
 	c.mu.Lock()
 	c.abort = abort
-	c.lastID = max(c.lastID+1, 1)
+	c.lastID = following(c.lastID)
 	f := &frame{
 		id: c.lastID, stamp: c.clock(), format: c.register(atFormat), width: c.register(atWidth), height: c.register(atHeight),
 		to:         netip.AddrPortFrom(netip.AddrFrom4([4]byte(c.memory[atStreamHost:])), uint16(c.register(atStreamPort))),
@@ -66,14 +68,45 @@ func (c *camera) expose(ctx context.Context, abort context.CancelFunc) *frame {
 	// The stream goes to nobody but whoever controls the camera.
 	wanted := f.to.Addr() == c.controller.Addr().Unmap()
 	exposure := time.Duration(c.register(atLines)) * lineTime
+	if c.announced != 0 {
+		f.stamp = c.announced
+		f.first = 1
+		c.announced = 0
+	}
 	c.mu.Unlock()
 
-	var err error
-	f.pixels, f.shot, err = c.sensor.expose(exposure, f.format == mono12)
-	if err != nil || !wanted || c.bench.Wait(ctx, exposure+readout) != nil {
+	counts, shot, err := c.sensor.expose(exposure)
+	if err != nil || !wanted {
+		return nil
+	}
+	f.shot = shot
+	f.pixels = encodePixels(counts, f.format)
+	if shot.Has(earlyLeader) {
+		c.mu.Lock()
+		c.send(f, 0, 0)
+		c.mu.Unlock()
+		f.first = 1
+	}
+	if c.bench.Wait(ctx, exposure+readout) != nil {
 		return nil
 	}
 	return f
+}
+
+// following is the next frame's number. One of 16 bits is never 0.
+func following(id uint64) uint64 {
+	if uint16(id+1) == 0 {
+		return id + 2
+	}
+	return id + 1
+}
+
+// announce sends the leader of the frame after f, long before its trigger.
+func (c *camera) announce(f frame) {
+	c.announced = c.clock()
+	f.id = following(f.id)
+	f.stamp = c.announced
+	c.send(&f, 0, 0)
 }
 
 // deliver sends a frame, or acts out the fault that strikes it.
@@ -99,8 +132,14 @@ func (c *camera) deliver(f *frame) {
 		c.send(c.sent, 0, c.sent.trailer())
 	}
 	c.sent = f
+	if f.shot.Has(deadTime) {
+		c.deaf = time.Now().Add(recovery)
+	}
+	if f.shot.Has(leaderAhead) {
+		defer c.announce(*f)
+	}
 	if !f.shot.Has(simulators.Split) {
-		c.send(f, 0, f.trailer())
+		c.send(f, f.first, f.trailer())
 		return
 	}
 	for number := f.trailer() - 1; number >= 0; number-- {
@@ -109,8 +148,9 @@ func (c *camera) deliver(f *frame) {
 	c.send(f, f.trailer(), f.trailer())
 }
 
-func (c *camera) resend(id uint16, first, last int) {
-	if c.sent != nil && c.sent.id == id && !c.has(noResend) {
+func (c *camera) resend(id uint64, first, last int) {
+	if c.sent != nil && c.sent.number() == id && !c.has(noResend) {
+		c.counts.Resends++
 		c.send(c.sent, first, min(last, c.sent.trailer()))
 	}
 }
@@ -127,6 +167,14 @@ func (c *camera) send(f *frame, first, last int) {
 		}
 		_, _ = c.conn.WriteToUDPAddrPort(f.packet(packet, number), f.to) // a datagram may be lost
 	}
+}
+
+// number is the frame's id as it is sent.
+func (f *frame) number() uint64 {
+	if f.shot.Has(extended) {
+		return f.id
+	}
+	return f.id & 0xFFFF
 }
 
 // room is the number of pixel bytes in a packet.
@@ -149,9 +197,9 @@ func (f *frame) packet(out []byte, number int) []byte {
 		kind = 2
 	}
 	if f.shot.Has(extended) {
-		out = wire.AppendUint32(wire.AppendUint64(wire.AppendUint32(append(out, 0, 0, 0, 0), (0x80|kind)<<24), uint64(f.id)), uint32(number))
+		out = wire.AppendUint32(wire.AppendUint64(wire.AppendUint32(append(out, 0, 0, 0, 0), (0x80|kind)<<24), f.id), uint32(number))
 	} else {
-		out = wire.AppendUint32(wire.AppendUint32(out, uint32(f.id)), kind<<24|uint32(number))
+		out = wire.AppendUint32(wire.AppendUint32(out, uint32(f.number())), kind<<24|uint32(number))
 	}
 	switch kind {
 	case 1:

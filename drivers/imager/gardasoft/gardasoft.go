@@ -43,7 +43,7 @@ type Controller struct {
 // Open connects and switches the given channels off, since a station that was
 // killed may have left one on. Channels count from 1.
 func Open(ctx context.Context, port string, channels []int, timeout time.Duration) (*Controller, error) {
-	line, err := link.OpenSerial(port, baud)
+	line, err := link.OpenSerial(ctx, port, baud)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,11 @@ func (f *Features) Has(ctx context.Context, name string) bool {
 	return e != nil && f.walk(ctx).holds(e, "pIsImplemented")
 }
 
+// Available reports whether the camera has a feature, and offers it as it is now set.
+func (f *Features) Available(ctx context.Context, name string) bool {
+	return f.Has(ctx, name) && f.walk(ctx).holds(f.nodes[name], "pIsAvailable")
+}
+
 // holds reports whether a node's condition is met, or is absent or cannot be told.
 func (w *walk) holds(e *element, condition string) bool {
 	value, err := w.get(e.property(condition))

@@ -24,6 +24,14 @@ func (m memory) Write(ctx context.Context, address uint32, data []byte) error {
 	return err
 }
 
+func (m memory) ReadMemory(ctx context.Context, address uint32, n int) ([]byte, error) {
+	return m.Read(ctx, address, n)
+}
+
+func (m memory) WriteMemory(ctx context.Context, address uint32, data []byte) error {
+	return m.Write(ctx, address, data)
+}
+
 const description = "<?xml version='1.0' encoding='ISO-8859-1'?><R><Group>" + `
 <Integer Name="Width"><ToolTip>` + "\xb5" + `</ToolTip><pValue>W</pValue><pValueCopy>Copy</pValueCopy>
   <Min>8</Min><pMax>Most</pMax><Inc>4</Inc></Integer>

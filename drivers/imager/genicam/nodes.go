@@ -16,10 +16,13 @@ import (
 	"strings"
 )
 
-// Port is a camera's memory.
+// Port is a camera's memory. Read and Write carry four bytes as one number, big-endian whatever
+// the camera's own order. ReadMemory and WriteMemory carry bytes as they lie.
 type Port interface {
 	Read(ctx context.Context, address uint32, n int) ([]byte, error)
 	Write(ctx context.Context, address uint32, data []byte) error
+	ReadMemory(ctx context.Context, address uint32, n int) ([]byte, error)
+	WriteMemory(ctx context.Context, address uint32, data []byte) error
 }
 
 // element is a node of the description, or a property of one.

@@ -90,7 +90,11 @@ func (w *walk) indexTerm(e, pIndex *element) (float64, error) {
 }
 
 func (w *walk) readBits(r register) (uint64, error) {
-	data, err := w.port.Read(w.ctx, r.address, r.length)
+	read := w.port.ReadMemory
+	if r.bigEndian {
+		read = w.port.Read
+	}
+	data, err := read(w.ctx, r.address, r.length)
 	if err != nil {
 		return 0, err
 	}
@@ -143,9 +147,10 @@ func (w *walk) writeRegister(e *element, value float64) error {
 		bits = uint64(math.Float32bits(float32(value)))
 	}
 	data := binary.LittleEndian.AppendUint64(nil, bits)[:r.length]
-	if r.bigEndian {
-		slices.Reverse(data)
+	if !r.bigEndian {
+		return w.port.WriteMemory(w.ctx, r.address, data)
 	}
+	slices.Reverse(data)
 	return w.port.Write(w.ctx, r.address, data)
 }
 

@@ -85,7 +85,7 @@ func (c *Camera) startHeartbeat(ctx context.Context) {
 		defer close(stopped)
 		for link.Pause(beating, heartbeatEvery) == nil {
 			// A camera that is lost shows in the next request.
-			_, _ = c.get(beating, regPrivilege)
+			_, _ = c.get(link.AsKeepAlive(beating), regPrivilege)
 		}
 	}()
 }
@@ -94,7 +94,7 @@ func (c *Camera) claim(ctx context.Context) error {
 	privilege, err := c.get(ctx, regPrivilege)
 	if privilege&controlBits != 0 || errors.Is(err, accessDenied) {
 		return fmt.Errorf("the camera at %s is under another program's control: close that; "+
-			"after a lost connection the camera frees itself within seconds", c.conn.RemoteAddr())
+			"after a lost connection the camera frees itself within seconds", c.conn.Ends().Remote)
 	}
 	if err != nil {
 		return err
@@ -155,9 +155,9 @@ type location struct {
 	zipped  bool
 }
 
-// parseLocation reads "Local:name.zip;10000;3F2A", which may end in "?SchemaVersion=…".
+// parseLocation reads "Local:name.zip;10000;3F2A", which may have spaces anywhere, and end in "?SchemaVersion=…".
 func parseLocation(url string) (location, bool) {
-	url, _, _ = strings.Cut(strings.ToLower(url), "?")
+	url, _, _ = strings.Cut(strings.ToLower(strings.Join(strings.Fields(url), "")), "?")
 	parts := strings.Split(url, ";")
 	if len(parts) != 3 || !strings.HasPrefix(url, "local:") {
 		return location{}, false
@@ -194,7 +194,12 @@ func unzip(data []byte) ([]byte, error) {
 // WriteOnce is Write without the repeats, for a trigger: if only its reply is
 // lost, a second try would make a second frame. It then fails with link.ErrTimeout.
 func (c *Camera) WriteOnce(ctx context.Context, address uint32, data []byte) error {
-	return c.write(ctx, address, data, false)
+	return c.write(ctx, writeCommand(data), address, data, false)
+}
+
+// WriteMemoryOnce is the same for WriteMemory.
+func (c *Camera) WriteMemoryOnce(ctx context.Context, address uint32, data []byte) error {
+	return c.write(ctx, cmdWriteMemory, address, data, false)
 }
 
 // clock reads the counter that stamps the frames. It is zero if the camera cannot tell.

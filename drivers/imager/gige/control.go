@@ -11,7 +11,6 @@ import (
 	"net"
 	"os"
 	"slices"
-	"sync"
 	"syscall"
 	"time"
 
@@ -19,6 +18,12 @@ import (
 )
 
 const controlPort = "3956"
+
+// The flags of a command.
+const (
+	wantsReply  = 0x01
+	extendedIDs = 0x10
+)
 
 // The commands. A reply's code is one higher.
 const (
@@ -32,6 +37,8 @@ const (
 
 const (
 	headerLength = 8
+	// idAt is where a request has its number, and its reply too.
+	idAt = 6
 	// memoryPiece is the most that one request may read or write.
 	memoryPiece = 512
 	// repeatAfter is how long a request waits for its reply before it is sent again.
@@ -57,10 +64,11 @@ func (s status) Error() string {
 
 // control is the one socket that holds control of a camera. It is safe for concurrent use.
 type control struct {
-	conn    *net.UDPConn
+	conn    link.Datagrams
 	timeout time.Duration
 
-	mu     sync.Mutex
+	// turn holds a token while a request is under way. Unlike a mutex, it lets a test's fake clock run on.
+	turn   chan struct{}
 	lastID uint16
 }
 
@@ -68,36 +76,25 @@ func dialControl(ctx context.Context, address string, timeout time.Duration) (*c
 	if _, _, err := net.SplitHostPort(address); err != nil {
 		address = net.JoinHostPort(address, controlPort)
 	}
-	notOneCamera := fmt.Errorf("the address %q must be that of one camera", address)
-	if host, _, _ := net.SplitHostPort(address); host == "" {
-		return nil, notOneCamera
+	conn, err := link.DialUDP(ctx, address, idAt)
+	if errors.Is(err, link.ErrNotOneHost) {
+		return nil, fmt.Errorf("the address %q must be that of one camera", address)
 	}
-	dialer := net.Dialer{Control: func(_, resolved string, socket syscall.RawConn) (err error) {
-		if host, _, _ := net.SplitHostPort(resolved); !isUnicast(net.ParseIP(host)) {
-			return notOneCamera
-		}
-		// Go permits broadcasts on every UDP socket, and only the kernel knows a subnet's broadcast address.
-		forbid := func(fd uintptr) { err = syscall.SetsockoptInt(int(fd), syscall.SOL_SOCKET, syscall.SO_BROADCAST, 0) }
-		return errors.Join(socket.Control(forbid), err)
-	}}
-	conn, err := dialer.DialContext(ctx, "udp4", address)
 	if err != nil {
 		return nil, fmt.Errorf("%w; check the camera's address, and that this computer has one in its subnet", err)
 	}
-	return &control{conn: conn.(*net.UDPConn), timeout: timeout}, nil
+	return &control{conn: conn, timeout: timeout, turn: make(chan struct{}, 1)}, nil
 }
 
-func isUnicast(ip net.IP) bool {
-	return ip.IsGlobalUnicast() || ip.IsLinkLocalUnicast() || ip.IsLoopback()
+func (c *control) takeTurn() (end func()) {
+	c.turn <- struct{}{}
+	return func() { <-c.turn }
 }
 
-// packet numbers a request. The caller holds the lock.
-func (c *control) packet(command uint16, wantsReply bool, payload []byte) []byte {
+// packet numbers a request. The caller has the turn.
+func (c *control) packet(command uint16, flags byte, payload []byte) []byte {
 	c.lastID = c.lastID%0xFFFF + 1
-	packet := []byte{0x42, 0}
-	if wantsReply {
-		packet[1] = 1
-	}
+	packet := []byte{0x42, flags}
 	packet = be.AppendUint16(packet, command)
 	packet = be.AppendUint16(packet, uint16(len(payload)))
 	packet = be.AppendUint16(packet, c.lastID)
@@ -105,19 +102,16 @@ func (c *control) packet(command uint16, wantsReply bool, payload []byte) []byte
 }
 
 // tell sends a command that has no reply.
-func (c *control) tell(command uint16, payload []byte) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	_, err := c.conn.Write(c.packet(command, false, payload))
-	return err
+func (c *control) tell(ctx context.Context, command uint16, flags byte, payload []byte) error {
+	defer c.takeTurn()()
+	return c.conn.Send(ctx, c.packet(command, flags, payload))
 }
 
 // ask returns the payload of a request's reply. With repeat, a request that goes
 // unanswered is sent again, so the camera may carry it out more than once.
 func (c *control) ask(ctx context.Context, command uint16, payload []byte, repeat bool) ([]byte, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	request := c.packet(command, true, payload)
+	defer c.takeTurn()()
+	request := c.packet(command, wantsReply, payload)
 	started := time.Now()
 	for {
 		if ctx.Err() != nil {
@@ -126,26 +120,26 @@ func (c *control) ask(ctx context.Context, command uint16, payload []byte, repea
 		answer, err := c.exchange(ctx, command, request)
 		switch {
 		case errors.Is(err, syscall.ECONNREFUSED):
-			return nil, fmt.Errorf("no camera listens at %s: check the address, and that it has finished starting", c.conn.RemoteAddr())
+			return nil, fmt.Errorf("no camera listens at %s: check the address, and that it has finished starting", c.conn.Ends().Remote)
 		case !errors.Is(err, os.ErrDeadlineExceeded):
 			return answer, err
 		case !repeat || time.Since(started) >= c.timeout:
 			return nil, fmt.Errorf("the camera at %s does not answer (%w after %v): check its power, its cable and the address",
-				c.conn.RemoteAddr(), link.ErrTimeout, c.timeout)
+				c.conn.Ends().Remote, link.ErrTimeout, c.timeout)
 		}
 	}
 }
 
 // exchange sends a request once and waits for its reply. It drops the replies to earlier requests.
 func (c *control) exchange(ctx context.Context, command uint16, request []byte) ([]byte, error) {
-	if _, err := c.conn.Write(request); err != nil {
+	if err := c.conn.Send(ctx, request); err != nil {
 		return nil, err
 	}
 	started := time.Now()
 	buffer := make([]byte, 1024)
 	deadline := started.Add(min(repeatAfter, c.timeout))
 	for {
-		n, _, err := receive(ctx, c.conn, buffer, deadline)
+		n, err := c.conn.Receive(ctx, buffer, deadline)
 		if err != nil {
 			return nil, err
 		}
@@ -163,25 +157,6 @@ func (c *control) exchange(ctx context.Context, command uint16, request []byte) 
 	}
 }
 
-// receive reads one datagram. Past the deadline its error is os.ErrDeadlineExceeded.
-func receive(ctx context.Context, conn *net.UDPConn, buffer []byte, deadline time.Time) (int, net.IP, error) {
-	for ctx.Err() == nil {
-		// Short waits let the context end a long one, at no cost to each packet.
-		wait := min(time.Until(deadline), 50*time.Millisecond)
-		if err := conn.SetReadDeadline(time.Now().Add(wait)); err != nil {
-			return 0, nil, err
-		}
-		n, from, err := conn.ReadFromUDP(buffer)
-		if err == nil {
-			return n, from.IP, nil
-		}
-		if wait <= 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
-			return 0, nil, err
-		}
-	}
-	return 0, nil, context.Cause(ctx)
-}
-
 type reply struct {
 	status   status
 	code, id uint16
@@ -192,7 +167,7 @@ func parseReply(packet []byte) (r reply, ok bool) {
 	if len(packet) < headerLength {
 		return r, false
 	}
-	r = reply{status: status(be.Uint16(packet)), code: be.Uint16(packet[2:]), id: be.Uint16(packet[6:])}
+	r = reply{status: status(be.Uint16(packet)), code: be.Uint16(packet[2:]), id: be.Uint16(packet[idAt:])}
 	r.payload = packet[headerLength:min(len(packet), headerLength+int(be.Uint16(packet[4:])))]
 	return r, true
 }
@@ -209,41 +184,60 @@ func (c *control) set(ctx context.Context, address, value uint32) error {
 	return c.Write(ctx, address, be.AppendUint32(nil, value))
 }
 
-// Read returns n bytes of the camera's memory.
+// Read returns n bytes of the camera's memory. Four are a register, which comes big-endian from any camera.
 func (c *control) Read(ctx context.Context, address uint32, n int) ([]byte, error) {
+	if n != 4 {
+		return c.ReadMemory(ctx, address, n)
+	}
+	return c.fetch(ctx, cmdReadRegister, be.AppendUint32(nil, address), n)
+}
+
+// ReadMemory returns n bytes in the order in which the camera holds them.
+func (c *control) ReadMemory(ctx context.Context, address uint32, n int) ([]byte, error) {
 	var data []byte
 	for len(data) < n {
 		want := (min(n-len(data), memoryPiece) + 3) &^ 3
 		request := be.AppendUint32(nil, address+uint32(len(data)))
-		command := uint16(cmdReadRegister)
-		skip := 0
-		if n != 4 {
-			request = be.AppendUint32(request, uint32(want))
-			command = cmdReadMemory
-			skip = 4
-		}
-		answer, err := c.ask(ctx, command, request, true)
+		request = be.AppendUint32(request, uint32(want))
+		// The answer repeats the address.
+		answer, err := c.fetch(ctx, cmdReadMemory, request, 4+want)
 		if err != nil {
 			return nil, err
 		}
-		if len(answer) != skip+want {
-			return nil, fmt.Errorf("the camera answered a read of %d bytes at %#x with %d", want, address, len(answer)-skip)
-		}
-		data = append(data, answer[skip:]...)
+		data = append(data, answer[4:]...)
 	}
 	return data[:n], nil
 }
 
-// Write sets a register, or a short run of them.
-func (c *control) Write(ctx context.Context, address uint32, data []byte) error {
-	return c.write(ctx, address, data, true)
+func (c *control) fetch(ctx context.Context, command uint16, request []byte, size int) ([]byte, error) {
+	answer, err := c.ask(ctx, command, request, true)
+	if err != nil {
+		return nil, err
+	}
+	if len(answer) != size {
+		return nil, fmt.Errorf("the camera answered a read at %#x with %d bytes, not %d", be.Uint32(request), len(answer), size)
+	}
+	return answer, nil
 }
 
-func (c *control) write(ctx context.Context, address uint32, data []byte, repeat bool) error {
-	command := uint16(cmdWriteMemory)
+// Write sets a register, or a short run of them.
+func (c *control) Write(ctx context.Context, address uint32, data []byte) error {
+	return c.write(ctx, writeCommand(data), address, data, true)
+}
+
+// WriteMemory sets bytes in the order in which the camera holds them.
+func (c *control) WriteMemory(ctx context.Context, address uint32, data []byte) error {
+	return c.write(ctx, cmdWriteMemory, address, data, true)
+}
+
+func writeCommand(data []byte) uint16 {
 	if len(data) == 4 {
-		command = cmdWriteRegister
+		return cmdWriteRegister
 	}
+	return cmdWriteMemory
+}
+
+func (c *control) write(ctx context.Context, command uint16, address uint32, data []byte, repeat bool) error {
 	_, err := c.ask(ctx, command, slices.Concat(be.AppendUint32(nil, address), data), repeat)
 	return err
 }

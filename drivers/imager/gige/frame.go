@@ -1,7 +1,6 @@
 package gige
 
 import (
-	"encoding/binary"
 	"fmt"
 	"slices"
 )
@@ -21,19 +20,11 @@ const (
 	leaderLength   = 36
 )
 
-// Layout is the size and pixel format of a camera's frames.
-type Layout struct {
-	Rows, Cols int
-	// Format is the code of a monochrome format that is not packed.
-	Format uint32
-}
-
-func (l Layout) pixelBytes() int { return int(l.Format>>16&0xFF) / 8 }
-
 // packet is one datagram of a stream.
 type packet struct {
-	// frame is the low 16 bits of the frame's number.
+	// frame is the low 16 bits of the frame's number, and block is all of an extended one.
 	frame        uint16
+	block        uint64
 	kind, number int
 	extended     bool
 	failed       bool
@@ -58,7 +49,8 @@ func parsePacket(data []byte) (p packet, ok bool) {
 	if len(data) < extendedHeader {
 		return p, false
 	}
-	p.frame = be.Uint16(data[14:])
+	p.block = be.Uint64(data[8:])
+	p.frame = uint16(p.block)
 	p.number = int(be.Uint32(data[16:]) & 0x7FFFFFFF)
 	p.body = data[extendedHeader:]
 	return p, true
@@ -68,6 +60,7 @@ func parsePacket(data []byte) (p packet, ok bool) {
 type assembly struct {
 	layout   Layout
 	id       uint16
+	block    uint64
 	extended bool
 	// stride is the number of bytes in each payload packet but the last.
 	stride int
@@ -82,13 +75,14 @@ type assembly struct {
 // begin readies the assembly, and its buffers, for the frame that a packet belongs to.
 func (a *assembly) begin(p packet, packetSize int) {
 	a.id = p.frame
+	a.block = p.block
 	a.extended = p.extended
 	a.stamp = 0
 	a.stride = packetSize - networkHeaders - plainHeader
 	if p.extended {
 		a.stride -= extendedHeader - plainHeader
 	}
-	size := a.layout.Rows * a.layout.Cols * a.layout.pixelBytes()
+	size := a.layout.size()
 	a.missing = 1 + (size+a.stride-1)/a.stride
 	a.data = slices.Grow(a.data[:0], size)[:size]
 	a.have = slices.Grow(a.have[:0], a.missing)[:a.missing]
@@ -140,16 +134,13 @@ func (a *assembly) gaps(most int) (runs [][2]uint32) {
 	return runs
 }
 
-func (a *assembly) pixels() []uint16 {
-	pixels := make([]uint16, a.layout.Rows*a.layout.Cols)
-	if a.layout.pixelBytes() == 1 {
-		for i, v := range a.data {
-			pixels[i] = uint16(v)
-		}
-		return pixels
+// resendRequest asks for a run of packets on stream channel 0. An extended id comes last, and leaves the short one's place empty.
+func (a *assembly) resendRequest(gap [2]uint32) (flags byte, request []byte) {
+	request = be.AppendUint32(make([]byte, 4), gap[0])
+	request = be.AppendUint32(request, gap[1])
+	if a.extended {
+		return extendedIDs, be.AppendUint64(request, a.block)
 	}
-	for i := range pixels {
-		pixels[i] = binary.LittleEndian.Uint16(a.data[2*i:])
-	}
-	return pixels
+	be.PutUint16(request[2:], a.id)
+	return 0, request
 }

@@ -49,16 +49,6 @@ func TestRepliesToOtherRequestsAreDroppedAndPendingOnesAwaited(t *testing.T) {
 	}
 }
 
-func TestOnlyOneHostIsEverAddressed(t *testing.T) {
-	for address, want := range map[string]bool{
-		"192.0.2.7": true, "169.254.3.4": true, "127.0.0.1": true, "255.255.255.255": false, "224.0.0.1": false, "0.0.0.0": false, "": false,
-	} {
-		if isUnicast(net.ParseIP(address)) != want {
-			t.Errorf("%q: want %v", address, want)
-		}
-	}
-}
-
 func TestLocations(t *testing.T) {
 	for url, want := range map[string]location{
 		"Local:a.xml;10000;3F2A": {0x10000, 0x3F2A, false}, "local:///A.ZIP;0x8C;0x10?SchemaVersion=1.1.0": {0x8C, 16, true},

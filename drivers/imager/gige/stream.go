@@ -4,9 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
-	"syscall"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -36,12 +35,17 @@ const (
 	maxGaps = 64
 	// maxUnasked is how many frames may follow one trigger before the camera counts as running freely.
 	maxUnasked = 8
+	// A trigger that is acknowledged and ignored at least doubles the dead time, from leastDeadTime. One that is
+	// ignored over firstWait after a frame has another cause, since no sensor takes as long to be read out.
+	leastDeadTime = 10 * time.Millisecond
 )
 
 var (
-	errSilent     = errors.New("no frame came")
-	errIncomplete = errors.New("packets were lost")
-	errUnasked    = errors.New("the camera sends frames unasked: check that its TriggerMode is On and its TriggerSource Software")
+	errSilent      = errors.New("no frame came")
+	errLostTrigger = fmt.Errorf("%w, nor a reply to its trigger", errSilent)
+	errOnlyOlder   = fmt.Errorf("%w but an older one", errSilent)
+	errIncomplete  = errors.New("packets were lost")
+	errUnasked     = errors.New("the camera sends frames unasked: check that its TriggerMode is On and its TriggerSource Software")
 )
 
 // Transport says how a camera sends its frames.
@@ -55,32 +59,35 @@ type Transport struct {
 // Stream receives a camera's triggered frames.
 type Stream struct {
 	camera     *Camera
-	conn       *net.UDPConn
-	source     net.IP
+	conn       link.Datagrams
 	packetSize int
 	resends    bool
 	buffer     []byte
 	frame      assembly
+	order      byteOrder
 
-	// newest is the number of the latest frame of which anything has come, once seen is set.
+	// newest is the number of the latest frame that has begun, once seen is set.
 	newest uint16
 	seen   bool
-	// begun counts the frames of which anything has come.
+	// begun counts the frames of which more than the leader has come.
 	begun int
+	// leader is that of a frame which has not begun. A camera may send it as the exposure starts, or even before the trigger.
+	leader *packet
+	// stampsEarly is set once the camera has been found to stamp a frame before its trigger.
+	stampsEarly bool
+
+	// endedAt is when the latest frame was whole, and deadTime how long after that the camera is taken to ignore triggers.
+	endedAt  time.Time
+	deadTime time.Duration
 }
 
 // Listen points the camera's stream at a socket on the interface that reaches it.
 func (c *Camera) Listen(ctx context.Context, layout Layout, transport Transport) (*Stream, error) {
-	conn, err := net.ListenUDP("udp4", &net.UDPAddr{IP: c.conn.LocalAddr().(*net.UDPAddr).IP})
+	conn, err := link.ListenUDP(ctx, c.conn.Ends(), socketBuffer)
 	if err != nil {
 		return nil, err
 	}
-	s := &Stream{
-		camera: c, conn: conn, source: c.conn.RemoteAddr().(*net.UDPAddr).IP,
-		buffer: make([]byte, 1<<16), frame: assembly{layout: layout},
-	}
-	// Where the system refuses so large a buffer, resends make up for its own.
-	_ = conn.SetReadBuffer(socketBuffer)
+	s := &Stream{camera: c, conn: conn, buffer: make([]byte, 1<<16), frame: assembly{layout: layout}}
 	if err := s.direct(ctx, transport); err != nil {
 		return nil, errors.Join(fmt.Errorf("setting up the stream: %w", err), conn.Close())
 	}
@@ -95,11 +102,11 @@ func (s *Stream) direct(ctx context.Context, transport Transport) error {
 	if err := s.camera.setPacketDelay(ctx, transport.PacketDelay); err != nil {
 		return err
 	}
-	local := s.conn.LocalAddr().(*net.UDPAddr)
-	if err := s.camera.set(ctx, regStreamHost, be.Uint32(local.IP.To4())); err != nil {
+	local := s.conn.Ends().Local
+	if err := s.camera.set(ctx, regStreamHost, be.Uint32(local.Addr().AsSlice())); err != nil {
 		return err
 	}
-	if err := s.camera.set(ctx, regStreamPort, uint32(local.Port)); err != nil {
+	if err := s.camera.set(ctx, regStreamPort, uint32(local.Port())); err != nil {
 		return err
 	}
 	// A camera rounds the size to what it can do.
@@ -119,15 +126,18 @@ func (s *Stream) direct(ctx context.Context, transport Transport) error {
 	return nil
 }
 
-// packetSizeBits are those of regPacketSize that hold the size. The others are flags.
-const packetSizeBits = 0xFFFF
+// packetSizeBits are those of regPacketSize that hold the size. The others are flags, of which one asks for big-endian pixels.
+const (
+	packetSizeBits  = 0xFFFF
+	bigEndianPixels = 1 << 29
+)
 
 func (c *Camera) setPacketSize(ctx context.Context, size int) error {
 	old, err := c.get(ctx, regPacketSize)
 	if err != nil {
 		return err
 	}
-	return c.set(ctx, regPacketSize, old&^packetSizeBits|uint32(size))
+	return c.set(ctx, regPacketSize, old&^(packetSizeBits|bigEndianPixels)|uint32(size))
 }
 
 func (c *Camera) setPacketDelay(ctx context.Context, delay time.Duration) error {
@@ -155,7 +165,10 @@ func (s *Stream) Grab(ctx context.Context, exposure time.Duration, trigger func(
 	timeout := min(firstWait, s.camera.timeout)
 	silences := 0
 	for range maxTakes {
-		if err := s.discard(); err != nil {
+		if err := link.Pause(ctx, time.Until(s.endedAt.Add(s.deadTime))); err != nil {
+			return nil, err
+		}
+		if err := s.discard(ctx); err != nil {
 			return nil, err
 		}
 		begun := s.begun
@@ -164,6 +177,7 @@ func (s *Stream) Grab(ctx context.Context, exposure time.Duration, trigger func(
 		switch {
 		case errors.Is(err, errIncomplete):
 		case errors.Is(err, errSilent):
+			s.learnFromSilence(err, started.Sub(s.endedAt))
 			silences++
 			if silences > maxSilences {
 				return nil, fmt.Errorf("the camera sent no frame (%w after %v): check that no firewall drops its stream, "+
@@ -173,13 +187,33 @@ func (s *Stream) Grab(ctx context.Context, exposure time.Duration, trigger func(
 		case err != nil:
 			return nil, err
 		case since == 0 || s.frame.stamp == 0 || silences > 0 || s.begun > begun+1:
-			return s.frame.pixels(), s.awaitQuiet(ctx, time.Since(started)+gapWait/2)
+			return s.pixels(), s.awaitQuiet(ctx, time.Since(started)+gapWait/2)
 		default:
-			return s.frame.pixels(), nil
+			return s.pixels(), nil
 		}
 	}
 	return nil, fmt.Errorf("%d frames in a row lacked packets (the last %d of %d): give the camera a network port of its own, "+
 		"raise net.core.rmem_max, or set packet_delay", maxTakes, s.frame.missing, len(s.frame.have))
+}
+
+// learnFromSilence spares the next frames the same wait. The trigger was given so long after the latest frame.
+func (s *Stream) learnFromSilence(silence error, idle time.Duration) {
+	switch {
+	case errors.Is(silence, errLostTrigger):
+	case errors.Is(silence, errOnlyOlder):
+		// The camera has just been quiet for a whole wait, so nothing is under way that only a stamp could tell apart.
+		s.stampsEarly = true
+	case idle < firstWait:
+		s.deadTime = max(2*idle, leastDeadTime)
+	}
+}
+
+func (s *Stream) pixels() []uint16 {
+	pixels := s.frame.layout.unpack(s.frame.data)
+	if s.frame.layout.Format == Mono16 {
+		s.order.mend(pixels)
+	}
+	return pixels
 }
 
 // take triggers once and gathers the frame. It returns the camera's clock from before the trigger.
@@ -187,13 +221,19 @@ func (s *Stream) take(ctx context.Context, wait time.Duration, trigger func(cont
 	if since, err = s.camera.clock(ctx); err != nil {
 		return 0, err
 	}
+	if s.stampsEarly {
+		since = 0
+	}
 	// The frame does not wait for the trigger's reply, and may overflow the socket meanwhile.
 	group, ctx := errgroup.WithContext(ctx)
+	unanswered := false
 	group.Go(func() error {
-		if err := panics.Catch(func() error { return trigger(ctx) }); !errors.Is(err, link.ErrTimeout) {
-			return err
+		err := panics.Catch(func() error { return trigger(ctx) })
+		unanswered = errors.Is(err, link.ErrTimeout)
+		if unanswered {
+			return nil
 		}
-		return nil
+		return err
 	})
 	var outcome error
 	group.Go(func() error {
@@ -203,6 +243,9 @@ func (s *Stream) take(ctx context.Context, wait time.Duration, trigger func(cont
 	if err := group.Wait(); err != nil {
 		return 0, err
 	}
+	if unanswered && errors.Is(outcome, errSilent) {
+		return since, errLostTrigger
+	}
 	return since, outcome
 }
 
@@ -211,6 +254,9 @@ func (s *Stream) gather(ctx context.Context, since uint64, deadline time.Time) e
 	begun := s.begun
 	for s.begun < begun+maxUnasked {
 		p, isNew, err := s.next(ctx, deadline)
+		if errors.Is(err, os.ErrDeadlineExceeded) && s.begun > begun {
+			return errOnlyOlder
+		}
 		if errors.Is(err, os.ErrDeadlineExceeded) {
 			return errSilent
 		}
@@ -237,6 +283,12 @@ func (s *Stream) gather(ctx context.Context, since uint64, deadline time.Time) e
 // complete gathers the frame that begins with first, and asks again for what is lost.
 func (s *Stream) complete(ctx context.Context, first packet) error {
 	s.frame.begin(first, s.packetSize)
+	if s.leader != nil && s.leader.frame == first.frame {
+		if err := s.frame.add(*s.leader); err != nil {
+			return err
+		}
+		s.leader = nil
+	}
 	fruitless := 0
 	deadline := time.Now().Add(gapWait)
 	p := first
@@ -249,6 +301,7 @@ func (s *Stream) complete(ctx context.Context, first packet) error {
 				return err
 			}
 			if s.frame.missing == 0 {
+				s.endedAt = time.Now()
 				return nil
 			}
 			ended = p.kind == trailer
@@ -259,7 +312,7 @@ func (s *Stream) complete(ctx context.Context, first packet) error {
 		}
 		if ended {
 			fruitless++
-			if fruitless > maxFruitless || !s.askAgain() {
+			if fruitless > maxFruitless || !s.askAgain(ctx) {
 				return errIncomplete
 			}
 			deadline = time.Now().Add(gapWait)
@@ -274,15 +327,13 @@ func (s *Stream) complete(ctx context.Context, first packet) error {
 }
 
 // askAgain reports whether the missing packets could be requested.
-func (s *Stream) askAgain() bool {
-	if !s.resends || s.frame.extended {
+func (s *Stream) askAgain(ctx context.Context) bool {
+	if !s.resends {
 		return false
 	}
 	for _, gap := range s.frame.gaps(maxGaps) {
-		request := be.AppendUint32(nil, uint32(s.frame.id))
-		request = be.AppendUint32(request, gap[0])
-		request = be.AppendUint32(request, gap[1])
-		if err := s.camera.tell(cmdResend, request); err != nil {
+		flags, request := s.frame.resendRequest(gap)
+		if err := s.camera.tell(ctx, cmdResend, flags, request); err != nil {
 			return false
 		}
 	}
@@ -292,11 +343,11 @@ func (s *Stream) askAgain() bool {
 // next returns the camera's next packet, and whether it is the first of a new frame.
 func (s *Stream) next(ctx context.Context, deadline time.Time) (p packet, isNew bool, err error) {
 	for {
-		n, from, err := receive(ctx, s.conn, s.buffer, deadline)
+		n, err := s.conn.Receive(ctx, s.buffer, deadline)
 		if err != nil {
 			return p, false, err
 		}
-		if p, ok := parsePacket(s.buffer[:n]); ok && from.Equal(s.source) {
+		if p, ok := parsePacket(s.buffer[:n]); ok {
 			return p, s.note(p), nil
 		}
 	}
@@ -307,6 +358,11 @@ func (s *Stream) note(p packet) bool {
 	if p.failed || (s.seen && int16(p.frame-s.newest) <= 0) {
 		return false
 	}
+	if p.kind == leader {
+		p.body = slices.Clone(p.body)
+		s.leader = new(p)
+		return false
+	}
 	s.newest = p.frame
 	s.seen = true
 	s.begun++
@@ -314,23 +370,20 @@ func (s *Stream) note(p packet) bool {
 }
 
 // discard drops what is waiting in the socket, without waiting for more.
-func (s *Stream) discard() error {
-	socket, err := s.conn.SyscallConn()
-	if err != nil {
-		return err
-	}
-	return socket.Control(func(fd uintptr) {
-		for range socketBuffer / smallestPacket {
-			n, from, err := syscall.Recvfrom(int(fd), s.buffer, syscall.MSG_DONTWAIT)
-			if err != nil {
-				return
-			}
-			p, ok := parsePacket(s.buffer[:n])
-			if sender, isIPv4 := from.(*syscall.SockaddrInet4); ok && isIPv4 && s.source.Equal(sender.Addr[:]) {
-				s.note(p)
-			}
+func (s *Stream) discard(ctx context.Context) error {
+	for range socketBuffer / smallestPacket {
+		n, err := s.conn.Receive(ctx, s.buffer, time.Time{})
+		if errors.Is(err, os.ErrDeadlineExceeded) {
+			return nil
 		}
-	})
+		if err != nil {
+			return err
+		}
+		if p, ok := parsePacket(s.buffer[:n]); ok {
+			s.note(p)
+		}
+	}
+	return nil
 }
 
 // awaitQuiet drops frames until none has begun for as long as one takes to come.

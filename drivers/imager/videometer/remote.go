@@ -38,7 +38,7 @@ type remote struct {
 var _ drivers.Remote = (*remote)(nil)
 
 func openRemote(ctx context.Context, lab *Lab) (drivers.Feed, error) {
-	line, err := link.OpenSerial(lab.options.Port, baud)
+	line, err := link.OpenSerial(ctx, lab.options.Port, baud)
 	if err != nil {
 		return nil, err
 	}
