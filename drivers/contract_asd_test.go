@@ -24,6 +24,6 @@ func TestASD(t *testing.T) {
 			}
 		},
 		broken:   []string{"scan-error", "press-inside"},
-		harmless: []string{"press@3"},
+		harmless: []string{"press@3", "not-ready@2+2"},
 	})
 }

@@ -13,7 +13,9 @@ import (
 
 func TestOcean(t *testing.T) {
 	t.Parallel()
-	for model, broken := range map[string][]string{"NIRQuest512": {"bad-sync"}, "NIRQuest256": {"bad-sync"}, "Flame-NIR": nil} {
+	for model, broken := range map[string][]string{
+		"NIRQuest512": {"bad-sync"}, "NIRQuest256": {"bad-sync"}, "Flame-NIR": nil, "STS": nil, "Spark": nil,
+	} {
 		t.Run(model, func(t *testing.T) {
 			contract(t, subject{
 				start: func(t *testing.T, bench *simulators.Bench) connector {

@@ -1,4 +1,4 @@
-// Package asd drives a full-range ASD FieldSpec over its TCP protocol.
+// Package asd drives an ASD spectrometer with one to three detectors over its TCP protocol.
 //
 // It was written from the vendor's TCPServer Developers Guide as public clients
 // use it, and from two captured replies. It has not met an instrument.
@@ -18,8 +18,8 @@ import (
 
 // Options are the choices that the instrument cannot be asked for. The zero value is the default.
 type Options struct {
-	// Timeout is how long a reply may take beyond the exposure. Loading the
-	// calibration gets five times as long, and optimising ten times.
+	// Timeout is how long a reply may take beyond the exposure. Loading the calibration
+	// and becoming ready get five times as long, and optimising ten times.
 	Timeout time.Duration
 	// AddDrift adds the change in VNIR dark level to the signal, as the vendor's
 	// formula does. The default subtracts it, as the vendor's C code does, which cancels it.
@@ -28,9 +28,13 @@ type Options struct {
 
 // Spectrometer is an open connection to a FieldSpec.
 type Spectrometer struct {
-	conn     *conn
-	timeout  time.Duration
-	device   record.Device
+	conn    *conn
+	timeout time.Duration
+	// readyTimeout is how long an instrument that is not ready is waited for.
+	readyTimeout time.Duration
+	device       record.Device
+	// places has each channel's place in a spectrum.
+	places   []int
 	exposure exposure
 	dark     bool
 	// shutterMoved is set from a shutter command until the next frame.
@@ -47,6 +51,7 @@ var (
 // leaves the shutter open, the button armed and the integration time at 17 ms.
 func Open(ctx context.Context, address string, options Options) (*Spectrometer, error) {
 	s := &Spectrometer{timeout: cmp.Or(options.Timeout, link.DefaultTimeout)}
+	s.readyTimeout = 5 * s.timeout
 	stream, err := dial(ctx, address, s.timeout)
 	if err != nil {
 		return nil, fmt.Errorf("asd: %w", err)
@@ -80,6 +85,9 @@ func (s *Spectrometer) Close() error {
 // Read takes a single scan.
 func (s *Spectrometer) Read(ctx context.Context) (record.Frame, error) {
 	got, err := s.scan(ctx)
+	if notReady(err) {
+		return record.Frame{}, explain("reading a spectrum", err)
+	}
 	if err != nil {
 		return record.Frame{}, fmt.Errorf("asd: reading a spectrum: %w", err)
 	}
@@ -92,15 +100,35 @@ func (s *Spectrometer) Read(ctx context.Context) (record.Frame, error) {
 }
 
 func (s *Spectrometer) scan(ctx context.Context) (scan, error) {
-	reply, err := s.conn.exchange(ctx, acquire, max(s.exposure.time(), sweepTime)+s.timeout)
+	reply, err := s.ask(ctx, s.exposure.acquire(), max(s.exposure.time(), sweepTime)+s.timeout)
 	if err != nil {
 		return scan{}, err
 	}
-	return decodeScan(reply)
+	return decodeScan(reply, s.exposure.build, s.places)
+}
+
+// readyPoll is the pause before an instrument that is not ready is asked again: a few of its sweeps.
+const readyPoll = 250 * time.Millisecond
+
+// ask sends a command, and again for as long as the instrument is not ready.
+func (s *Spectrometer) ask(ctx context.Context, cmd command, limit time.Duration) ([]byte, error) {
+	deadline := time.Now().Add(s.readyTimeout)
+	for {
+		reply, err := s.conn.exchange(ctx, cmd, limit)
+		if !notReady(err) || time.Now().After(deadline) {
+			return reply, err
+		}
+		if err := link.Pause(ctx, readyPoll); err != nil {
+			return nil, err
+		}
+	}
 }
 
 // SetDark closes or opens the VNIR shutter. The SWIR detectors stay lit.
 func (s *Spectrometer) SetDark(ctx context.Context, dark bool) error {
+	if s.exposure.lacks[vnir] {
+		return nil
+	}
 	position := 0
 	if dark {
 		position = 1
@@ -122,7 +150,7 @@ func (s *Spectrometer) Rearm(ctx context.Context) error {
 }
 
 func (s *Spectrometer) turn(ctx context.Context, k knob, value int) error {
-	reply, err := s.conn.exchange(ctx, k.set(value), s.timeout)
+	reply, err := s.ask(ctx, k.set(value), s.timeout)
 	if err == nil && (knob{word(reply, 2), word(reply, 3)}) != k {
 		return errOutOfStep
 	}

@@ -108,18 +108,17 @@ func TestSimulatedNoiseIsOfARealSize(t *testing.T) {
 }
 
 func TestSplicesAndDriftComeFromTheCalibration(t *testing.T) {
-	c := calibration{serial: 18302, first: 350, last: 2500, vnirLast: 1000, swir1Last: 1830, darkOffset: 3}
-	device, err := c.device(Options{AddDrift: true})
+	c := calibration{serial: 18302, spans: [3]span{{350, 1000}, {1001, 1830}, {1831, 2500}}, darkOffset: 3}
+	device, _, err := c.layout(Options{AddDrift: true})
 	must(t, err)
 	vnir := device.Detectors[0]
 	swir2 := device.Detectors[2]
 	if device.Axis.X[vnir.To-1] != 1000 || device.Axis.X[swir2.From] != 1831 || vnir.DriftWeight != -1 || vnir.DarkOffset != 3 {
 		t.Errorf("got %+v", device.Detectors)
 	}
-	c.vnirLast = 0
-	c.swir1Last = 0
-	_, err = c.device(Options{})
-	wantError(t, err, "splices at 0 and 0")
+	c.spans = [3]span{{350, 0}, {1, 0}, {1, 2500}}
+	_, _, err = c.layout(Options{})
+	wantError(t, err, "VNIR 350–0 nm")
 }
 
 func TestExposureRoundsToTheNearestStep(t *testing.T) {

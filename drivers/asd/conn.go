@@ -76,7 +76,7 @@ func (c *conn) exchange(ctx context.Context, cmd command, limit time.Duration) (
 		}
 	case <-ctx.Done():
 		c.fail(fmt.Errorf("waiting for the reply to %s: %w", cmd.text, context.Cause(ctx)))
-		if cmd == acquire || cmd == optimise {
+		if cmd.abortable {
 			c.abort()
 		}
 	}
@@ -107,7 +107,7 @@ func (c *conn) receive(greeting bool) error {
 	if err := c.stream.ReadFull(c.alive, reply[4:]); err != nil {
 		return err
 	}
-	if len(reply) == spectrumSize && bytes.Contains(reply, []byte(triggerText)) {
+	if len(reply) != tableSize && len(reply) > headerSize && bytes.Contains(reply, []byte(triggerText)) {
 		return errors.New("a press of the button arrived in the middle of a spectrum")
 	}
 	if extra := c.stream.Unread(); len(extra) > 0 && !bytes.HasPrefix([]byte(triggerText), extra[:min(len(extra), len(triggerText))]) {

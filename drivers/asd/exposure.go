@@ -28,13 +28,35 @@ var (
 	swirKnobs = []knob{{0, 1}, {1, 1}, {0, 2}, {1, 2}}
 )
 
-// exposure is a setting of all three detectors in the instrument's own terms.
+// exposure is a setting of the detectors in the instrument's own terms. It is zero for those that are lacking.
 type exposure struct {
+	build
 	index int
 	swir  [4]int // in the order of swirNames
 }
 
-func (e exposure) time() time.Duration { return baseTime << (e.index + 1) / 2 }
+func (e exposure) time() time.Duration {
+	if e.lacks[vnir] {
+		return sweepTime
+	}
+	return baseTime << (e.index + 1) / 2
+}
+
+// hasSetting reports whether the detector of one of swirNames is there.
+func (e exposure) hasSetting(i int) bool { return !e.lacks[swir1+i%2] }
+
+// cleaned drops whatever the instrument says of detectors that it lacks.
+func (e exposure) cleaned() exposure {
+	if e.lacks[vnir] {
+		e.index = 0
+	}
+	for i := range e.swir {
+		if !e.hasSetting(i) {
+			e.swir[i] = 0
+		}
+	}
+	return e
+}
 
 func (e exposure) validate() error {
 	if e.index < minIndex || e.index > maxIndex {
@@ -51,10 +73,16 @@ func (e exposure) validate() error {
 func (e exposure) record() record.Exposure {
 	settings := make(map[string]int, len(swirNames))
 	for i, name := range swirNames {
-		settings[name] = e.swir[i]
+		if e.hasSetting(i) {
+			settings[name] = e.swir[i]
+		}
 	}
 	// A smaller gain number is more sensitive.
-	response := []float64{e.time().Seconds() * 1000, 2048 / float64(max(e.swir[0], 1)), 2048 / float64(max(e.swir[1], 1))}
+	responses := [...]float64{e.time().Seconds() * 1000, 2048 / float64(max(e.swir[0], 1)), 2048 / float64(max(e.swir[1], 1))}
+	var response []float64
+	for _, d := range e.present() {
+		response = append(response, responses[d])
+	}
 	return record.Exposure{Time: e.time(), Settings: settings, Response: response}
 }
 
@@ -70,6 +98,7 @@ func (e exposure) with(want record.Exposure) (exposure, error) {
 		}
 		e.swir[i] = value
 	}
+	e = e.cleaned()
 	return e, e.validate()
 }
 
@@ -88,11 +117,12 @@ func (s *Spectrometer) SetExposure(ctx context.Context, want record.Exposure) (r
 
 // Optimise has the instrument choose its own exposure.
 func (s *Spectrometer) Optimise(ctx context.Context) (record.Exposure, error) {
-	reply, err := s.conn.exchange(ctx, optimise, 10*s.timeout)
+	reply, err := s.ask(ctx, s.exposure.optimise(), 10*s.timeout)
 	if err != nil {
 		return record.Exposure{}, s.undo(ctx, "optimising", err)
 	}
-	e := exposure{index: word(reply, 2), swir: [4]int{word(reply, 3), word(reply, 4), word(reply, 5), word(reply, 6)}}
+	swir := [4]int{word(reply, 3), word(reply, 4), word(reply, 5), word(reply, 6)}
+	e := exposure{build: s.exposure.build, index: word(reply, 2), swir: swir}.cleaned()
 	if e.validate() != nil {
 		// Gains of −1 under a good status are its other way of saying that it failed.
 		return record.Exposure{}, s.undo(ctx, "optimising", failure{status: 800})
@@ -101,11 +131,21 @@ func (s *Spectrometer) Optimise(ctx context.Context) (record.Exposure, error) {
 	return e.record(), nil
 }
 
+func (s *Spectrometer) setIndex(ctx context.Context, index int) error {
+	if s.exposure.lacks[vnir] {
+		return nil
+	}
+	return s.turn(ctx, integrationKnob, index)
+}
+
 func (s *Spectrometer) apply(ctx context.Context, e exposure) error {
-	if err := s.turn(ctx, integrationKnob, e.index); err != nil {
+	if err := s.setIndex(ctx, e.index); err != nil {
 		return err
 	}
 	for i, k := range swirKnobs {
+		if !e.hasSetting(i) {
+			continue
+		}
 		if err := s.turn(ctx, k, e.swir[i]); err != nil {
 			return err
 		}

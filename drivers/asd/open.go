@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"spectrad/drivers/link"
-	"spectrad/internal/record"
-	"spectrad/internal/spectrum"
 )
 
 // quietTime is the silence that ends the greeting and whatever an earlier client left unread.
@@ -48,34 +46,58 @@ func (s *Spectrometer) identify(ctx context.Context, options Options) error {
 		return fmt.Errorf("asking for the version: %w; check that this is the address of an ASD instrument", err)
 	}
 	version := decodeParam(reply)
-	if version.extra != fullRange {
-		return fmt.Errorf("the instrument is of type %d; only full-range instruments (type %d, 350–2500 nm) are supported",
-			version.extra, fullRange)
+	s.exposure.build, err = buildOf(version.extra)
+	if err != nil {
+		return err
 	}
 	// Older firmware needs no RESTORE before a scan, but all need it before INIT.
 	if _, err := s.conn.exchange(ctx, restore, 5*s.timeout); err != nil {
 		return fmt.Errorf("loading the calibration: %w", err)
 	}
-	var c calibration
-	for _, setting := range []struct {
-		name  string
-		value *float64
-	}{
-		{"SerialNumber", &c.serial},
-		{"StartingWavelength", &c.first},
-		{"EndingWavelength", &c.last},
-		{"VEndingWavelength", &c.vnirLast},
-		{"S1EndingWavelength", &c.swir1Last},
-		{"VDarkCurrentCorrection", &c.darkOffset},
-	} {
-		*setting.value, err = s.setting(ctx, setting.name)
-		if err != nil {
-			return fmt.Errorf("reading %s: %w", setting.name, err)
-		}
+	c, err := s.readCalibration(ctx)
+	if err != nil {
+		return err
 	}
-	s.device, err = c.device(options)
+	s.device, s.places, err = c.layout(options)
+	s.device.Serial = strconv.FormatFloat(c.serial, 'f', -1, 64)
 	s.device.Firmware = strconv.FormatFloat(version.value, 'g', 6, 64)
 	return err
+}
+
+func (s *Spectrometer) readCalibration(ctx context.Context) (calibration, error) {
+	c := calibration{build: s.exposure.build}
+	present := c.present()
+	lowest := present[0]
+	highest := present[len(present)-1]
+	type wanted struct {
+		name  string
+		value *float64
+	}
+	settings := []wanted{{"SerialNumber", &c.serial}, {"StartingWavelength", &c.spans[lowest].first}, {"EndingWavelength", &c.spans[highest].last}}
+	for _, d := range present {
+		if d != lowest && c.kind() != fullRange {
+			settings = append(settings, wanted{detectors[d].prefix + "StartingWavelength", &c.spans[d].first})
+		}
+		if d != highest {
+			settings = append(settings, wanted{detectors[d].prefix + "EndingWavelength", &c.spans[d].last})
+		}
+	}
+	if !c.lacks[vnir] {
+		settings = append(settings, wanted{"VDarkCurrentCorrection", &c.darkOffset})
+	}
+	for _, setting := range settings {
+		var err error
+		*setting.value, err = s.setting(ctx, setting.name)
+		if err != nil {
+			return c, fmt.Errorf("reading %s: %w", setting.name, err)
+		}
+	}
+	if c.kind() == fullRange {
+		// A splice wavelength is the last channel of the lower detector.
+		c.spans[swir1].first = c.spans[vnir].last + 1
+		c.spans[swir2].first = c.spans[swir1].last + 1
+	}
+	return c, nil
 }
 
 func (s *Spectrometer) setting(ctx context.Context, name string) (float64, error) {
@@ -93,37 +115,6 @@ func (s *Spectrometer) setting(ctx context.Context, name string) (float64, error
 	return p.value, nil
 }
 
-// calibration is what the driver needs of the instrument's settings. Wavelengths are in nm.
-type calibration struct {
-	serial, first, last, vnirLast, swir1Last, darkOffset float64
-}
-
-func (c calibration) device(options Options) (record.Device, error) {
-	if c.first <= 0 || c.last-c.first != channels-1 || c.vnirLast <= c.first || c.swir1Last <= c.vnirLast || c.last <= c.swir1Last {
-		return record.Device{}, fmt.Errorf("its calibration gives %g–%g nm with splices at %g and %g nm, which does not fit %d channels "+
-			"1 nm apart; have the instrument serviced", c.first, c.last, c.vnirLast, c.swir1Last, channels)
-	}
-	weight := 1.0
-	if options.AddDrift {
-		weight = -1
-	}
-	// A splice wavelength is the last channel of the lower detector.
-	swir1 := int(c.vnirLast-c.first) + 1
-	swir2 := int(c.swir1Last-c.first) + 1
-	return record.Device{
-		Model:     "ASD FieldSpec",
-		Serial:    strconv.FormatFloat(c.serial, 'f', -1, 64),
-		Axis:      spectrum.Even(spectrum.Nanometre, c.first, 1, channels),
-		FullScale: fullScale,
-		Detectors: []record.Detector{
-			{Name: detectorNames[0], To: swir1, DriftWeight: weight, DarkOffset: c.darkOffset},
-			// SWIR values come dark-subtracted, although the header's flag says that they do not.
-			{Name: detectorNames[1], From: swir1, To: swir2, SelfDark: true},
-			{Name: detectorNames[2], From: swir2, To: channels, SelfDark: true},
-		},
-	}, nil
-}
-
 // prepare undoes what an earlier client may have left set, and learns the SWIR
 // settings, which only a spectrum's header tells.
 func (s *Spectrometer) prepare(ctx context.Context) error {
@@ -133,7 +124,7 @@ func (s *Spectrometer) prepare(ctx context.Context) error {
 			return fmt.Errorf("resetting the shutter and button: %w", err)
 		}
 	}
-	if err := s.turn(ctx, integrationKnob, 0); err != nil {
+	if err := s.setIndex(ctx, 0); err != nil {
 		return fmt.Errorf("setting the integration time: %w", err)
 	}
 	first, err := s.scan(ctx)

@@ -3,6 +3,7 @@ package asd
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 )
@@ -14,34 +15,32 @@ const (
 	optimiseSize = 28
 	tableSize    = 7616
 	headerSize   = 256
-	spectrumSize = headerSize + 4*channels
 )
 
 const (
-	// fullRange is the type code of an instrument with all three detectors,
-	// the only one whose channel layout is documented.
+	// fullRange is the type code of an instrument with all three detectors, and channels its number of values.
 	fullRange = 13
 	channels  = 2151
 	fullScale = 65535
 	statusOK  = 100
 )
 
-// command is a request and the size of its reply. Those below are all that the
-// driver can send: none writes the flash that holds the factory calibration.
+// command is a request and the size of its reply. None that the
+// driver can send writes the flash that holds the factory calibration.
 type command struct {
 	text  string
 	reply int
+	// abortable is set if ABORT ends it.
+	abortable bool
 }
 
 var (
-	askVersion = command{"V", paramSize}
-	restore    = command{"RESTORE,1", tableSize}
-	optimise   = command{"OPT,7", optimiseSize}
-	acquire    = command{"A,1,1", spectrumSize}
-	abort      = command{"ABORT", paramSize}
+	askVersion = command{text: "V", reply: paramSize}
+	restore    = command{text: "RESTORE,1", reply: tableSize}
+	abort      = command{text: "ABORT", reply: paramSize}
 )
 
-func askSetting(name string) command { return command{"INIT,0," + name, paramSize} }
+func askSetting(name string) command { return command{text: "INIT,0," + name, reply: paramSize} }
 
 // knob is something that the IC command sets.
 type knob struct{ detector, kind int }
@@ -53,7 +52,7 @@ var (
 )
 
 func (k knob) set(value int) command {
-	return command{fmt.Sprintf("IC,%d,%d,%d", k.detector, k.kind, value), controlSize}
+	return command{text: fmt.Sprintf("IC,%d,%d,%d", k.detector, k.kind, value), reply: controlSize}
 }
 
 // word returns the nth 32-bit integer of a reply.
@@ -85,6 +84,16 @@ func checkStatus(reply []byte) error {
 		return f
 	}
 	return nil
+}
+
+// notReady reports whether an error is the instrument's word that it, or a detector, is busy for now.
+// With the statuses 300 and 400, −1 means that its settings are not loaded.
+func notReady(err error) bool {
+	f, ok := errors.AsType[failure](err)
+	if !ok || f.status == 300 || f.status == 400 {
+		return false
+	}
+	return f.code == -1 || (f.code <= -12 && f.code >= -14)
 }
 
 var statusTexts = map[int]string{

@@ -9,8 +9,6 @@ import (
 	"spectrad/internal/record"
 )
 
-var detectorNames = [3]string{"VNIR", "SWIR1", "SWIR2"}
-
 // Positions in a spectrum's header, in 32-bit words.
 const (
 	wordType          = 10
@@ -35,17 +33,20 @@ type scan struct {
 	closed   bool
 }
 
-// decodeScan reads a reply of spectrumSize bytes whose status is good.
-func decodeScan(reply []byte) (scan, error) {
-	if kind := word(reply, wordType); kind != fullRange {
-		return scan{}, fmt.Errorf("the spectrum is marked as of instrument type %d, not %d", kind, fullRange)
+// decodeScan reads a whole reply whose status is good, and keeps the values at some places.
+func decodeScan(reply []byte, b build, places []int) (scan, error) {
+	if kind := word(reply, wordType); kind != b.kind() {
+		return scan{}, fmt.Errorf("the spectrum is marked as of instrument type %d, not %d", kind, b.kind())
 	}
-	s := scan{exposure: exposure{index: word(reply, wordIndex)}, closed: word(reply, wordShutter) != 0}
-	s.frame.DarkLevel = new(float64(word(reply, wordDrift)))
-	if word(reply, wordVNIRSaturated) != 0 {
-		s.frame.Saturated = []string{detectorNames[0]}
+	s := scan{exposure: exposure{build: b}}
+	if !b.lacks[vnir] {
+		s.readVNIR(reply)
 	}
-	for i, name := range detectorNames[1:] {
+	for i, swir := range detectors[swir1:] {
+		if b.lacks[swir1+i] {
+			continue
+		}
+		name := swir.name
 		block := reply[4*(wordSWIR+i*swirWords):]
 		s.exposure.swir[i] = word(block, swirGain)
 		s.exposure.swir[2+i] = word(block, swirOffset)
@@ -62,9 +63,9 @@ func decodeScan(reply []byte) (scan, error) {
 		return scan{}, fmt.Errorf("the spectrum's header is damaged: %w", err)
 	}
 	s.frame.Exposure = s.exposure.record()
-	s.frame.Values = make([]float64, channels)
-	for i := range s.frame.Values {
-		v := float64(math.Float32frombits(binary.BigEndian.Uint32(reply[headerSize+4*i:])))
+	s.frame.Values = make([]float64, len(places))
+	for i, place := range places {
+		v := float64(math.Float32frombits(binary.BigEndian.Uint32(reply[headerSize+4*place:])))
 		// The wire has no checksum, but bytes that have slipped read as absurd
 		// numbers. The margin allows for overshoot in the instrument's interpolation.
 		if !(math.Abs(v) <= 2*fullScale) {
@@ -73,4 +74,13 @@ func decodeScan(reply []byte) (scan, error) {
 		s.frame.Values[i] = v
 	}
 	return s, detector.CheckWidth(s.frame.Values)
+}
+
+func (s *scan) readVNIR(reply []byte) {
+	s.exposure.index = word(reply, wordIndex)
+	s.closed = word(reply, wordShutter) != 0
+	s.frame.DarkLevel = new(float64(word(reply, wordDrift)))
+	if word(reply, wordVNIRSaturated) != 0 {
+		s.frame.Saturated = []string{detectors[vnir].name}
+	}
 }

@@ -27,6 +27,9 @@ func replyWith(t *testing.T, replies ...[]byte) *Spectrometer {
 		}
 	}()
 	s := &Spectrometer{conn: newConn(link.NewStream(ours)), timeout: 30 * time.Second}
+	for i := range channels {
+		s.places = append(s.places, i)
+	}
 	t.Cleanup(func() { s.Close() })
 	return s
 }
@@ -81,6 +84,8 @@ func TestRealCaptures(t *testing.T) {
 		}
 	}
 }
+
+const spectrumSize = 8860
 
 // blankSpectrum is the least that passes as a spectrum.
 func blankSpectrum() []byte {

@@ -45,15 +45,18 @@ func (e *eeprom) numbers(first, n int) []float64 {
 
 func (e *eeprom) wavelengthTerms() []float64 { return e.numbers(wavelengthSlots, 4) }
 
-// nonlinearity returns no terms if the unit was not calibrated for it: they do
-// not parse, or they would change a count that a white can reach by more than half.
+// nonlinearity returns no terms if the unit was not calibrated for it.
 func (e *eeprom) nonlinearity() []float64 {
 	order := e.numbers(orderSlot, 1)[0]
 	if !(order >= 0 && order < orderSlot-nonlinearitySlots) {
 		return nil
 	}
-	terms := e.numbers(nonlinearitySlots, int(order)+1)
-	for x := 0.0; x < 0.8*fullScale; x += 256 {
+	return plausible(e.numbers(nonlinearitySlots, int(order)+1), fullScale)
+}
+
+// plausible drops terms of non-linearity that are no numbers, or would change a count that a white can reach by more than half.
+func plausible(terms []float64, highest float64) []float64 {
+	for x := 0.0; x < 0.8*highest; x += 256 {
 		if divisor := detector.Polynomial(terms, x); !(divisor > 2.0/3 && divisor < 2) {
 			return nil
 		}
@@ -78,4 +81,8 @@ func (e *eeprom) saturation(m model) float64 {
 func (e *eeprom) cooler() (on bool, setPoint float64, programmed bool) {
 	slot := e[settingsSlot]
 	return slot[0] == 1, tenths(slot[2:]), slot[0] <= 1 && slot[1] <= 1
+}
+
+func (e *eeprom) calibration(m model) calibration {
+	return calibration{serial: slotText(e[serialSlot]), wavelength: e.wavelengthTerms(), nonlinearity: e.nonlinearity(), saturation: e.saturation(m)}
 }

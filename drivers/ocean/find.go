@@ -36,7 +36,7 @@ func (u *unit) persist(ctx context.Context, exchange func() error) (err error) {
 // find claims the unit with this serial number. Most have that number only in
 // their EEPROM, so each supported unit that nobody holds is asked for it.
 func find(ctx context.Context, bus link.Bus, serial string, timeout time.Duration) (*unit, error) {
-	devices, err := bus.Devices(vendorID)
+	devices, err := link.ListUSB(ctx, bus, vendorID)
 	if err != nil {
 		return nil, err
 	}
@@ -47,8 +47,7 @@ func find(ctx context.Context, bus link.Bus, serial string, timeout time.Duratio
 	for _, device := range devices {
 		m, supported := models[device.Product]
 		if !supported {
-			others = append(others, fmt.Errorf("port %s has the product %04x, which is no NIRQuest512, NIRQuest256 or Flame-NIR",
-				device.Port, device.Product))
+			others = append(others, unsupported(vendorID, device.Product, device.Port))
 			continue
 		}
 		u, err := claim(device, timeout)
@@ -59,6 +58,13 @@ func find(ctx context.Context, bus link.Bus, serial string, timeout time.Duratio
 			u.bulk.Close()
 		}
 		others = append(others, fmt.Errorf("the %s on port %s: %w", m.name, device.Port, err))
+	}
+	later, err := link.ListUSB(ctx, bus, laterVendorID)
+	if err != nil {
+		return nil, err
+	}
+	for _, device := range later {
+		others = append(others, unsupported(laterVendorID, device.Product, device.Port))
 	}
 	if len(others) == 0 {
 		return nil, errors.New("no Ocean spectrometer is plugged in; check its USB cable and its power")
@@ -71,9 +77,8 @@ func find(ctx context.Context, bus link.Bus, serial string, timeout time.Duratio
 }
 
 func (u *unit) confirm(ctx context.Context, serial string) error {
-	err := u.persist(ctx, func() error {
-		slot, err := u.slot(ctx, serialSlot)
-		u.serial = slotText(slot)
+	err := u.persist(ctx, func() (err error) {
+		u.serial, err = u.protocol().readSerial(ctx)
 		return err
 	})
 	if err == nil && !strings.EqualFold(u.serial, serial) {

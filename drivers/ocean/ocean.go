@@ -1,5 +1,5 @@
-// Package ocean drives the Ocean Insight NIRQuest512, NIRQuest256 and Flame-NIR
-// over USB bulk transfers.
+// Package ocean drives the Ocean Insight NIRQuest512, NIRQuest256, Flame-NIR, STS and
+// Spark over USB bulk transfers.
 //
 // It was written from what Ocean's SeaBreeze library sends and from the data
 // sheet of a sister model, and has not met an instrument.
@@ -31,9 +31,6 @@ const (
 	warmest = 25
 )
 
-// times stop at 65 s, since the longer limits in the vendor's library have proved wrong on other models.
-var times = detector.Times{Shortest: time.Millisecond, Longest: 65 * time.Second, Step: time.Millisecond}
-
 // Options are the choices that the unit cannot be asked for. The zero value is the default.
 type Options struct {
 	// Timeout is how long a reply may take beyond the exposure.
@@ -58,11 +55,10 @@ func (o Options) Validate() error {
 
 type spectrometer struct {
 	*unit
-	options    Options
-	device     record.Device
-	slots      eeprom // as they were on connecting
-	saturation float64
-	setPoint   *float64 // if the cooler is on
+	options  Options
+	device   record.Device
+	stored   calibration // as it was on connecting
+	setPoint *float64    // if the cooler is on
 
 	time time.Duration
 	// stale counts the frames to come that may predate the last change, and
@@ -108,14 +104,13 @@ func open(ctx context.Context, bus link.Bus, serial string, options Options) (*s
 }
 
 func (s *spectrometer) prepare(ctx context.Context) error {
-	var slots eeprom
-	if err := s.persist(ctx, func() error { return s.start(ctx, &slots) }); err != nil {
+	if err := s.persist(ctx, func() error { return s.start(ctx) }); err != nil {
 		return err
 	}
-	if err := s.calibrate(&slots); err != nil {
+	if err := s.describe(); err != nil {
 		return err
 	}
-	if err := s.startCooler(ctx, &slots); err != nil {
+	if err := s.startCooler(ctx); err != nil {
 		return err
 	}
 	if !s.options.Lamp {
@@ -126,24 +121,18 @@ func (s *spectrometer) prepare(ctx context.Context) error {
 
 // start brings the unit from whatever state it was left in to running freely
 // and in step, and reads its EEPROM.
-func (s *spectrometer) start(ctx context.Context, slots *eeprom) (err error) {
-	if err := s.send(ctx, initialise); err != nil {
+func (s *spectrometer) start(ctx context.Context) (err error) {
+	if err := s.protocol().reset(ctx); err != nil {
 		return err
 	}
-	if err := link.Pause(ctx, startTime); err != nil {
+	if s.stored, err = s.protocol().readCalibration(ctx); err != nil {
 		return err
 	}
-	for n := range slots {
-		slots[n], err = s.slot(ctx, byte(n))
-		if err != nil {
-			return err
-		}
-	}
-	if err := s.set(ctx, setTriggerMode, 0); err != nil {
+	if err := s.expose(ctx, time.Millisecond); err != nil {
 		return err
 	}
-	if err := s.expose(ctx, times.Shortest); err != nil {
-		return err
+	if s.binary {
+		return nil // its replies come in turn, and say what they answer
 	}
 	// An earlier client's spectrum may yet come, and would put every later one
 	// behind its request. Past the lag ours follow at once, so a drain finds the spare one.
@@ -155,26 +144,36 @@ func (s *spectrometer) start(ctx context.Context, slots *eeprom) (err error) {
 	return s.drain(ctx, spectrumEndpoint)
 }
 
-func (s *spectrometer) calibrate(slots *eeprom) (err error) {
-	s.device, err = detector.Describe(s.pixels, slots.wavelengthTerms(), fullScale, s.options.BadPixels)
+func (s *spectrometer) describe() (err error) {
+	highest := float64(fullScale)
+	if s.binary {
+		highest = binaryFullScale
+	}
+	s.device, err = detector.Describe(s.pixels, s.stored.wavelength, highest, s.options.BadPixels)
 	s.device.Model = s.name
 	s.device.Serial = s.serial
 	s.device.Lag = lag
-	s.device.Nonlinearity = slots.nonlinearity()
-	s.device.Calibration = slots.calibration(s.model)
-	s.saturation = slots.saturation(s.model)
-	s.slots = *slots
+	s.device.Nonlinearity = s.stored.nonlinearity
+	s.device.Calibration = s.stored.response()
 	return err
 }
 
-func (s *spectrometer) startCooler(ctx context.Context, slots *eeprom) error {
-	on, setPoint, programmed := slots.cooler()
-	switch {
-	case !s.quest && s.options.Cooler != nil:
+func (s *spectrometer) startCooler(ctx context.Context) error {
+	if !s.quest && s.options.Cooler != nil {
 		return errors.New("this model has no cooler; leave cooler out of the configuration")
+	}
+	if !s.quest {
+		return nil
+	}
+	settings, err := s.slot(ctx, settingsSlot)
+	if err != nil {
+		return err
+	}
+	on, setPoint, programmed := (&eeprom{settingsSlot: settings}).cooler()
+	switch {
 	case s.options.Cooler != nil:
 		setPoint = *s.options.Cooler
-	case !s.quest || !programmed:
+	case !programmed:
 		return nil
 	case !on:
 		return s.set(ctx, setCooler, 0)
@@ -193,7 +192,7 @@ func (s *spectrometer) Close() error {
 	if s.options.Lamp {
 		ctx, cancel := link.Within(context.Background(), time.Second)
 		defer cancel()
-		_ = s.set(ctx, setLamp, 0) // a unit that is gone has no lamp line either
+		_ = s.protocol().setLampLine(ctx, 0) // a unit that is gone has no lamp line either
 	}
 	return s.bulk.Close()
 }
@@ -206,12 +205,12 @@ func (s *spectrometer) expose(ctx context.Context, d time.Duration) error {
 	s.time = d
 	s.slowest = max(s.slowest, d)
 	s.stale = lag
-	return s.setTime(ctx, d)
+	return s.protocol().setTime(ctx, d)
 }
 
 // SetExposure checks the range itself, since a unit ignores a time that it cannot do and says nothing.
 func (s *spectrometer) SetExposure(ctx context.Context, want record.Exposure) (record.Exposure, error) {
-	chosen, err := times.Choose(want, s.exposure())
+	chosen, err := s.times().Choose(want, s.exposure())
 	if err == nil && chosen != s.time {
 		err = s.expose(ctx, chosen)
 	}
@@ -222,7 +221,7 @@ func (s *spectrometer) SetExposure(ctx context.Context, want record.Exposure) (r
 }
 
 func (s *spectrometer) Optimise(ctx context.Context) (record.Exposure, error) {
-	return times.Optimise(ctx, s)
+	return s.times().Optimise(ctx, s)
 }
 
 func (s *spectrometer) Read(ctx context.Context) (record.Frame, error) {
@@ -235,13 +234,13 @@ func (s *spectrometer) Read(ctx context.Context) (record.Frame, error) {
 
 func (s *spectrometer) scan(ctx context.Context) (record.Frame, error) {
 	// The unit may finish the integration under way before it begins the one that it sends.
-	counts, err := s.spectrum(ctx, s.slowest+s.time)
+	counts, err := s.protocol().spectrum(ctx, s.slowest+s.time)
 	if err != nil {
 		return record.Frame{}, err
 	}
 	// The non-linearity terms are for counts on this scale.
 	for i, raw := range counts {
-		counts[i] = min(raw*fullScale/s.saturation, fullScale)
+		counts[i] = min(raw*s.device.FullScale/s.stored.saturation, s.device.FullScale)
 	}
 	frame, err := detector.Frame(counts, s.device)
 	if err != nil {
@@ -269,7 +268,7 @@ func (s *spectrometer) scan(ctx context.Context) (record.Frame, error) {
 
 func (s withLamp) switchLamp(ctx context.Context, level int16) error {
 	s.stale = lag
-	if err := s.set(ctx, setLamp, level); err != nil {
+	if err := s.protocol().setLampLine(ctx, level); err != nil {
 		return err
 	}
 	return link.Pause(ctx, s.options.LampSettle)

@@ -46,6 +46,9 @@ func (h *hub) plug(t *testing.T, model string, faults ...string) *simulators.Ben
 }
 
 func (h *hub) Devices(vendor uint16) ([]link.USBDevice, error) {
+	if vendor != vendorID {
+		return nil, nil
+	}
 	all := slices.Clone(h.extra)
 	for i, unit := range h.units {
 		devices, _ := unit.Devices(vendor)
@@ -274,7 +277,8 @@ func TestEEPROM(t *testing.T) {
 	if _, _, programmed := slotsOf(nil).cooler(); programmed || slotsOf(nil).saturation(model{quest: true}) != fullScale {
 		t.Error("an unprogrammed slot was believed")
 	}
-	wantError(t, (&spectrometer{unit: &unit{model: models[0x1026]}}).calibrate(slotsOf(nil)), "have the maker calibrate it")
+	blank := &spectrometer{unit: &unit{model: models[0x1026]}, stored: slotsOf(nil).calibration(models[0x1026])}
+	wantError(t, blank.describe(), "have the maker calibrate it")
 }
 
 func FuzzUnit(f *testing.F) {
@@ -287,9 +291,9 @@ func FuzzUnit(f *testing.F) {
 			copy(e[n], parts[n%len(parts)])
 		}
 		for _, m := range models {
-			s := &spectrometer{unit: &unit{model: m}}
-			if s.calibrate(&e) == nil && (s.device.Axis.Validate() != nil || s.saturation < 1 || s.saturation > fullScale) {
-				t.Fatalf("accepted %s, full at %v", s.device.Axis, s.saturation)
+			s := &spectrometer{unit: &unit{model: m}, stored: e.calibration(m)}
+			if s.describe() == nil && (s.device.Axis.Validate() != nil || s.stored.saturation < 1 || s.stored.saturation > fullScale) {
+				t.Fatalf("accepted %s, full at %v", s.device.Axis, s.stored.saturation)
 			}
 			if counts, err := m.decode(data); err == nil && len(counts) != m.pixels {
 				t.Fatalf("%d counts", len(counts))

@@ -11,8 +11,6 @@ import (
 	"spectrad/drivers/link"
 )
 
-const vendorID = 0x2457
-
 const (
 	commandEndpoint  = 0x01
 	replyEndpoint    = 0x81
@@ -43,21 +41,6 @@ const (
 	// maxLeftovers is more transfers than any unit has room to keep.
 	maxLeftovers = 64
 )
-
-// model is what differs between the products.
-type model struct {
-	name   string
-	pixels int
-	// quest is set for a NIRQuest: it has a cooler, counts its integration time
-	// in ms and not µs, inverts each pixel's top bit, and ends a spectrum with syncByte.
-	quest bool
-}
-
-var models = map[uint16]model{
-	0x1026: {"NIRQuest512", 512, true},
-	0x1028: {"NIRQuest256", 256, true},
-	0x104B: {"Flame-NIR", 128, false},
-}
 
 func (m model) spectrumSize() int {
 	if m.quest {
@@ -94,13 +77,31 @@ type unit struct {
 	packet  map[byte]int // by endpoint
 }
 
+// protocol is what both generations of unit can be asked.
+type protocol interface {
+	readSerial(ctx context.Context) (string, error)
+	readCalibration(ctx context.Context) (calibration, error)
+	// reset brings it to running freely, from whatever state it was left in.
+	reset(ctx context.Context) error
+	setTime(ctx context.Context, d time.Duration) error
+	setLampLine(ctx context.Context, level int16) error
+	spectrum(ctx context.Context, busy time.Duration) ([]float64, error)
+}
+
+func (u *unit) protocol() protocol {
+	if u.binary {
+		return binaryUnit{u}
+	}
+	return u
+}
+
 func claim(device link.USBDevice, timeout time.Duration) (*unit, error) {
 	bulk, err := device.Open()
 	if err != nil {
 		return nil, err
 	}
 	u := &unit{model: models[device.Product], bulk: bulk, timeout: timeout, packet: map[byte]int{}}
-	for _, endpoint := range []byte{commandEndpoint, replyEndpoint, spectrumEndpoint} {
+	for _, endpoint := range append(u.incoming(), commandEndpoint) {
 		u.packet[endpoint] = bulk.PacketSize(endpoint)
 		if u.packet[endpoint] == 0 {
 			bulk.Close()
@@ -110,17 +111,19 @@ func claim(device link.USBDevice, timeout time.Duration) (*unit, error) {
 	return u, nil
 }
 
-// flush clears halts and empties both incoming endpoints.
+// flush clears halts and empties the incoming endpoints.
 func (u *unit) flush(ctx context.Context) error {
-	for _, endpoint := range []byte{commandEndpoint, replyEndpoint, spectrumEndpoint} {
+	for _, endpoint := range append(u.incoming(), commandEndpoint) {
 		if err := u.bulk.ClearHalt(endpoint); err != nil {
 			return fmt.Errorf("clearing endpoint %#02x: %w", endpoint, err)
 		}
 	}
-	if err := u.drain(ctx, replyEndpoint); err != nil {
-		return err
+	for _, endpoint := range u.incoming() {
+		if err := u.drain(ctx, endpoint); err != nil {
+			return err
+		}
 	}
-	return u.drain(ctx, spectrumEndpoint)
+	return nil
 }
 
 func (u *unit) drain(ctx context.Context, endpoint byte) error {
@@ -151,6 +154,18 @@ func (u *unit) send(ctx context.Context, op opcode, argument ...byte) error {
 func (u *unit) set(ctx context.Context, op opcode, value int16) error {
 	return u.send(ctx, op, byte(value), byte(value>>8))
 }
+
+func (u *unit) reset(ctx context.Context) error {
+	if err := u.send(ctx, initialise); err != nil {
+		return err
+	}
+	if err := link.Pause(ctx, startTime); err != nil {
+		return err
+	}
+	return u.set(ctx, setTriggerMode, 0)
+}
+
+func (u *unit) setLampLine(ctx context.Context, level int16) error { return u.set(ctx, setLamp, level) }
 
 func (u *unit) setTime(ctx context.Context, d time.Duration) error {
 	ticks := d.Microseconds()
@@ -204,6 +219,26 @@ func (u *unit) slot(ctx context.Context, n byte) ([]byte, error) {
 		return nil, fmt.Errorf("the reply for EEPROM slot %d belongs to another command", n)
 	}
 	return reply[2 : 2+slotSize], nil
+}
+
+func (u *unit) readSerial(ctx context.Context) (string, error) {
+	slot, err := u.slot(ctx, serialSlot)
+	return slotText(slot), err
+}
+
+// usedSlots are those whose contents the driver uses.
+var usedSlots = []byte{serialSlot, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, orderSlot, settingsSlot}
+
+func (u *unit) readCalibration(ctx context.Context) (calibration, error) {
+	var e eeprom
+	for _, n := range usedSlots {
+		slot, err := u.slot(ctx, n)
+		if err != nil {
+			return calibration{}, err
+		}
+		e[n] = slot
+	}
+	return e.calibration(u.model), nil
 }
 
 // temperature is the detector's, in °C.

@@ -5,40 +5,41 @@ import (
 	"fmt"
 )
 
-// watchedSlots are those whose contents the driver uses.
-var watchedSlots = []byte{serialSlot, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11, 12, 13, orderSlot, settingsSlot}
-
-// Verify reads the EEPROM again.
-func (s *spectrometer) Verify(ctx context.Context) error {
-	now := s.slots
-	for _, n := range watchedSlots {
-		slot, err := s.slot(ctx, n)
-		if err != nil {
-			return fmt.Errorf("ocean: %w", err)
-		}
-		now[n] = slot
-	}
-	if name := now.changedFrom(&s.slots, s.model); name != "" {
-		return fmt.Errorf("ocean: the EEPROM's %s changed, so the references no longer hold: "+
-			"measure again, and have the maker check the unit", name)
-	}
-	return nil
+// calibration is what the driver uses of a unit's stored values.
+type calibration struct {
+	serial                   string
+	wavelength, nonlinearity []float64
+	// saturation is the raw count at which the detector is full.
+	saturation float64
 }
 
-// changedFrom names what differs, if anything does. It compares meanings, since the bytes after a text are garbage.
-func (e *eeprom) changedFrom(earlier *eeprom, m model) string {
+// response describes what turns raw counts into a signal.
+func (c calibration) response() string {
+	return fmt.Sprintf("saturation %g, non-linearity %v", c.saturation, c.nonlinearity)
+}
+
+// changedFrom names what differs, if anything does. It compares texts, since a term may be NaN.
+func (c calibration) changedFrom(earlier calibration) string {
 	switch {
-	case slotText(e[serialSlot]) != slotText(earlier[serialSlot]):
+	case c.serial != earlier.serial:
 		return "serial number"
-	case fmt.Sprint(e.wavelengthTerms()) != fmt.Sprint(earlier.wavelengthTerms()):
+	case fmt.Sprint(c.wavelength) != fmt.Sprint(earlier.wavelength):
 		return "wavelength terms"
-	case e.calibration(m) != earlier.calibration(m):
+	case c.response() != earlier.response():
 		return "non-linearity terms or saturation level"
 	}
 	return ""
 }
 
-// calibration describes what turns raw counts into a signal.
-func (e *eeprom) calibration(m model) string {
-	return fmt.Sprintf("saturation %g, non-linearity %v", e.saturation(m), e.nonlinearity())
+// Verify reads the EEPROM again.
+func (s *spectrometer) Verify(ctx context.Context) error {
+	now, err := s.protocol().readCalibration(ctx)
+	if err != nil {
+		return fmt.Errorf("ocean: %w", err)
+	}
+	if name := now.changedFrom(s.stored); name != "" {
+		return fmt.Errorf("ocean: the EEPROM's %s changed, so the references no longer hold: "+
+			"measure again, and have the maker check the unit", name)
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func (s asdSettings) simulate(h *Hookup, in Instrument) (drivers.Opener, error) 
 	if err != nil {
 		return nil, err
 	}
-	server, err := asdsim.Listen(freeLoopbackPort, bench)
+	server, err := asdsim.ListenWith(freeLoopbackPort, bench, in.Simulation.Keys.Detectors)
 	if err != nil {
 		return nil, fmt.Errorf("simulate: %w", err)
 	}
@@ -47,7 +47,8 @@ func (s asdSettings) simulate(h *Hookup, in Instrument) (drivers.Opener, error) 
 }
 
 type asdFlags struct {
-	Listen string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where to listen; by default a free port on loopback."`
+	Listen    string `default:"127.0.0.1:0" placeholder:"HOST:PORT" help:"Where to listen; by default a free port on loopback."`
+	Detectors string `default:"vnir+swir1+swir2" help:"The detectors that it has, in that order."`
 }
 
 func (f *asdFlags) Simulate(ctx context.Context, simulation Simulation, terminal Terminal) error {
@@ -55,7 +56,7 @@ func (f *asdFlags) Simulate(ctx context.Context, simulation Simulation, terminal
 	if err != nil {
 		return err
 	}
-	server, err := asdsim.Listen(f.Listen, bench)
+	server, err := asdsim.ListenWith(f.Listen, bench, f.Detectors)
 	if err != nil {
 		return UsageError{err}
 	}

@@ -23,7 +23,8 @@ type Table struct {
 
 // SimulatorKeys are the keys of [instrument.simulate] that only some simulators take.
 type SimulatorKeys struct {
-	Product string `toml:"product" driver:"ocean" default:"'nirquest512'" oneof:"nirquest512 nirquest256 flame-nir" doc:"The model to play."`
+	Product   string `toml:"product" driver:"ocean" default:"'nirquest512'" oneof:"nirquest512 nirquest256 flame-nir sts spark" doc:"The model to play."`
+	Detectors string `toml:"detectors" driver:"asd" default:"'vnir+swir1+swir2'" doc:"The detectors that it has, in that order."`
 }
 
 // settings is a field of Table.

@@ -20,13 +20,8 @@ const (
 )
 
 const (
-	firstNM     = 350
-	vnirLastNM  = 1000
-	swir1LastNM = 1800
-	lastNM      = 2500
-
-	channelCount   = lastNM - firstNM + 1
-	instrumentType = 13
+	firstNM = 350
+	lastNM  = 2500
 )
 
 // controls are what the IC command sets.
@@ -40,8 +35,7 @@ type controls struct {
 type instrument struct {
 	bench *simulators.Bench
 	view  *simulators.View
-	// white is each channel's signal from the tile, where 1 is a detector's peak.
-	white []float64
+	build
 
 	controls
 	// latched are the controls at the last scan.
@@ -51,16 +45,22 @@ type instrument struct {
 	previous        []byte
 }
 
-func newInstrument(bench *simulators.Bench) (*instrument, error) {
-	view, err := bench.Mount(spectrum.Even(spectrum.Nanometre, firstNM, 1, channelCount), simulators.Cooler, scanError, press, pressInside)
+func newInstrument(bench *simulators.Bench, detectors string) (*instrument, error) {
+	build, err := newBuild(detectors)
+	if err != nil {
+		return nil, err
+	}
+	axis := spectrum.Even(spectrum.Nanometre, firstNM, 1, lastNM-firstNM+1)
+	view, err := bench.Mount(axis, simulators.Cooler, scanError, notReady, press, pressInside)
 	if err != nil {
 		return nil, err
 	}
 	start := controls{gain: [2]int32{600, 450}, offset: [2]int32{2047, 2067}}
-	return &instrument{bench: bench, view: view, controls: start, latched: start, armed: true, white: slices.Concat(
-		simulators.LampCurve(vnirLastNM-firstNM+1), simulators.LampCurve(swir1LastNM-vnirLastNM), simulators.LampCurve(lastNM-swir1LastNM),
-	)}, nil
+	return &instrument{bench: bench, view: view, build: build, controls: start, latched: start, armed: true}, nil
 }
+
+// unready reports whether a command is to be turned away for now, which counts as a frame.
+func (in *instrument) unready() bool { return in.view.Has(notReady) && in.view.Expose(0).Has(notReady) }
 
 func (in *instrument) greeting(address string) []byte {
 	text := []byte("Simulated ASD FieldSpec server\nListening at: " + address + "\n")
@@ -131,12 +131,14 @@ func (in *instrument) execute(ctx context.Context, fields []string) ([]byte, sim
 	case "A":
 		return in.acquire(ctx, args)
 	case "V":
-		reply = param(success, "simulated firmware", 3, instrumentType)
+		reply = param(success, "simulated firmware", 3, in.kind)
 	case "ABORT":
 		reply = param(success, "ABORT", 0, 0)
 	case "IC":
 		result := success
-		if len(fields) != 4 || !in.control(args[0], args[1], args[2]) {
+		if in.unready() {
+			result = outcome{900, -12}
+		} else if len(fields) != 4 || !in.control(args[0], args[1], args[2]) {
 			result = outcome{900, -19}
 		}
 		reply = encode(result, args)
@@ -164,21 +166,11 @@ func (in *instrument) settings() []setting {
 	if in.view.Has(simulators.Swap) {
 		serial++
 	}
-	return []setting{
-		{"SerialNumber", serial},
-		{"CalibrationNumber", 1},
-		{"InstrumentType", instrumentType},
-		{"StartingWavelength", firstNM},
-		{"EndingWavelength", lastNM},
-		{"VStartingWavelength", firstNM},
-		{"VEndingWavelength", vnirLastNM},
-		{"S1StartingWavelength", vnirLastNM + 1},
-		{"S1EndingWavelength", swir1LastNM},
-		{"S2StartingWavelength", swir1LastNM + 1},
-		{"S2EndingWavelength", lastNM},
-		{"VDarkCurrentCorrection", 0},
-		{"EnableTrigger", 1},
+	settings := []setting{{"SerialNumber", serial}, {"CalibrationNumber", 1}, {"InstrumentType", float64(in.kind)}, {"EnableTrigger", 1}}
+	if in.has(vnir) {
+		settings = append(settings, setting{"VDarkCurrentCorrection", 0})
 	}
+	return append(settings, in.ranges()...)
 }
 
 func (in *instrument) lookUp(name string) []byte {
@@ -207,6 +199,8 @@ func (in *instrument) table() []byte {
 func (in *instrument) control(detector, kind, value int32) bool {
 	swir := (detector == swir1 || detector == swir2) && value >= 0 && value <= 4096
 	switch {
+	case !in.has(detector) && kind != 4:
+		return false
 	case swir && kind == 1:
 		in.gain[detector] = value
 	case swir && kind == 2:

@@ -12,15 +12,8 @@ import (
 // for samples brighter than the tile.
 const aim = 0.7
 
-// bands are the detectors' channels, and their dark levels as in real captures.
-var bands = [3]struct {
-	from, to int
-	dark     float64
-}{
-	vnir:  {0, vnirLastNM - firstNM + 1, 1770},
-	swir1: {vnirLastNM - firstNM + 1, swir1LastNM - firstNM + 1, 13200},
-	swir2: {swir1LastNM - firstNM + 1, channelCount, 15200},
-}
+// darkLevels are as in real captures.
+var darkLevels = [3]float64{vnir: 1770, swir1: 13200, swir2: 15200}
 
 func (c controls) milliseconds() float64 { return 17 * math.Exp2(float64(c.index)) }
 
@@ -53,8 +46,8 @@ type spectrumHeader struct {
 	SWIR           [2]swirHeader
 }
 
-func failedScan(o outcome) []byte {
-	return encode(spectrumHeader{outcome: o, Type: instrumentType}, make([]float32, channelCount))
+func (in *instrument) failedScan(o outcome) []byte {
+	return encode(spectrumHeader{outcome: o, Type: in.kind}, make([]float32, in.channels))
 }
 
 // acquire answers A in all its forms.
@@ -75,15 +68,17 @@ func (in *instrument) acquire(ctx context.Context, args [3]int32) ([]byte, simul
 	duration := time.Duration(float64(scans) * max(in.milliseconds(), 100) * float64(time.Millisecond))
 	switch {
 	case !valid:
-		return failedScan(outcome{200, -6}), simulators.Shot{}
+		return in.failedScan(outcome{200, -6}), simulators.Shot{}
+	case in.unready():
+		return in.failedScan(outcome{200, -13}), simulators.Shot{}
 	case !in.restored:
-		return failedScan(outcome{300, -1}), simulators.Shot{}
+		return in.failedScan(outcome{300, -1}), simulators.Shot{}
 	case in.bench.Wait(ctx, duration) != nil:
-		return failedScan(outcome{200, -18}), simulators.Shot{}
+		return in.failedScan(outcome{200, -18}), simulators.Shot{}
 	}
 	shot := in.view.Expose(duration)
 	if shot.Has(scanError) {
-		return failedScan(outcome{200, -2}), shot
+		return in.failedScan(outcome{200, -2}), shot
 	}
 	if !shot.Has(simulators.Freeze) || in.previous == nil {
 		in.previous = in.measure(shot, scans)
@@ -97,24 +92,27 @@ func (in *instrument) measure(shot simulators.Shot, scans int32) []byte {
 		c = in.latched
 	}
 	in.latched = in.controls
-	header := spectrumHeader{outcome: success, Scans: scans, Type: instrumentType}
-	values := make([]float32, channelCount)
+	header := spectrumHeader{outcome: success, Scans: scans, Type: in.kind}
+	values := make([]float32, in.channels)
 	averaging := 1 / math.Sqrt(float64(scans))
-	for d, band := range bands {
+	for d, band := range in.bands {
+		if band.white == nil {
+			continue
+		}
 		peak := c.peak(d)
-		dark := band.dark + shot.Drift
+		dark := darkLevels[d] + shot.Drift
 		highest := 0.0
 		if d == vnir && c.shutter == 1 && !shot.Has(simulators.NoShutter) {
 			peak = 0
 		}
-		for i := band.from; i < band.to; i++ {
-			signal := peak * in.white[i] * shot.Light[i]
+		for i, white := range band.white {
+			signal := peak * white * shot.Light[band.firstNM-firstNM+i]
 			raw := min(dark+signal+averaging*in.view.Noise(signal), simulators.FullScale)
 			highest = max(highest, raw)
 			if d != vnir {
 				raw -= dark
 			}
-			values[i] = float32(raw)
+			values[band.at+i] = float32(raw)
 		}
 		saturated := flag(highest == simulators.FullScale)
 		if d == vnir {
@@ -153,19 +151,22 @@ func (in *instrument) optimise(ctx context.Context, mask int32) []byte {
 	if in.bench.Wait(ctx, 3*time.Second) != nil {
 		return failed(-18)
 	}
+	if in.unready() {
+		return failed(-1)
+	}
 	light := in.view.Meter()
 	for bit, d := range []int{vnir, swir1, swir2} {
 		if mask&(1<<bit) == 0 {
 			continue
 		}
 		brightest := 0.0
-		for i := bands[d].from; i < bands[d].to; i++ {
-			brightest = max(brightest, in.white[i]*light[i])
+		for i, white := range in.bands[d].white {
+			brightest = max(brightest, white*light[in.bands[d].firstNM-firstNM+i])
 		}
 		if brightest < 0.002 || (d == vnir && in.shutter == 1 && !in.view.Has(simulators.NoShutter)) {
 			return failed(-15 - int32(bit))
 		}
-		excess := brightest * in.peak(d) / (aim * (simulators.FullScale - bands[d].dark))
+		excess := brightest * in.peak(d) / (aim * (simulators.FullScale - darkLevels[d]))
 		if d == vnir {
 			in.index = min(max(in.index-int32(math.Ceil(math.Log2(excess/1.05))), -1), 15)
 		} else {

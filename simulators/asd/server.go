@@ -20,6 +20,7 @@ import (
 // The faults that only this instrument has.
 var (
 	scanError   = simulators.Fault{Name: "scan-error"}
+	notReady    = simulators.Fault{Name: "not-ready"}
 	press       = simulators.Fault{Name: "press"}
 	pressInside = simulators.Fault{Name: "press-inside"}
 )
@@ -33,9 +34,14 @@ type Server struct {
 	closed     chan struct{}
 }
 
-// Listen starts an instrument that looks at the bench. Port 0 picks a free port.
+// Listen starts a full-range instrument that looks at the bench. Port 0 picks a free port.
 func Listen(address string, bench *simulators.Bench) (*Server, error) {
-	instrument, err := newInstrument(bench)
+	return ListenWith(address, bench, AllDetectors)
+}
+
+// ListenWith starts one with some detectors, such as "swir1+swir2".
+func ListenWith(address string, bench *simulators.Bench, detectors string) (*Server, error) {
+	instrument, err := newInstrument(bench, detectors)
 	if err != nil {
 		return nil, err
 	}

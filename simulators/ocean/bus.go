@@ -88,7 +88,7 @@ func (h *handle) claim() error {
 	u.requests = 0
 	if u.view.Has(simulators.Leftover) {
 		u.queue(repliesIn, u.slot(3))
-		u.queue(spectraIn, u.previous[len(u.previous)/2:])
+		u.queue(u.model.spectraAt(), u.previous[len(u.previous)/2:])
 	}
 	u.waitsForTrigger = u.waitsForTrigger || u.view.Has(triggered)
 	return nil

@@ -22,14 +22,27 @@ const (
 	ambient        = 24.0
 )
 
+func (u *Unit) serial() string {
+	if u.view.Has(simulators.Swap) {
+		return "SIM00002"
+	}
+	return Serial
+}
+
+// spectraAt is the endpoint for spectra.
+func (m model) spectraAt() byte {
+	if m.binary {
+		return repliesIn
+	}
+	return spectraIn
+}
+
 // slot returns the reply for an EEPROM slot.
 func (u *Unit) slot(n byte) []byte {
 	var text string
 	switch blanked := u.view.Has(blank); {
-	case n == 0 && u.view.Has(simulators.Swap):
-		text = "SIM00002"
 	case n == 0:
-		text = Serial
+		text = u.serial()
 	case n <= 4:
 		text = fmt.Sprintf("%.7E", u.model.fit[n-1])
 	case blanked, n == 16, n > 17:
@@ -85,6 +98,7 @@ func (u *Unit) deliver(powered context.Context) {
 		if powered.Err() == nil {
 			u.owed--
 			u.send(shot, oldest.counts)
+			u.executeDeferred()
 		}
 	}
 }
@@ -130,7 +144,7 @@ func (u *Unit) send(shot simulators.Shot, counts []float64) {
 		u.powerUp()
 		return
 	case shot.Has(halt):
-		u.endpoints[spectraIn].halted = true
+		u.endpoints[u.model.spectraAt()].halted = true
 		data = nil
 	case shot.Has(wedge):
 		u.wedged = true
@@ -140,10 +154,13 @@ func (u *Unit) send(shot simulators.Shot, counts []float64) {
 	case shot.Has(simulators.Truncate):
 		data = data[:len(data)-2]
 	}
-	u.queue(spectraIn, data)
+	u.queue(u.model.spectraAt(), data)
 }
 
 func (u *Unit) encode(shot simulators.Shot, counts []float64) []byte {
+	if u.model.binary {
+		return encodeBinary(shot, counts)
+	}
 	limit := float64(fullWell)
 	if shot.Has(blank) {
 		limit = simulators.FullScale

@@ -34,17 +34,21 @@ type model struct {
 	pixels  int
 	fit     [4]float64
 	flame   bool
+	// binary is set if it speaks the Ocean Binary Protocol.
+	binary bool
 }
 
 var models = []model{
 	{name: "NIRQuest512", product: 0x1026, pixels: 512, fit: [4]float64{892.5, 1.655, -7.2e-5, -2.4e-8}},
 	{name: "NIRQuest256", product: 0x1028, pixels: 256, fit: [4]float64{890.1, 4.71, -4.3e-4, -2.9e-7}},
 	{name: "Flame-NIR", product: 0x104B, pixels: 128, fit: [4]float64{938.4, 5.93, -1.6e-3, -1.1e-6}, flame: true},
+	{name: "STS", product: 0x4000, pixels: 1024, fit: [4]float64{633.2, 0.468, 1.1e-5, -1.2e-9}, binary: true},
+	{name: "Spark", product: 0x4200, pixels: 1024, fit: [4]float64{378.6, 0.32, -4.1e-6, 0}, binary: true},
 }
 
 // Options say what is plugged in, and how it is wired.
 type Options struct {
-	// Model is NIRQuest512, which is the default, NIRQuest256 or Flame-NIR.
+	// Model is NIRQuest512, which is the default, NIRQuest256, Flame-NIR, STS or Spark.
 	Model string
 	// Lamp is set if the lamp-enable line switches the lamp, which is otherwise always on.
 	Lamp bool
@@ -82,13 +86,15 @@ type state struct {
 	requests, owed int
 	ahead          []integration
 	previous       []byte
+	// deferred are the binary messages that wait behind a spectrum.
+	deferred [][]byte
 }
 
 // Plug starts a unit that looks at the bench.
 func Plug(bench *simulators.Bench, options Options) (*Unit, error) {
 	i := slices.IndexFunc(models, func(m model) bool { return strings.EqualFold(m.name, cmp.Or(options.Model, models[0].name)) })
 	if i < 0 {
-		return nil, fmt.Errorf("there is no simulated %q: use NIRQuest512, NIRQuest256 or Flame-NIR", options.Model)
+		return nil, fmt.Errorf("there is no simulated %q: use NIRQuest512, NIRQuest256, Flame-NIR, STS or Spark", options.Model)
 	}
 	u := &Unit{model: models[i], lampWired: options.Lamp, bench: bench, temperature: storedSetPoint}
 	u.changed.L = &u.mu
@@ -98,7 +104,7 @@ func Plug(bench *simulators.Bench, options Options) (*Unit, error) {
 		axis.X[i] = fit[0] + p*(fit[1]+p*(fit[2]+p*fit[3]))
 	}
 	faults := []simulators.Fault{halt, wedge, coldStart, triggered, blank}
-	if !u.model.flame {
+	if !u.model.flame && !u.model.binary {
 		faults = append(faults, badSync, simulators.Cooler, warm)
 	}
 	var err error
@@ -138,6 +144,10 @@ func (u *Unit) powerUp() {
 // execute carries out a command. Like a real unit it ignores what it cannot do. The caller holds the lock.
 func (u *Unit) execute(command []byte) {
 	if u.wedged {
+		return
+	}
+	if u.model.binary {
+		u.executeBinary(command)
 		return
 	}
 	var padded [4]byte
