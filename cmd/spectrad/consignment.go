@@ -129,21 +129,30 @@ func (c *consignmentListCommand) Run(ctx context.Context, std streams) error {
 	})
 }
 
-type consignmentReportCommand struct {
-	consignmentArg `embed:""`
-	Output         string `placeholder:"FILE" required:"" help:"Where to write the page of HTML."`
-	Language       string `enum:"en,zh" default:"en" help:"en or zh."`
+// pageFlags are those of a command that writes a printable page.
+type pageFlags struct {
+	Output   string `placeholder:"FILE" required:"" help:"Where to write the page of HTML."`
+	Language string `enum:"en,zh" default:"en" help:"en or zh."`
 }
 
-func (c *consignmentReportCommand) Run(ctx context.Context) error {
-	if extension := outputExtension(c.Output, ".html"); extension != ".html" && extension != ".htm" {
+func (f pageFlags) savePage(station configFlag, fetch func(*api.Client) (io.ReadCloser, error)) error {
+	if extension := outputExtension(f.Output, ".html"); extension != ".html" && extension != ".htm" {
 		return usageError{errors.New("--output must end in .html: a browser prints that, on paper or as a PDF")}
 	}
-	client, err := c.client()
+	client, err := station.client()
 	if err != nil {
 		return err
 	}
-	return download(outfile.File{Path: c.Output, Kind: outfile.Page}, io.Discard, func() (io.ReadCloser, error) {
+	return download(outfile.File{Path: f.Output, Kind: outfile.Page}, io.Discard, func() (io.ReadCloser, error) { return fetch(client) })
+}
+
+type consignmentReportCommand struct {
+	consignmentArg `embed:""`
+	pageFlags      `embed:""`
+}
+
+func (c *consignmentReportCommand) Run(ctx context.Context) error {
+	return c.savePage(c.configFlag, func(client *api.Client) (io.ReadCloser, error) {
 		return api.Routes.ConsignmentReport.Call(ctx, client, api.ReportQuery{ID: c.ID, Language: c.Language})
 	})
 }

@@ -12,10 +12,23 @@ import (
 	"spectrad/internal/workflow/evidence"
 )
 
+type evidenceFlags struct {
+	Output     string `placeholder:"FILE" required:"" help:"Where to write the evidence."`
+	Incomplete bool   `help:"Where frames are gone for good, write a file that states which it lacks."`
+}
+
+func (f evidenceFlags) saveEvidence(observer io.Writer, fetch func() (io.ReadCloser, error)) error {
+	if f.Incomplete {
+		if _, err := os.Stat(f.Output); err == nil && !outfile.IsStream(f.Output) {
+			return usageError{fmt.Errorf("%s exists, and may have frames that the station has no longer: name a new file", f.Output)}
+		}
+	}
+	return download(outfile.File{Path: f.Output, Kind: outfile.Evidence}, observer, fetch)
+}
+
 type consignmentEvidenceCommand struct {
 	consignmentArg `embed:""`
-	Output         string `placeholder:"FILE" required:"" help:"Where to write the evidence."`
-	Incomplete     bool   `help:"Where frames are gone for good, write a file that states which it lacks."`
+	evidenceFlags  `embed:""`
 }
 
 // Run tells the station once the file is on the disk. Until then the station keeps the frames.
@@ -24,13 +37,8 @@ func (c *consignmentEvidenceCommand) Run(ctx context.Context, std streams) error
 	if err != nil {
 		return err
 	}
-	if c.Incomplete {
-		if _, err := os.Stat(c.Output); err == nil && !outfile.IsStream(c.Output) {
-			return usageError{fmt.Errorf("%s exists, and may have frames that the station has no longer: name a new file", c.Output)}
-		}
-	}
 	received := new(evidence.SignatureWriter)
-	err = download(outfile.File{Path: c.Output, Kind: outfile.Evidence}, received, func() (io.ReadCloser, error) {
+	err = c.saveEvidence(received, func() (io.ReadCloser, error) {
 		return api.Routes.Evidence.Call(ctx, client, api.EvidenceQuery{ID: c.ID, Incomplete: c.Incomplete})
 	})
 	if err != nil {

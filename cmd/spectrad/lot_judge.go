@@ -18,12 +18,13 @@ import (
 )
 
 type lotJudgeCommand struct {
-	Model    string     `arg:"" help:"A model made by train."`
-	Files    []string   `arg:"" name:"file" help:"Tables with a row for each kernel, images, or folders of images."`
-	Declared string     `required:"" placeholder:"VARIETY" help:"The variety that the lot is said to be."`
-	Purity   purityFlag `required:"" placeholder:"PERCENT" help:"The least fraction of its kernels that must be of that variety."`
-	Terms    termFlags  `embed:""`
-	Images   imageFlags `embed:""`
+	Model    string           `arg:"" help:"A model made by train."`
+	Files    []string         `arg:"" name:"file" help:"Tables with a row for each kernel, images, or folders of images."`
+	Declared string           `required:"" placeholder:"VARIETY" help:"The variety that the lot is said to be."`
+	Purity   purityFlag       `required:"" placeholder:"PERCENT" help:"The least fraction of its kernels that must be of that variety."`
+	Others   contaminantFlags `embed:""`
+	Terms    termFlags        `embed:""`
+	Images   imageFlags       `embed:""`
 	jsonFlag `embed:""`
 }
 
@@ -39,7 +40,7 @@ func (c *lotJudgeCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	terms := record.LotTerms{Lot: formats.Stem(c.Files[0]), Declared: c.Declared, Limit: float64(c.Purity)}
+	terms := record.LotTerms{Lot: formats.Stem(c.Files[0]), Declared: c.Declared, Limit: float64(c.Purity), Contaminants: c.Others.limits()}
 	batch, err := lot.NewBatch(terms, model)
 	if err != nil {
 		return usageError{err}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func printLot(std streams, lot record.Lot, asJSON bool) error {
 	if asJSON {
 		return printJSON(std.out, lot)
 	}
-	if lot.Open && lot.Frames == 0 && lot.LeftOut == (record.LeftOut{}) {
+	if lot.Open && lot.Frames == 0 && lot.LeftOut == (record.LeftOut{}) && lot.History == nil {
 		fmt.Fprintf(std.out, "The lot %s is open on %s.\n", printable(lot.Lot), lot.Instrument)
 		if lot.Needs > 0 {
 			fmt.Fprintf(std.out, "A pure lot takes about %d kernels to pass, and one near the limit many more.\n", lot.Needs)
@@ -47,6 +48,9 @@ func printLot(std streams, lot record.Lot, asJSON bool) error {
 	fmt.Fprintf(std.out, "%s\n\n", describeLot(lot))
 	out := newColumns(std.out)
 	printLotFigures(out, lot)
+	for _, entry := range lot.History {
+		fmt.Fprintf(out, "%s\t%s\n", entry.Kind, printable(describeLotEntry(entry)))
+	}
 	notes := lot.Notes
 	if lot.Warning != "" && !lot.Open {
 		notes = slices.Insert(notes, 0, lot.Warning)
@@ -62,7 +66,15 @@ func printLotFigures(out io.Writer, lot record.Lot) {
 		fmt.Fprintf(out, "%s\t%.2f%% (95%% interval %.2f%% to %.2f%%), %d named\n",
 			printable(v.Label), 100*v.Value, 100*v.Low, 100*v.High, v.Count)
 	}
-	if len(lot.Covers) > 0 {
+	for _, c := range lot.Contamination {
+		fmt.Fprintf(out, "limit\tat most %.6g%% %s: %s, with %.2f%% to %.2f%%\n", 100*c.Limit, printable(c.Label), c.Verdict, 100*c.Low, 100*c.High)
+	}
+	if lot.Review != nil {
+		fmt.Fprintf(out, "review\t%s\n", printable(describeReview(lot.Review)))
+	}
+	if lot.Review != nil && lot.Review.AnyVariety {
+		fmt.Fprint(out, "covers\tadmixtures of any variety\n")
+	} else if len(lot.Covers) > 0 {
 		fmt.Fprintf(out, "covers\tadmixtures of %s; any other only if it looks different enough\n", printable(strings.Join(lot.Covers, ", ")))
 	}
 	if lot.Mean != nil {
@@ -81,4 +93,31 @@ func printLotFigures(out io.Writer, lot record.Lot) {
 	if left.Border+left.BadKernels > 0 {
 		fmt.Fprintf(out, "kernels\tleft out: %d at the border, %d not measurable\n", left.Border, left.BadKernels)
 	}
+}
+
+func describeReview(review *record.Review) string {
+	var names []string
+	for _, name := range slices.Sorted(maps.Keys(review.Names)) {
+		names = append(names, fmt.Sprintf("%d %s", review.Names[name], name))
+	}
+	return fmt.Sprintf("of %d kernels drawn, %s named %s",
+		review.Drawn, strings.Join(review.By, " and "), strings.Join(names, ", "))
+}
+
+func describeLotEntry(e record.LotEntry) string {
+	text := localTime(e.Time)
+	if e.By != "" {
+		text += " by " + e.By
+	}
+	switch e.Kind {
+	case record.LotReopened:
+		return fmt.Sprintf("%s: %s", text, e.Reason)
+	case record.TrayWithdrawn:
+		return fmt.Sprintf("%s, result %d with %d kernels: %s", text, e.Seq, e.Kernels, e.Reason)
+	case record.KernelsDrawn:
+		return fmt.Sprintf("%s, %d kernels for review", text, e.Kernels)
+	case record.KernelRenamed:
+		return fmt.Sprintf("%s, kernel %d:%d from %s to %s", text, e.Seq, e.Kernel, e.From, e.To)
+	}
+	return text
 }

@@ -84,14 +84,17 @@ func (c *verifyCommand) verifyEvidence(ctx context.Context, file *io.SectionRead
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.Path, err)
 	}
-	if err := printConsignment(std.out, verified.Consignment, c.JSON); err != nil {
+	if err := c.printSubject(std, verified); err != nil {
 		return err
 	}
 	out := std.forPeople(c.JSON)
-	pieces := len(verified.Consignment.Pieces)
+	pieces := verified.Measurements
 	fmt.Fprintf(out, "\nThe signature holds. Station %s made this evidence at %s, with the key %s.\n",
 		printable(verified.Station), verified.Made.Format(time.RFC3339), evidence.Fingerprint(trusted))
-	fmt.Fprintf(out, "Answers recomputed from their frames and found the same: %d of %d.\n", pieces-len(verified.Doubts), pieces)
+	fmt.Fprintf(out, "Answers recomputed from their frames and found the same: %d of %d.\n", verified.Confirmed, pieces)
+	if verified.Recounted {
+		fmt.Fprintln(out, "The frames give the lot the same counts, intervals and verdict.")
+	}
 	for _, note := range verified.Withdrawn {
 		fmt.Fprintf(out, "Note on %s.\n", printable(note))
 	}
@@ -99,4 +102,11 @@ func (c *verifyCommand) verifyEvidence(ctx context.Context, file *io.SectionRead
 		fmt.Fprintf(out, "The file states that it is incomplete: it lacks the frames of %d of the %d.\n", lacking, pieces)
 	}
 	return findingsError(verified.Doubts)
+}
+
+func (c *verifyCommand) printSubject(std streams, verified *evidence.Verified) error {
+	if verified.Lot != nil {
+		return printLot(std, verified.Lot.Summary, c.JSON)
+	}
+	return printConsignment(std.out, verified.Consignment, c.JSON)
 }

@@ -5,6 +5,7 @@ import (
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/internal/workflow/consignment"
+	"spectrad/internal/workflow/lot"
 	"spectrad/internal/workflow/teach"
 	"spectrad/internal/workflow/teach/labels"
 )
@@ -45,9 +46,14 @@ type Table struct {
 	Evidence          File[EvidenceQuery]                                  `route:"GET /api/consignment/evidence" role:"operator" doc:"A consignment's signed evidence. If frames are gone, it fails with the code deleted unless it may be incomplete"`
 	ConfirmEvidence   JSON[SavedEvidence, None]                            `route:"POST /api/consignment/evidence/saved" role:"operator" doc:"Say that an evidence file is safe, so that the frames in it may go"`
 
-	Lots     JSON[InstrumentQuery, []record.Lot] `route:"GET /api/lots" role:"operator" doc:"An instrument's latest closed lots, newest first"`
-	Lot      JSON[LotQuery, record.Lot]          `route:"GET /api/lot" role:"operator" doc:"The summary of a lot, or without a name that of the open one"`
-	OrderLot JSON[LotOrder, record.Lot]          `route:"POST /api/lot" role:"operator" doc:"Open a lot or close it"`
+	Lots     JSON[LotsQuery, []record.Lot] `route:"GET /api/lots" role:"operator" doc:"An instrument's latest closed lots that a filter picks, newest first"`
+	Lot      JSON[LotQuery, record.Lot]    `route:"GET /api/lot" role:"operator" doc:"The summary of a lot, or without a name that of the open one"`
+	OrderLot JSON[LotOrder, record.Lot]    `route:"POST /api/lot" role:"operator" doc:"Open a lot, close it, reopen it, or withdraw a tray from it"`
+
+	LotReview      JSON[LotQuery, lot.Offer]    `route:"GET /api/lot/review" role:"operator" doc:"The kernels of a closed lot that were drawn for review, with their names so far"`
+	ReviewLot      JSON[ReviewOrder, lot.Offer] `route:"POST /api/lot/review" role:"operator" doc:"Draw the kernels whose review would decide a closed lot, or name them"`
+	LotCertificate Page[CertificateQuery]       `route:"GET /api/lot/certificate" role:"operator" doc:"A lot's printable certificate"`
+	LotEvidence    File[LotEvidenceQuery]       `route:"GET /api/lot/evidence" role:"operator" doc:"A closed lot's signed evidence. If results or frames are gone, it fails with the code deleted unless it may be incomplete"`
 
 	Results  Lines[ResultQuery, StoredResult]      `route:"GET /api/results" role:"operator" doc:"The stored results that a filter picks, in order"`
 	Search   JSON[ResultQuery, []StoredResult]     `route:"GET /api/search" role:"operator" doc:"The latest results that a filter picks, at most 200, without a tray's kernels"`

@@ -270,7 +270,7 @@ func TestATriggerThatComesTooFastIsReported(t *testing.T) {
 	if in.status != 6 || in.missed != 2 {
 		t.Errorf("got %+v", in)
 	}
-	for _, options := range []string{"-t 3 -r 20 -c 3", "-t 4 -r 2", "-t 0 -r 0"} {
+	for _, options := range []string{"-t 3 -r 90 -c 3", "-t 4 -r 90", "-t 0 -r 0"} {
 		if _, err := plc.mbpoll(options); err == nil || !strings.Contains(err.Error(), "Illegal") {
 			t.Errorf("%s: %v", options, err)
 		}

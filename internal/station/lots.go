@@ -15,6 +15,7 @@ type remoteLot struct {
 	mqtt.CommandHead
 	Action string `json:"action"`
 	record.LotTerms
+	api.LotCorrection
 }
 
 func (s *Station) routeLots(mux *api.Mux) {
@@ -22,14 +23,14 @@ func (s *Station) routeLots(mux *api.Mux) {
 	api.Routes.Lot.Handle(mux, func(_ context.Context, query api.LotQuery) (record.Lot, error) {
 		return s.Lot(query.Instrument, query.Lot)
 	})
-	api.Routes.Lots.Handle(mux, aboutUnit(s, func(u *unit) ([]record.Lot, error) { return u.lots.List() }))
+	s.routeClosedLots(mux)
 }
 
 func (s *Station) obeyLot(ctx context.Context, c remoteLot) (record.Lot, error) {
 	if c.Action == "show" {
 		return s.Lot(c.Instrument, c.Lot)
 	}
-	return s.OrderLot(ctx, api.LotOrder{Instrument: c.Instrument, Action: c.Action, LotTerms: c.LotTerms})
+	return s.OrderLot(ctx, api.LotOrder{Instrument: c.Instrument, Action: c.Action, LotTerms: c.LotTerms, LotCorrection: c.LotCorrection})
 }
 
 // Lot gives the summary of a lot, or without a name that of the open one.
@@ -41,7 +42,7 @@ func (s *Station) Lot(instrument, name string) (record.Lot, error) {
 	return u.lots.Show(name)
 }
 
-// OrderLot opens a lot or closes it. It does not wait for a measurement that is under way.
+// OrderLot opens, closes or corrects a lot. It does not wait for a measurement that is under way.
 func (s *Station) OrderLot(ctx context.Context, order api.LotOrder) (record.Lot, error) {
 	u, err := s.unit(order.Instrument)
 	if err != nil {
@@ -54,27 +55,41 @@ func (s *Station) OrderLot(ctx context.Context, order api.LotOrder) (record.Lot,
 	switch {
 	case max(len(terms.Lot), len(terms.Declared), len(terms.Operator)) > maxText:
 		return record.Lot{}, record.Problemf(record.Invalid, "a name may have at most %d bytes", maxText)
+	case (order.Action == api.OpenLot || order.Action == api.CloseLot) && order.LotCorrection != api.LotCorrection{}:
+		return record.Lot{}, record.Problemf(record.Invalid, "a reason and a seq go only with reopening and withdrawing")
 	case order.Action == api.OpenLot:
 		return u.openLot(ctx, terms)
-	case order.Action != api.CloseLot:
-		return record.Lot{}, record.Problemf(record.Invalid, "the action must be open or close")
 	case terms.HasLimits():
 		return record.Lot{}, record.Problemf(record.Invalid, "a lot's variety and limits are set when it is opened")
 	}
-	defer s.budget.Wake()
-	return u.closeLot(ctx, terms.Lot, lot.Room(s.config.Station.DiskBudget.Bytes, len(s.units)))
+	correction := lot.Correction{Lot: terms.Lot, By: terms.Operator, Reason: order.Reason}
+	switch order.Action {
+	case api.CloseLot:
+		defer s.tidyLots(u)
+		return u.closeLot(ctx, terms.Lot)
+	case api.ReopenLot:
+		return u.lots.Reopen(ctx, correction)
+	case api.WithdrawTray:
+		defer s.tidyLots(u)
+		return u.lots.Withdraw(ctx, correction, record.Identity{Store: order.Store, Seq: order.Seq})
+	}
+	return record.Lot{}, record.Problemf(record.Invalid, "the action must be open, close, reopen or withdraw")
 }
 
-// closeLot also keeps the closed lots within so many bytes.
-func (u *unit) closeLot(ctx context.Context, name string, room int64) (record.Lot, error) {
+// tidyLots keeps the closed lots within their room, after a summary may have been added.
+func (s *Station) tidyLots(u *unit) {
+	if err := u.lots.Trim(u.lots.Room); err != nil {
+		u.log.Warn("the oldest lots could not be deleted", "problem", err)
+	}
+	s.budget.Wake()
+}
+
+func (u *unit) closeLot(ctx context.Context, name string) (record.Lot, error) {
 	summary, err := u.lots.Close(ctx, name)
 	if err != nil {
 		return summary, err
 	}
 	u.log.Info("a lot was closed", "lot", summary.Lot, "kernels", summary.Count, "verdict", summary.Verdict)
-	if err := u.lots.Trim(room); err != nil {
-		u.log.Warn("the oldest lots could not be deleted", "problem", err)
-	}
 	return summary, nil
 }
 

@@ -17,6 +17,7 @@ func (s *Station) openPLC(u *unit, scene drivers.Stage) error {
 	}
 	port, stop, err := plc.Listen(*u.config.PLC, plc.Instrument{
 		Measure: u.onTrigger, Missed: u.lots.Miss, LastTrigger: u.lots.LastTrigger(), Fault: u.plcFault, Scene: scene, Log: u.log,
+		OrderLot: func(order plc.LotOrder) error { return s.orderLotForPLC(u, order) }, Lot: u.lotForPLC,
 	})
 	if err != nil {
 		return err

@@ -47,6 +47,7 @@ func (s *Station) openUnit(in config.Instrument) (*unit, error) {
 	origin := record.Origin{Station: s.config.Station.ID, Store: s.store.ID(), Instrument: in.Name}
 	u := &unit{config: in, log: s.log.With("instrument", in.Name)}
 	u.lots = lot.NewBook(s.store, origin, u.takesImages())
+	u.lots.Room = lot.Room(s.config.Station.DiskBudget.Bytes, len(s.config.Instruments))
 	if err := s.openModels(u); err != nil {
 		return nil, err
 	}

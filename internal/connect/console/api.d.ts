@@ -44,12 +44,20 @@ interface Routes {
   evidence: Route<api.EvidenceQuery, Blob>;
   /** Say that an evidence file is safe, so that the frames in it may go. */
   confirmEvidence: Route<api.SavedEvidence, api.None>;
-  /** An instrument's latest closed lots, newest first. */
-  lots: Route<api.InstrumentQuery, record.Lot[]>;
+  /** An instrument's latest closed lots that a filter picks, newest first. */
+  lots: Route<api.LotsQuery, record.Lot[]>;
   /** The summary of a lot, or without a name that of the open one. */
   lot: Route<api.LotQuery, record.Lot>;
-  /** Open a lot or close it. */
+  /** Open a lot, close it, reopen it, or withdraw a tray from it. */
   orderLot: Route<api.LotOrder, record.Lot>;
+  /** The kernels of a closed lot that were drawn for review, with their names so far. */
+  lotReview: Route<api.LotQuery, lot.Offer>;
+  /** Draw the kernels whose review would decide a closed lot, or name them. */
+  reviewLot: Route<api.ReviewOrder, lot.Offer>;
+  /** A lot's printable certificate. */
+  lotCertificate: Route<api.CertificateQuery, Blob>;
+  /** A closed lot's signed evidence. If results or frames are gone, it fails with the code deleted unless it may be incomplete. */
+  lotEvidence: Route<api.LotEvidenceQuery, Blob>;
   /** The stored results that a filter picks, in order. */
   results: Route<api.ResultQuery, Blob>;
   /** The latest results that a filter picks, at most 200, without a tray's kernels. */
@@ -118,6 +126,11 @@ declare namespace api {
   interface Caller {
     name: string;
     role: api.Role;
+  }
+  interface CertificateQuery {
+    instrument?: string;
+    language?: string;
+    lot?: string;
   }
   interface Class {
     label: string;
@@ -255,6 +268,11 @@ declare namespace api {
     spectrum?: record.Spectrum;
     target?: 'dark' | 'white' | 'sample';
   }
+  interface LotEvidenceQuery {
+    incomplete?: boolean;
+    instrument?: string;
+    lot?: string;
+  }
   interface LotOrder {
     action: string;
     at_least?: number;
@@ -266,10 +284,21 @@ declare namespace api {
     lot: string;
     operator?: string;
     product?: string;
+    reason?: string;
+    seq?: number;
+    store?: string;
   }
   interface LotQuery {
     instrument?: string;
     lot?: string;
+  }
+  interface LotsQuery {
+    instrument?: string;
+    last?: number;
+    since?: string;
+    until?: string;
+    verdict?: record.Verdict[];
+    words?: string[];
   }
   interface ModelChange {
     action: modelstore.Action;
@@ -393,6 +422,14 @@ declare namespace api {
     until?: string;
     verdict?: record.Verdict[];
     words?: string[];
+  }
+  interface ReviewOrder {
+    action: string;
+    any_variety?: boolean;
+    instrument?: string;
+    lot?: string;
+    names?: lot.KernelName[];
+    operator?: string;
   }
   type Role = 'administrator' | 'operator';
   interface SavedEvidence {
@@ -556,6 +593,35 @@ declare namespace labels {
   interface Labelling {
     seq: number;
     values: Record<string, string>;
+  }
+}
+
+declare namespace lot {
+  interface KernelName {
+    kernel: number;
+    name: string;
+    seq: number;
+    store?: string;
+  }
+  interface Offer {
+    decisive: boolean;
+    kernels: lot.OfferedKernel[];
+    lot: record.Lot;
+    names: string[];
+    unnamed: number;
+  }
+  interface OfferedKernel {
+    by?: string;
+    kernel: number;
+    name?: string;
+    named?: string;
+    sample: string;
+    seq: number;
+    store: string;
+    tray: number;
+    trigger?: number;
+    x: number;
+    y: number;
   }
 }
 

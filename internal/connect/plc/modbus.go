@@ -36,7 +36,7 @@ func (p *Port) words(value uint32) [2]uint16 {
 	return [2]uint16{uint16(value >> 16), uint16(value)}
 }
 
-// inputs are all of one moment, so that a verdict is never read beside another trigger's number.
+// inputs are all of one moment, so that a verdict is never read beside another trigger's number. Those of the lot are left for exchange.
 func (p *Port) inputs() []uint16 {
 	a := p.answer
 	value := float32(math.NaN())
@@ -45,7 +45,7 @@ func (p *Port) inputs() []uint16 {
 	}
 	valueWords := p.words(math.Float32bits(value))
 	seqWords := p.words(uint32(a.seq))
-	return []uint16{
+	inputs := []uint16{
 		0:  mapVersion,
 		1:  uint16(p.heartbeat()),
 		2:  bit(p.ready()),
@@ -68,12 +68,15 @@ func (p *Port) inputs() []uint16 {
 		19: a.declared,
 		20: a.foreign,
 		21: a.unnamed,
+		22: p.orders.answered,
+		23: p.orders.outcome,
 	}
+	return append(inputs, p.lotInputs(nil)...)
 }
 
 // outputs are the PLC's own registers.
 func (p *Port) outputs() []uint16 {
-	return []uint16{triggerRegister: p.trigger, inPlaceRegister: p.inPlace}
+	return slices.Clone(p.written[:])
 }
 
 // permits reports whether a client is among the peers.
@@ -93,14 +96,27 @@ func (p *Port) permits(from netip.AddrPort) bool {
 
 func (s span) within(registers []uint16) bool { return int(s.first)+int(s.count) <= len(registers) }
 
-// exchange carries out a request, all in one moment. One that is refused writes nothing.
+// exchange carries out a request. One that is refused writes nothing.
 func (p *Port) exchange(from netip.AddrPort, q query) ([]uint16, exception) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
 	if !q.inputs && q.read.first >= mirror {
 		q.inputs = true
 		q.read.first -= mirror
 	}
+	registers, refused := p.writeAndRead(from, q)
+	if refused != 0 {
+		return nil, refused
+	}
+	// The lot is summed up only for a PLC that reads it, and last, so that it holds whatever has been answered.
+	if q.inputs && q.read.first+q.read.count > firstLotInput {
+		copy(registers[firstLotInput:], p.lotInputs(p.instrument.Lot()))
+	}
+	return registers[q.read.first:][:q.read.count], 0
+}
+
+// writeAndRead does both in one moment, and returns all the registers of the kind that is read.
+func (p *Port) writeAndRead(from netip.AddrPort, q query) ([]uint16, exception) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	registers := p.outputs
 	if q.inputs {
 		registers = p.inputs
@@ -114,16 +130,19 @@ func (p *Port) exchange(from netip.AddrPort, q query) ([]uint16, exception) {
 	if q.read.count > 0 {
 		p.presence.read(from, q.inputs)
 	}
-	return registers()[q.read.first:][:q.read.count], 0
+	return registers(), 0
 }
 
 func (p *Port) writeOutputs(from netip.AddrPort, first uint16, values []uint16) {
-	outputs := p.outputs()
-	copy(outputs[first:], values)
-	trigger := outputs[triggerRegister]
+	previousOrder := p.written[lotOrderRegister]
+	copy(p.written[first:], values)
+	trigger := p.written[triggerRegister]
 	p.presence.wrote(from, trigger != 0 && trigger != p.trigger)
-	// One write may both clear the way and trigger.
-	p.inPlace = outputs[inPlaceRegister]
+	// One write may clear the way, give an order for a lot, and trigger, in that order.
+	p.inPlace = p.written[inPlaceRegister]
+	if first <= lotOrderRegister && int(first)+len(values) > lotOrderRegister {
+		p.setLotOrder(previousOrder)
+	}
 	if first == triggerRegister {
 		p.setTrigger(trigger)
 	}

@@ -38,6 +38,9 @@ type Instrument struct {
 	Missed func(samples int)
 	// LastTrigger is the latest that had a result before the station started, or 0 if that is not known.
 	LastTrigger uint16
+	// OrderLot returns once the order is carried out. Lot gives the open one, or else the one that was closed last, or nil.
+	OrderLot func(LotOrder) error
+	Lot      func() *record.Lot
 	// Fault must not block.
 	Fault func() Fault
 	// Scene, if set, is a simulator's stage. It follows what the PLC says it has done.
@@ -55,6 +58,11 @@ type Port struct {
 	// changed is closed and replaced at each write and each answer.
 	changed  chan struct{}
 	presence presence
+	// written has all the PLC's own registers.
+	written [outputCount]uint16
+	orders  lotOrders
+	// lastTurn is closed once the latest trigger or order has been dealt with.
+	lastTurn chan struct{}
 	// trigger and inPlace are as the PLC wrote them.
 	trigger, inPlace uint16
 	// reset is set once the PLC has written 0 to trigger. Until then nothing that it says is acted on.
@@ -152,6 +160,20 @@ func (p *Port) obstacle() string {
 
 func (p *Port) ready() bool {
 	return p.obstacle() == "" && !p.waitingSince.IsZero() && p.rest-time.Since(p.restAt) > readyMargin
+}
+
+// inTurn does triggers and orders in the background as they came, so that a tray is in the lot that the PLC meant.
+func (p *Port) inTurn(work func()) {
+	before := p.lastTurn
+	turn := make(chan struct{})
+	p.lastTurn = turn
+	p.measuring.Go(func() {
+		defer close(turn)
+		if before != nil {
+			<-before
+		}
+		work()
+	})
 }
 
 func (p *Port) wake() {

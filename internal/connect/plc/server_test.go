@@ -30,7 +30,7 @@ func TestFunction23WritesAndThenReads(t *testing.T) {
 	b.wantReply(t, "17 0064 007d 0000 0001 02 0008", "97 02")
 	b.wantReply(t, "17 0064 0001 0000 0002 02 0008", "97 03")
 	b.wantReply(t, "17 0064 0000 0000 0001 02 0008", "97 03")
-	b.wantReply(t, "17 0064 0001 0002 0001 02 0008", "97 02")
+	b.wantReply(t, "17 0064 0001 005a 0001 02 0008", "97 02")
 	b.wantReply(t, "03 0000 0001", "03 02 0007") // none of those wrote
 	b.wantReply(t, "01 0000 0001", "81 01")
 }

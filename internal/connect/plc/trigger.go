@@ -50,7 +50,7 @@ func (p *Port) setTrigger(number uint16) {
 	p.busy = true
 	p.sampled = false
 	p.owed = number
-	p.measuring.Go(func() { p.measure(number) })
+	p.inTurn(func() { p.measure(number) })
 }
 
 func (p *Port) countSkipped(previous, number uint16) {

@@ -43,13 +43,13 @@ func (j Job) Check() error {
 	return nil
 }
 
-// Write exports the measurements among some stored results; WriteTraining is for labelled
+// Write exports some stored results; WriteTraining is for labelled
 // samples. It returns how many it wrote, and those that the recording has no usable frames for.
 func (j Job) Write(
 	ctx context.Context, w io.Writer, stored iter.Seq2[[]byte, error], recording replay.Recording,
 ) (count int, leftOut replay.Spans, err error) {
 	if j.What == "results" {
-		count, err = writeResults(w, tableFormats[j.Extension], measurements(stored))
+		count, err = writeResults(w, tableFormats[j.Extension], stored)
 		return count, nil, err
 	}
 	selection, err := j.selectAll(stored)

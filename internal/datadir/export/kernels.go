@@ -38,8 +38,8 @@ func writeKernels(ctx context.Context, w io.Writer, format table.Format, from re
 	var (
 		held    []uint64
 		spectra bool
-		rows    dataset.Builder
 	)
+	rows := dataset.Builder{Answers: true}
 	latest := map[string]*scene{} // by instrument
 	for replayed, err := range from.Play(ctx, replay.Options{Only: only}) {
 		if err != nil {

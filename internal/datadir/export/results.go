@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"iter"
@@ -15,20 +16,26 @@ var resultHeader = []any{
 	"seq", "time", "station", "instrument", "sample", "status", "label", "value", "low", "high", "declared", "verdict",
 	"first_candidate", "probability", "genus", "reason", "scans", "noise", "white", "white_age_s", "model",
 	"lot", "trigger", "consignment", "operator", "store",
+	"kind", "kernels", "named", "ambiguous", "unknown", "bad_kernels", "border",
+	"purity", "purity_low", "purity_high", "limit", "contaminants", "at_least", "at_most", "withdrawn", "replaces",
 }
 
-// writeResults writes a row for each result, and returns their number.
-func writeResults(w io.Writer, format table.Format, results iter.Seq2[record.Result, error]) (rows int, err error) {
+// writeResults writes a row for each result and each summary of a lot, and returns their number.
+func writeResults(w io.Writer, format table.Format, stored iter.Seq2[[]byte, error]) (rows int, err error) {
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
 	if err := out.Write(resultHeader...); err != nil {
 		return 0, err
 	}
-	for result, err := range results {
+	for text, err := range stored {
 		if err != nil {
 			return rows, err
 		}
-		if err := out.Write(resultRow(result)...); err != nil {
+		row, err := rowOf(text)
+		if err != nil {
+			return rows, err
+		}
+		if err := out.Write(row...); err != nil {
 			return rows, err
 		}
 		rows++
@@ -39,7 +46,31 @@ func writeResults(w io.Writer, format table.Format, results iter.Seq2[record.Res
 	return rows, nil
 }
 
-// resultRow has the cells under resultHeader. A nil one is empty.
+// rowOf has the cells under resultHeader. A nil one is empty.
+func rowOf(stored []byte) ([]any, error) {
+	var result record.Result
+	if err := json.Unmarshal(stored, &result); err != nil {
+		return nil, err
+	}
+	if result.Kind == "" {
+		return countCells(result.Counts).complete(resultRow(result)), nil
+	}
+	var summary record.Lot
+	if err := json.Unmarshal(stored, &summary); err != nil {
+		return nil, err
+	}
+	return summaryCells(summary).complete(nil), nil
+}
+
+// complete adds the cells that a row lacks under resultHeader.
+func (c cells) complete(row []any) []any {
+	for _, heading := range resultHeader[len(row):] {
+		row = append(row, c[heading.(string)])
+	}
+	return row
+}
+
+// resultRow has the first cells of a measurement's row.
 func resultRow(r record.Result) []any {
 	var low, high, first, probability, white, age, trigger any
 	if r.Trigger != 0 {

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"time"
 
-	"spectrad/internal/record"
 	"spectrad/pipeline"
 	"spectrad/store"
 )
@@ -21,8 +20,7 @@ var reportSource string
 // reportPage is what the template is given.
 type reportPage struct {
 	Consignment
-	Language string
-	Printed  time.Time
+	Printed time.Time
 	// Setups are the first pieces measured with each instrument and model.
 	Setups    []Entry
 	Simulated bool
@@ -33,15 +31,15 @@ type reportPage struct {
 
 // WriteReport writes a consignment as one printable page of HTML that needs no other file.
 func WriteReport(w io.Writer, s *store.Store, id, language string) error {
-	column := slices.Index(languages[:], language)
-	if column < 0 {
-		return record.Problemf(record.Invalid, "the language must be en or zh")
+	printed, err := words.In(language)
+	if err != nil {
+		return err
 	}
 	c, err := Read(s, id)
 	if err != nil {
 		return err
 	}
-	page := reportPage{Consignment: c, Language: language, Printed: time.Now()}
+	page := reportPage{Consignment: c, Printed: time.Now()}
 	for _, e := range c.Entries {
 		if e.Kind != Measured {
 			continue
@@ -52,25 +50,18 @@ func WriteReport(w io.Writer, s *store.Store, id, language string) error {
 		} else if err != nil {
 			return err
 		}
-		page.Charts = append(page.Charts, newChart(plot, say(column, string(plot.Quantity))))
+		page.Charts = append(page.Charts, newChart(plot, printed.Say(string(plot.Quantity))))
 		page.Simulated = page.Simulated || e.Apparatus.Simulated
 		if !slices.ContainsFunc(page.Setups, e.sameSetup) {
 			page.Setups = append(page.Setups, e)
 		}
 	}
-	report, err := template.New("report").Funcs(template.FuncMap{
-		"say":     func(key any, args ...any) string { return say(column, fmt.Sprint(key), args...) },
-		"when":    func(t time.Time) string { return t.Local().Format("2006-01-02 15:04:05 -07:00") },
-		"age":     func(seconds int64) time.Duration { return time.Duration(seconds) * time.Second },
-		"rate":    rate,
-		"likely":  pipeline.WilsonInterval,
-		"chance":  chance,
-		"ordinal": func(i int) int { return i + 1 },
-	}).Parse(reportSource)
-	if err != nil {
-		return err
-	}
-	return report.Execute(w, page)
+	return printed.Write(w, reportSource, template.FuncMap{
+		"age":    func(seconds int64) time.Duration { return time.Duration(seconds) * time.Second },
+		"rate":   rate,
+		"likely": pipeline.WilsonInterval,
+		"chance": chance,
+	}, page)
 }
 
 // sameSetup reports whether two pieces were measured with one instrument and model.

@@ -1,18 +1,8 @@
 package consignment
 
-import "fmt"
+import "spectrad/internal/workflow/printout"
 
-var languages = [...]string{"en", "zh"}
-
-// say gives the report's words in a column's language, or the key itself if it has none.
-func say(column int, key string, args ...any) string {
-	if texts, ok := words[key]; ok {
-		return fmt.Sprintf(texts[column], args...)
-	}
-	return key
-}
-
-var words = map[string][len(languages)]string{
+var words = printout.Words{
 	"title":       {"Timber inspection report", "木材查验报告"},
 	"consignment": {"Consignment", "货物批次"},
 	"declared":    {"Declared species", "申报树种"},

@@ -13,21 +13,21 @@ import (
 	"spectrad/store"
 )
 
-// inventory parts a consignment's pieces into those that a recording replays, and those whose frames are gone or damaged.
+// inventory parts a file's measurements into those that a recording replays, and those whose frames are gone or damaged.
 type inventory struct {
 	recording replay.Recording
 	present   []record.Result
-	lacks     []consignment.Lacking
+	lacks     []item
 }
 
-func (s Source) findFrames(ctx context.Context, pieces []consignment.Piece) (inventory, error) {
+func (s Source) findFrames(ctx context.Context, items []item) (inventory, error) {
 	recording, err := replay.Folder(s.DataDir, s.Store.JSON)
 	if err != nil {
 		return inventory{}, err
 	}
 	var results []record.Result
-	for _, piece := range pieces {
-		results = append(results, piece.Result)
+	for _, item := range items {
+		results = append(results, item.result)
 	}
 	replays := map[resultKey]bool{}
 	var unreadable error
@@ -44,11 +44,11 @@ func (s Source) findFrames(ctx context.Context, pieces []consignment.Piece) (inv
 		}
 	}
 	found := inventory{recording: recording}
-	for _, piece := range pieces {
-		if replays[keyOf(piece.Result)] {
-			found.present = append(found.present, piece.Result)
+	for _, item := range items {
+		if replays[keyOf(item.result)] {
+			found.present = append(found.present, item.result)
 		} else {
-			found.lacks = append(found.lacks, consignment.Lacking{Name: piece.Name, Store: piece.Result.Store, Seq: piece.Result.Seq})
+			found.lacks = append(found.lacks, item)
 		}
 	}
 	if len(found.lacks) > 0 && unreadable != nil {
@@ -65,16 +65,22 @@ type resultKey struct {
 
 func keyOf(result record.Result) resultKey { return resultKey{result.Store, result.Seq} }
 
-func framesGone(lacks []consignment.Lacking) error {
-	return record.Problemf(record.Deleted, "the station no longer has the frames of %s: "+
+func gone(what string) error {
+	return record.Problemf(record.Deleted, "the station no longer has %s: "+
 		"use the evidence that was saved earlier, or restore the session files; failing that, --incomplete gives a file that says what it lacks",
-		describe(lacks))
+		what)
 }
 
-func describe(lacks []consignment.Lacking) string {
+// maxDescribed keeps a message readable where a long lot has lost its frames.
+const maxDescribed = 50
+
+func describe(lacks []item) string {
 	var names []string
-	for _, lack := range lacks {
-		names = append(names, fmt.Sprintf("piece %q (result %d)", lack.Name, lack.Seq))
+	for _, lack := range lacks[:min(len(lacks), maxDescribed)] {
+		names = append(names, lack.String())
+	}
+	if len(lacks) > maxDescribed {
+		names = append(names, fmt.Sprintf("and %d more", len(lacks)-maxDescribed))
 	}
 	return strings.Join(names, ", ")
 }

@@ -32,17 +32,25 @@ type Sender struct {
 	sent []sentFile
 }
 
-// FileName is the name to offer for a consignment's evidence.
+// FileName is the name to offer for the evidence of a consignment or a lot.
 func FileName(id string) string { return unsafeInFileName.ReplaceAllString(id, "_") + ".evidence" }
 
 // Send writes a consignment's signed file. With incomplete it may lack frames, and then says so.
 func (s *Sender) Send(ctx context.Context, out io.Writer, id string, incomplete bool) error {
-	file, err := s.writeBody(ctx, out, id, incomplete, time.Now())
+	c, err := consignment.Read(s.Store, id)
 	if err != nil {
 		return err
 	}
-	s.remember(file)
-	_, err = out.Write(file.signature)
+	manifest := Manifest{Version: consignmentVersion, Entries: c.Entries, StaleWhites: c.StaleWhites}
+	signature, lacks, err := s.write(ctx, out, manifest, incomplete, time.Now())
+	if err != nil {
+		return err
+	}
+	s.remember(sentFile{
+		signature: signature,
+		receipt:   consignment.Receipt{Consignment: c.ID, Opened: c.Opened, Entries: len(c.Entries), Lacks: lacks},
+	})
+	_, err = out.Write(signature)
 	return err
 }
 

@@ -10,8 +10,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"reflect"
 	"strings"
+
+	"spectrad/internal/record"
+	"spectrad/internal/workflow/lot"
 
 	"spectrad/internal/replay"
 	"spectrad/internal/workflow/consignment"
@@ -23,7 +27,12 @@ const maxManifest = 256 << 20
 // Verified is an evidence file whose signature holds.
 type Verified struct {
 	Manifest
+	// Consignment is empty in a lot's file.
 	Consignment consignment.Consignment
+	// Measurements counts those that the file is about, and Confirmed those whose frames give the same answer.
+	Measurements, Confirmed int
+	// Recounted is set if the frames give a lot the same counts, intervals and verdict.
+	Recounted bool
 	// Doubts has a sentence for each piece whose answer its frames do not bear out.
 	Doubts []string
 	// Withdrawn has one for each piece whose mismatch only an earlier rule gave. That is no doubt about the file.
@@ -70,7 +79,8 @@ func signedBody(file *io.SectionReader, trusted ed25519.PublicKey) (*io.SectionR
 	return io.NewSectionReader(file, start, end-start), nil
 }
 
-var errOtherFormat = fmt.Errorf("its manifest is not of format version %d, which this spectrad reads: upgrade spectrad", Version)
+var errOtherFormat = fmt.Errorf("its manifest is not of format version %d or %d, which this spectrad reads: upgrade spectrad",
+	consignmentVersion, lotVersion)
 
 func splitBody(body *io.SectionReader) (manifest Manifest, frames *io.SectionReader, err error) {
 	line, err := bufio.NewReader(io.LimitReader(body, maxManifest)).ReadBytes('\n')
@@ -78,7 +88,11 @@ func splitBody(body *io.SectionReader) (manifest Manifest, frames *io.SectionRea
 		return Manifest{}, nil, errOtherFormat
 	}
 	err = json.Unmarshal(line, &manifest)
-	if err != nil || manifest.Version != Version {
+	version := consignmentVersion
+	if manifest.Lot != nil {
+		version = lotVersion
+	}
+	if err != nil || manifest.Version != version {
 		return Manifest{}, nil, errOtherFormat
 	}
 	start := int64(len(line))
@@ -86,47 +100,69 @@ func splitBody(body *io.SectionReader) (manifest Manifest, frames *io.SectionRea
 }
 
 func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) error {
-	pieces := map[resultKey]consignment.Piece{}
+	items := v.items()
+	byKey := map[resultKey]item{}
 	doubts := map[resultKey]string{}
-	for _, piece := range v.Consignment.Pieces {
-		pieces[keyOf(piece.Result)] = piece
-		doubts[keyOf(piece.Result)] = "the station no longer had its frames"
+	for _, item := range items {
+		byKey[keyOf(item.result)] = item
+		doubts[keyOf(item.result)] = "the station no longer had its frames"
 	}
 	for _, lack := range v.Lacks {
 		doubts[resultKey{lack.Store, lack.Seq}] = "the station no longer had its frames, as the file states"
 	}
-	if frames.Size() > 0 {
-		for replayed, err := range replay.Stream("its frames", frames).Play(ctx, replay.Options{}) {
-			if err != nil {
-				return err
-			}
-			// Each is judged as it comes, since a consignment's pictures would not fit in memory together.
-			id := keyOf(replayed.Recorded)
-			doubts[id] = doubt(pieces[id], replayed)
-			if doubts[id] == "" && replayed.Withdrawn() {
-				v.Withdrawn = append(v.Withdrawn, fmt.Sprintf("piece %q (result %d): %s", pieces[id].Name, replayed.Recorded.Seq, replay.WithdrawnNote))
-			}
+	var recount *lot.Recount
+	if v.Lot != nil {
+		recount = v.Lot.Recount()
+	}
+	for replayed, err := range play(ctx, frames) {
+		if err != nil {
+			return err
+		}
+		// Each is judged as it comes, since the pictures would not fit in memory together.
+		id := keyOf(replayed.Recorded)
+		doubts[id] = doubt(byKey[id].result, replayed)
+		if doubts[id] != "" {
+			continue
+		}
+		if replayed.Withdrawn() {
+			v.Withdrawn = append(v.Withdrawn, fmt.Sprintf("%s: %s", byKey[id], replay.WithdrawnNote))
+		}
+		if recount != nil {
+			recount.Add(replayed.Recorded, sampleOf(replayed))
 		}
 	}
-	for _, piece := range v.Consignment.Pieces {
-		if doubt := doubts[keyOf(piece.Result)]; doubt != "" {
-			v.Doubts = append(v.Doubts, fmt.Sprintf("piece %q (result %d): %s", piece.Name, piece.Result.Seq, doubt))
+	for _, item := range items {
+		if doubt := doubts[keyOf(item.result)]; doubt != "" {
+			v.Doubts = append(v.Doubts, fmt.Sprintf("%s: %s", item, doubt))
 		}
+	}
+	v.Measurements = len(items)
+	v.Confirmed = len(items) - len(v.Doubts)
+	if recount != nil {
+		v.compareLot(recount)
 	}
 	return nil
 }
 
-func doubt(piece consignment.Piece, replayed *replay.Replayed) string {
+// play allows a file without frames.
+func play(ctx context.Context, frames *io.SectionReader) iter.Seq2[*replay.Replayed, error] {
+	if frames.Size() == 0 {
+		return func(func(*replay.Replayed, error) bool) {}
+	}
+	return replay.Stream("its frames", frames).Play(ctx, replay.Options{})
+}
+
+func doubt(stated record.Result, replayed *replay.Replayed) string {
 	var differences []string
 	for _, difference := range replayed.Differences() {
 		differences = append(differences, difference.String())
 	}
 	switch {
-	case !reflect.DeepEqual(piece.Result, replayed.Recorded):
-		return "the consignment and the recording give different results"
+	case !reflect.DeepEqual(stated, replayed.Recorded):
+		return "the manifest and the recording give different results"
 	case differences != nil:
 		return "its frames give another answer (" + strings.Join(differences, "; ") + ")"
-	case replayed.Result.Model != piece.Result.Model:
+	case replayed.Result.Model != stated.Model:
 		return "the recorded model is not the one that the result names"
 	}
 	return ""

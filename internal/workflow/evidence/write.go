@@ -1,7 +1,7 @@
-// Package evidence writes and verifies a consignment's evidence file.
+// Package evidence writes and verifies the evidence file of a consignment or a lot.
 //
 // The file is the magic line, the manifest as one line of JSON, a session file
-// with the pieces' frames and models, and 64 bytes: the station's Ed25519
+// with the results' frames and models, and 64 bytes: the station's Ed25519
 // signature of the SHA-512 digest of all that came before.
 package evidence
 
@@ -15,13 +15,18 @@ import (
 	"io"
 	"time"
 
+	"spectrad/internal/workflow/lot"
+
 	"spectrad/internal/record"
 	"spectrad/internal/workflow/consignment"
 	"spectrad/store"
 )
 
-// Version is the format of the files that this build writes, and the newest that it verifies.
-const Version = 1
+// The versions of the format. A lot's file has its own, since a reader of the first would take it for an empty consignment's.
+const (
+	consignmentVersion = 1
+	lotVersion         = 2
+)
 
 const magic = "spectrad evidence\n"
 
@@ -34,11 +39,35 @@ type Manifest struct {
 	// Signer is the fingerprint of the station's key. It proves nothing, but says which key to ask for.
 	Signer string `json:"signer"`
 	// Entries are the consignment's whole history, with each piece's result.
-	Entries []consignment.Entry `json:"entries"`
+	Entries []consignment.Entry `json:"entries,omitempty"`
 	// StaleWhites are those that were known to have gone stale under any of the pieces.
 	StaleWhites []record.StaleWhite `json:"stale_whites,omitempty"`
-	// Lacks are the pieces whose frames the station no longer had.
+	// Lot is set in place of Entries.
+	Lot *lot.Dossier `json:"lot,omitempty"`
+	// Lacks are the measurements whose frames the station no longer had.
 	Lacks []consignment.Lacking `json:"lacks,omitempty"`
+}
+
+// item is a measurement that a file is about.
+type item struct {
+	// kind is what people call it.
+	kind, name string
+	result     record.Result
+}
+
+func (i item) String() string { return fmt.Sprintf("%s %q (result %d)", i.kind, i.name, i.result.Seq) }
+
+func (m Manifest) items() (items []item) {
+	if m.Lot != nil {
+		for _, result := range m.Lot.Results {
+			items = append(items, item{kind: "sample", name: result.Sample, result: result})
+		}
+		return items
+	}
+	for _, piece := range consignment.Sum(m.Entries, m.StaleWhites...).Pieces {
+		items = append(items, item{kind: "piece", name: piece.Name, result: piece.Result})
+	}
+	return items
 }
 
 // Source is the station that gives evidence.
@@ -48,55 +77,57 @@ type Source struct {
 	Ledger                  *consignment.Ledger
 }
 
-// writeBody writes all of a consignment's evidence but the signature, which it returns.
+// write completes a manifest, and writes all of the file but the signature, which it returns.
 // It writes nothing if frames are gone, unless the file may be incomplete and say so.
-func (s Source) writeBody(ctx context.Context, w io.Writer, id string, incomplete bool, now time.Time) (sentFile, error) {
-	c, err := consignment.Read(s.Store, id)
-	if err != nil {
-		return sentFile{}, err
-	}
+func (s Source) write(
+	ctx context.Context, w io.Writer, m Manifest, incomplete bool, now time.Time,
+) (signature []byte, lacks []consignment.Lacking, err error) {
 	key, err := StationKey(s.DataDir)
 	if err != nil {
-		return sentFile{}, err
+		return nil, nil, err
 	}
-	found, err := s.findFrames(ctx, c.Pieces)
+	found, err := s.findFrames(ctx, m.items())
 	if err == nil && len(found.lacks) > 0 {
 		// A file that is renamed just as the folder is listed can be missed once.
-		found, err = s.findFrames(ctx, c.Pieces)
+		found, err = s.findFrames(ctx, m.items())
 	}
 	if err != nil {
-		return sentFile{}, err
+		return nil, nil, err
 	}
 	if len(found.lacks) > 0 && !incomplete {
-		return sentFile{}, framesGone(found.lacks)
+		return nil, nil, gone("the frames of " + describe(found.lacks))
 	}
-	manifest, err := json.Marshal(Manifest{
-		Version:     Version,
-		Station:     s.Station,
-		Build:       s.Build,
-		Made:        now.UTC().Truncate(time.Second),
-		Signer:      Fingerprint(key.Public().(ed25519.PublicKey)),
-		Entries:     c.Entries,
-		StaleWhites: c.StaleWhites,
-		Lacks:       found.lacks,
-	})
-	if err != nil {
-		return sentFile{}, err
+	m.Station = s.Station
+	m.Build = s.Build
+	m.Made = now.UTC().Truncate(time.Second)
+	m.Signer = Fingerprint(key.Public().(ed25519.PublicKey))
+	for _, lack := range found.lacks {
+		m.Lacks = append(m.Lacks, consignment.Lacking{Name: lack.name, Store: lack.result.Store, Seq: lack.result.Seq})
 	}
 	digest := sha512.New()
-	signed := io.MultiWriter(w, digest)
-	if _, err := fmt.Fprintf(signed, "%s%s\n", magic, manifest); err != nil {
-		return sentFile{}, err
+	if err := writeBody(ctx, io.MultiWriter(w, digest), m, found); err != nil {
+		return nil, nil, err
 	}
-	held, err := found.recording.Excerpt(ctx, signed, selectionsOf(found.present)...)
+	return ed25519.Sign(key, digest.Sum(nil)), m.Lacks, nil
+}
+
+func writeBody(ctx context.Context, w io.Writer, m Manifest, found inventory) error {
+	manifest, err := json.Marshal(m)
 	if err != nil {
-		return sentFile{}, err
+		return err
+	}
+	if len(manifest) >= maxManifest {
+		return record.Problemf(record.Invalid, "the results take more than the %d MiB that an evidence file has for them", maxManifest>>20)
+	}
+	if _, err := fmt.Fprintf(w, "%s%s\n", magic, manifest); err != nil {
+		return err
+	}
+	held, err := found.recording.Excerpt(ctx, w, selectionsOf(found.present)...)
+	if err != nil {
+		return err
 	}
 	if len(held) < len(found.present) {
-		return sentFile{}, errors.New("frames were deleted while their evidence was being written")
+		return errors.New("frames were deleted while their evidence was being written")
 	}
-	return sentFile{
-		signature: ed25519.Sign(key, digest.Sum(nil)),
-		receipt:   consignment.Receipt{Consignment: c.ID, Opened: c.Opened, Entries: len(c.Entries), Lacks: found.lacks},
-	}, nil
+	return nil
 }

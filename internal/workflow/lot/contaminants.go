@@ -45,13 +45,14 @@ func (p *part) classOf(label string) int {
 func contamination(lot record.Lot) (all []record.Contamination) {
 	for _, limit := range lot.Contaminants {
 		i := slices.IndexFunc(lot.Varieties, func(v record.Variety) bool { return spectrum.SameName(v.Label, limit.Label) })
-		e := lot.Varieties[i].Estimate
-		e.High = min(e.High, roundOutward(1-lot.Purity.Low, upper))
-		e.Value = min(e.Value, e.High)
-		e.Low = min(e.Low, e.High)
-		all = append(all, contaminationOf(limit, e))
+		all = append(all, contaminationOf(limit, withinForeign(lot.Varieties[i].Estimate, *lot.Purity)))
 	}
 	return all
+}
+
+func withinForeign(e, purity record.Estimate) record.Estimate {
+	high := min(e.High, roundOutward(1-purity.Low, upper))
+	return record.Estimate{Value: min(e.Value, high), Low: min(e.Low, high), High: high}
 }
 
 func contaminationOf(limit record.ContaminantLimit, e record.Estimate) record.Contamination {

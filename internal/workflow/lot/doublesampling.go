@@ -41,13 +41,15 @@ func (s stratified) size() float64 { return s.strata[flagged].size + s.strata[ac
 // whose interval allows for chance in both the lot and the sample, and holds where few or none are found: Fay and Feuer
 // (1997), "Confidence intervals for directly standardized rates", Statistics in Medicine 16(7).
 func (s stratified) bound(to side, within ...int) oneSided {
-	var mean, variance, unseen float64
+	var mean, variance float64
 	heaviest := s.designEffect / s.size()
 	for _, in := range within {
 		h := s.strata[in]
-		if h.drawn == 0 {
-			unseen += h.size / s.size()
+		if h.size == 0 {
 			continue
+		}
+		if h.drawn == 0 {
+			h = stratum{size: h.size, drawn: h.size, open: h.size}
 		}
 		count := h.found
 		if to == upper {
@@ -64,7 +66,7 @@ func (s stratified) bound(to side, within ...int) oneSided {
 		return oneSided{mean: mean, margin: mean - gammaQuantile(mean, variance, s.alpha)}
 	}
 	high := gammaQuantile(mean+heaviest, variance+heaviest*heaviest, 1-s.alpha)
-	return oneSided{mean: mean + unseen, margin: high - mean}
+	return oneSided{mean: mean, margin: high - mean}
 }
 
 // gammaQuantile is that of the gamma distribution which has a mean and a variance.

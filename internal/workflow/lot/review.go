@@ -167,7 +167,24 @@ func (t *tally) applyReview(lot *record.Lot) {
 		reviewed.Review = t.Review.summary(i + 1)
 		reviewed.Review.AnyVariety = aid == nil
 		*lot = reviewed
+		t.alignVarieties(lot)
 		return
+	}
+}
+
+// alignVarieties gives the declared variety and the contaminants their reviewed fractions. No other can be more than all that is foreign.
+func (t *tally) alignVarieties(lot *record.Lot) {
+	for i := range lot.Varieties {
+		v := &lot.Varieties[i]
+		limited := slices.IndexFunc(lot.Contamination, func(c record.Contamination) bool { return spectrum.SameName(c.Label, v.Label) })
+		switch {
+		case spectrum.SameName(v.Label, t.declaredLabel()):
+			v.Estimate = *lot.Purity
+		case limited >= 0:
+			v.Estimate = lot.Contamination[limited].Estimate
+		default:
+			v.Estimate = withinForeign(v.Estimate, *lot.Purity)
+		}
 	}
 }
 

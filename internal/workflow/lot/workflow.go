@@ -3,6 +3,9 @@ package lot
 import (
 	"encoding/json"
 	"fmt"
+	"time"
+
+	"spectrad/internal/record"
 
 	"spectrad/internal/workflow"
 	"spectrad/store"
@@ -62,6 +65,7 @@ func (b *Book) keepTray(t *tally, r *tray, change *store.Change) error {
 	}
 	change.Stages = append(change.Stages, func(result store.Entry) (store.Writes, error) {
 		r.Seq = result.Seq
+		r.Sample = record.NewResult(b.origin, r.Seq, time.Time{}, record.Acquisition{}, record.Answer{Sample: r.Sample}).Sample
 		text, err := json.Marshal(r)
 		if err != nil {
 			return store.Writes{}, err

@@ -1,0 +1,89 @@
+package station
+
+import (
+	"cmp"
+	"context"
+	"crypto/ed25519"
+	"io"
+	"strings"
+	"time"
+
+	"spectrad/internal/api"
+	"spectrad/internal/record"
+	"spectrad/internal/workflow/evidence"
+	"spectrad/internal/workflow/lot"
+)
+
+// routeClosedLots serves what follows a lot's closing: finding it, its review, its certificate and its evidence.
+func (s *Station) routeClosedLots(mux *api.Mux) {
+	api.Routes.Lots.Handle(mux, s.findLots)
+	api.Routes.LotReview.Handle(mux, func(_ context.Context, query api.LotQuery) (lot.Offer, error) {
+		u, err := s.unit(query.Instrument)
+		if err != nil {
+			return lot.Offer{}, err
+		}
+		return u.lots.Offered(query.Lot)
+	})
+	api.Routes.ReviewLot.Handle(mux, s.reviewLot)
+	api.Routes.LotCertificate.Handle(mux, s.certifyLot)
+	api.Routes.LotEvidence.Handle(mux, s.lotEvidence)
+}
+
+func (s *Station) findLots(_ context.Context, query api.LotsQuery) ([]record.Lot, error) {
+	u, err := s.unit(query.Instrument)
+	if err != nil {
+		return nil, err
+	}
+	return u.lots.Find(lot.Filter{Words: query.Words, Verdicts: query.Verdicts, Since: query.Since, Until: query.Until, Last: int(query.Last)})
+}
+
+func (s *Station) reviewLot(ctx context.Context, order api.ReviewOrder) (lot.Offer, error) {
+	u, err := s.unit(order.Instrument)
+	if err != nil {
+		return lot.Offer{}, err
+	}
+	by := cmp.Or(api.CallerOf(ctx).Name, strings.TrimSpace(order.Operator))
+	if len(by) > maxText {
+		return lot.Offer{}, record.Problemf(record.Invalid, "a name may have at most %d bytes", maxText)
+	}
+	defer s.tidyLots(u)
+	switch order.Action {
+	case api.DrawKernels:
+		return u.lots.Draw(ctx, order.Lot, by, order.AnyVariety)
+	case api.NameKernels:
+		return u.lots.NameKernels(ctx, order.Lot, by, order.Names)
+	}
+	return lot.Offer{}, record.Problemf(record.Invalid, "the action must be draw or name")
+}
+
+func (s *Station) certifyLot(_ context.Context, query api.CertificateQuery, page io.Writer) error {
+	u, err := s.unit(query.Instrument)
+	if err != nil {
+		return err
+	}
+	summary, err := u.lots.Show(query.Lot)
+	if err != nil {
+		return err
+	}
+	key, err := evidence.StationKey(s.dataDir())
+	if err != nil {
+		return err
+	}
+	certificate := lot.Certificate{
+		Lot: summary, Printed: time.Now(), Signer: evidence.Fingerprint(key.Public().(ed25519.PublicKey)), Simulated: u.config.Simulate != nil,
+	}
+	return certificate.Write(page, query.Language)
+}
+
+func (s *Station) lotEvidence(ctx context.Context, query api.LotEvidenceQuery) (api.Download, error) {
+	u, err := s.unit(query.Instrument)
+	if err != nil {
+		return api.Download{}, err
+	}
+	dossier, err := u.lots.Dossier(ctx, query.Lot)
+	if err != nil {
+		return api.Download{}, err
+	}
+	write := func(out io.Writer) error { return s.evidenceSource().SendLot(ctx, out, dossier, query.Incomplete) }
+	return api.Download{Name: evidence.FileName(dossier.Summary.Lot), Write: write}, nil
+}

@@ -1,0 +1,58 @@
+package evidence
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/replay"
+	"spectrad/internal/workflow"
+	"spectrad/internal/workflow/lot"
+)
+
+// SendLot writes a closed lot's signed file. With incomplete it may lack results and frames, and then says so.
+func (s Source) SendLot(ctx context.Context, out io.Writer, dossier lot.Dossier, incomplete bool) error {
+	if dossier.Deleted > 0 && !incomplete {
+		return gone(fmt.Sprintf("%d of the lot's results", dossier.Deleted))
+	}
+	signature, _, err := s.write(ctx, out, Manifest{Version: lotVersion, Lot: &dossier}, incomplete, time.Now())
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(signature)
+	return err
+}
+
+func sampleOf(replayed *replay.Replayed) *workflow.Sample {
+	return &workflow.Sample{Measured: replayed.Measured, Model: replayed.Model, Answer: replayed.Result.Answer, Tray: replayed.Tray}
+}
+
+// compareLot holds the lot's summary against what its frames give. Other counts are a doubt. Another
+// interval from the same counts is only a note, since a later spectrad may have a mended rule.
+func (v *Verified) compareLot(recount *lot.Recount) {
+	if v.Lot.Deleted > 0 {
+		v.Doubts = append(v.Doubts, fmt.Sprintf("the station no longer had %d of the lot's results, as the file states", v.Lot.Deleted))
+	}
+	if len(v.Doubts) > 0 {
+		return
+	}
+	stated := v.Lot.Summary
+	again := recount.Summary()
+	switch {
+	case countsOf(again) != countsOf(stated):
+		v.Doubts = append(v.Doubts, fmt.Sprintf("the lot's summary has %s, but its frames give %s", countsOf(stated), countsOf(again)))
+	case again.Verdict != stated.Verdict || !isSame(again.Purity, stated.Purity) || !isSame(again.Mean, stated.Mean):
+		v.Withdrawn = append(v.Withdrawn,
+			fmt.Sprintf("the lot: the counts are the same, but from what the file holds this spectrad says %s: %s", again.Verdict, again.Reason))
+	default:
+		v.Recounted = true
+	}
+}
+
+func countsOf(l record.Lot) string {
+	return fmt.Sprintf("%d kernels, of which %d foreign, %d ambiguous and %d unknown", l.Count, l.Foreign, l.Ambiguous, l.Unknown)
+}
+
+func isSame(a, b *record.Estimate) bool { return a == b || (a != nil && b != nil && *a == *b) }
