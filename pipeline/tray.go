@@ -43,7 +43,7 @@ func (m *Model) JudgeTray(cube *spectrum.Cube, settings imaging.Settings, accept
 			ID: i + 1, X: math.Round(10*k.X) / 10, Y: math.Round(10*k.Y) / 10, Border: k.Border, Touching: k.Touching,
 			Status: a.Status, Reason: a.Reason, Cause: a.Cause, Label: a.Label, Value: a.Value, Estimate: a.Estimate,
 		}
-		if len(a.Values) > 1 {
+		if len(m.Outputs()) > 1 {
 			entries[i].Values = kernelValues(a.Values)
 		}
 		for _, c := range a.Candidates[:min(len(a.Candidates), kernelCandidates)] {

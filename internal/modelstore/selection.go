@@ -76,14 +76,14 @@ func (s *Selection) slotFor(product string) (*slot, error) {
 	return s.slotNamed(choice), nil
 }
 
-// ModelOf is the model in use for a product, or for the one that is chosen. It may be nil.
-func (s *Selection) ModelOf(product string) (*pipeline.Model, error) {
-	slot, err := s.slotFor(product)
+// Product gives one by its name, or else the one that is chosen, with its model in use.
+func (s *Selection) Product(name string) (pipeline.Product, error) {
+	slot, err := s.slotFor(name)
 	if err != nil {
-		return nil, err
+		return pipeline.Product{}, err
 	}
-	current, _ := slot.loaded()
-	return current, nil
+	product, _ := slot.inUse()
+	return product, nil
 }
 
 // Change carries out an action for a product, or for the one that is chosen. The model is named as for Store.Find.

@@ -25,7 +25,7 @@ type Kernel struct {
 	Value      *float64    `json:"value,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
 	Estimate   *Estimate   `json:"estimate,omitempty"`
-	// Values takes the place of Value and Estimate if there are several.
+	// Values is set if the model has several outputs. With several values, it takes the place of Value and Estimate.
 	Values Values `json:"values,omitempty"`
 }
 

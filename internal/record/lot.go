@@ -25,6 +25,8 @@ type LotTerms struct {
 	// AtLeast and AtMost limit the lot's mean, for a regression model.
 	AtLeast *float64 `json:"at_least,omitempty"`
 	AtMost  *float64 `json:"at_most,omitempty"`
+	// Value is the column that they and the summary's Mean are about, if the model has several outputs.
+	Value string `json:"of_value,omitempty"`
 }
 
 // HasLimits reports whether the terms hold more than names.
@@ -76,6 +78,8 @@ type Lot struct {
 	// History lists what was done to the lot beyond opening, measuring and closing it, oldest first.
 	History []LotEntry `json:"history,omitempty"`
 
+	// Bulk is set if what is counted are a spectrometer's samples, which need not be single kernels.
+	Bulk bool `json:"bulk,omitempty"`
 	// Frames counts the results that were added, and Count their kernels.
 	Frames    int     `json:"frames"`
 	Count     int     `json:"count"`
@@ -96,7 +100,9 @@ type Lot struct {
 	Covers []string  `json:"covers,omitempty"`
 	Mean   *Estimate `json:"mean,omitempty"`
 	Spread *Estimate `json:"spread,omitempty"`
-	Sizes  []Sizes   `json:"sizes,omitempty"`
+	// Values has every value of the model, by column.
+	Values map[string]LotValue `json:"values,omitempty"`
+	Sizes  []Sizes             `json:"sizes,omitempty"`
 
 	// Verdict is empty for a lot without a limit.
 	Verdict Verdict `json:"verdict,omitempty"`

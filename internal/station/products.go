@@ -117,17 +117,20 @@ func (u *unit) trainingValues(command record.Command, values map[string]string, 
 func (u *unit) openLotOfProduct(ctx context.Context, terms record.LotTerms) (record.Lot, error) {
 	u.choosing.Lock()
 	defer u.choosing.Unlock()
-	model, err := u.models.ModelOf(terms.Product)
+	product, err := u.models.Product(terms.Product)
 	if err != nil {
 		return record.Lot{}, err
 	}
 	before := u.models.Chosen()
-	if u.lots.Name() == "" {
-		if terms.Product, err = u.models.Choose(terms.Product); err != nil {
-			return record.Lot{}, err
-		}
+	choose := u.models.Choose
+	if u.lots.Name() != "" {
+		// This lot is about to be refused, and must not disturb the open one.
+		choose = u.models.Resolve
 	}
-	summary, err := u.lots.Open(ctx, terms, model)
+	if terms.Product, err = choose(terms.Product); err != nil {
+		return record.Lot{}, err
+	}
+	summary, err := u.lots.OpenFor(ctx, terms, product)
 	if err == nil {
 		return summary, nil
 	}

@@ -101,7 +101,8 @@ func (d Describer) narrowed(owner reflect.Type, name string) Schema {
 		return enum(record.Match, record.Mismatch, record.Undecided)
 	case "record.Result.kind":
 		return Schema{"not": Schema{}}
-	case "record.Lot.verdict", "record.Answer.conformity", "record.Result.conformity", "record.ValueAnswer.conformity":
+	case "record.Lot.verdict", "record.LotValue.verdict",
+		"record.Answer.conformity", "record.Result.conformity", "record.ValueAnswer.conformity":
 		return enum(record.Pass, record.Fail, record.Undecided)
 	case "record.Lot.kind":
 		return enum(record.LotKind)

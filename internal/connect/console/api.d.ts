@@ -282,6 +282,7 @@ declare namespace api {
     instrument?: string;
     limit?: number;
     lot: string;
+    of_value?: string;
     operator?: string;
     product?: string;
     reason?: string;
@@ -818,6 +819,7 @@ declare namespace record {
     ambiguous: number;
     at_least?: number;
     at_most?: number;
+    bulk?: boolean;
     closed?: string;
     code?: string;
     contaminants?: record.ContaminantLimit[];
@@ -838,6 +840,7 @@ declare namespace record {
     models?: string[];
     needs?: number;
     notes?: string[];
+    of_value?: string;
     open?: boolean;
     opened: string;
     operator?: string;
@@ -856,6 +859,7 @@ declare namespace record {
     time: string;
     unknown: number;
     unmeasured?: record.Unmeasured;
+    values?: Record<string, record.LotValue>;
     varieties?: record.Variety[];
     verdict?: 'pass' | 'fail' | 'undecided';
     warning?: string;
@@ -876,6 +880,18 @@ declare namespace record {
     verdict?: record.Verdict;
   }
   type LotEntryKind = 'drawn' | 'renamed' | 'reopened' | 'withdrawn';
+  interface LotValue {
+    code?: string;
+    count: number;
+    figures?: Record<string, unknown>;
+    limits?: record.Limits;
+    mean?: record.Estimate;
+    moisture_basis?: number;
+    reason?: string;
+    spread?: record.Estimate;
+    unit?: string;
+    verdict?: 'pass' | 'fail' | 'undecided';
+  }
   interface Outlook {
     more_kernels?: number;
     why: string;

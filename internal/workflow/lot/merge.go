@@ -69,6 +69,7 @@ func (v *values) merge(other values, times int) {
 	v.ValueClusters.merge(other.ValueClusters, times)
 	v.Below = max(v.Below+float64(times)*other.Below, 0)
 	v.Above = max(v.Above+float64(times)*other.Above, 0)
+	v.Each = mergedEach(v.Each, other.Each, times)
 }
 
 func (s *clusterSums) merge(other clusterSums, times int) {

@@ -24,6 +24,7 @@ func (t *tally) summary(origin record.Origin, now time.Time) record.Lot {
 		Opened:     t.Opened,
 		Replaces:   t.Replaces,
 		History:    t.History,
+		Bulk:       t.isBulk(),
 		Frames:     t.Frames,
 		Count:      t.kernels(),
 		LeftOut:    t.LeftOut,
@@ -56,6 +57,7 @@ func (t *tally) summary(origin record.Origin, now time.Time) record.Lot {
 		lot.Mean = new(t.mean())
 		lot.Spread = new(t.standardDeviation())
 	}
+	t.summariseValues(&lot)
 	if lot.Count > 0 {
 		lot.Varieties, lot.Purity = t.varieties()
 	}

@@ -25,6 +25,9 @@ type tally struct {
 	Imager bool      `json:"imager,omitempty"`
 	// Target is the property that the lot is about, if its first model was a regression.
 	Target string `json:"target,omitempty"`
+	// Constituents are all the values that it follows, and Moisture the one that their bases go by.
+	Constituents []constituent `json:"constituents,omitempty"`
+	Moisture     string        `json:"moisture,omitempty"`
 	// Warning and Needs are as they were at the opening.
 	Warning      string       `json:"warning,omitempty"`
 	WarningCause record.Cause `json:"warning_cause,omitzero"`
@@ -65,14 +68,17 @@ type values struct {
 	// Below and Above sum how far the estimates of kernels without a value reach beyond the model's support.
 	Below float64 `json:"below,omitempty"`
 	Above float64 `json:"above,omitempty"`
+	// Each has the same for each constituent, if there is no Target.
+	Each map[string]values `json:"each,omitempty"`
 }
 
 // part is the kernels that one model judged, with that model's own figures.
 // It has neither Confusions nor Accuracy if those kernels say nothing about the lot.
 type part struct {
-	Model      string           `json:"model,omitempty"`
-	Confusions *confusionMatrix `json:"confusions,omitempty"`
-	Accuracy   *accuracy        `json:"accuracy,omitempty"`
+	Model      string               `json:"model,omitempty"`
+	Confusions *confusionMatrix     `json:"confusions,omitempty"`
+	Accuracy   *accuracy            `json:"accuracy,omitempty"`
+	Accuracies map[string]*accuracy `json:"accuracies,omitempty"`
 	// Declared is the model's label for the declared variety, if it has one.
 	Declared string `json:"declared,omitempty"`
 	// Screen is set if the purity rests on the kernels' scores.
@@ -125,6 +131,7 @@ func (t *tally) partFor(model *pipeline.Model) *part {
 			p.Screen = screenOf(model, p.Confusions, slices.Index(p.Confusions.Labels, p.Declared), t.Imager)
 		}
 	}
+	p.Accuracies = t.accuracies(model)
 	t.Parts = append(t.Parts, p)
 	return p
 }
@@ -146,8 +153,13 @@ func (t *tally) add(sample *workflow.Sample) *tray {
 		t.LeftOut.Unchanged++
 	default:
 		t.Rescans.addGood(sample)
-		p := t.partFor(sample.Model)
-		return t.addTray(p, p.trayOf(sample))
+		model := sample.Model
+		if sample.Answer.Product != t.Product {
+			// Its scan began before the lot did, or the configuration has changed.
+			model = nil
+		}
+		p := t.partFor(model)
+		return t.addTray(p, t.trayOf(p, sample))
 	}
 	return nil
 }
@@ -163,6 +175,9 @@ func (t *tally) addTray(p *part, r *tray) *tray {
 	t.mergeAnswers(r, 1)
 	return r
 }
+
+// isBulk reports whether what the lot counts may be cups of goods. A purity is always by the kernel.
+func (t *tally) isBulk() bool { return !t.Imager && t.Declared == "" }
 
 func (t *tally) kernels() (n int) {
 	for _, p := range t.Parts {

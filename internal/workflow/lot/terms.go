@@ -1,6 +1,7 @@
 package lot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -11,6 +12,11 @@ import (
 )
 
 func newTally(terms record.LotTerms, model *pipeline.Model, imager bool, now time.Time) (*tally, error) {
+	return newProductTally(terms, pipeline.Product{Models: pipeline.PanelOf(model)}, imager, now)
+}
+
+func newProductTally(terms record.LotTerms, product pipeline.Product, imager bool, now time.Time) (*tally, error) {
+	model := product.Lead()
 	if err := checkTerms(terms, model); err != nil {
 		return nil, record.ProblemOf(err, record.Invalid)
 	}
@@ -20,8 +26,8 @@ func newTally(terms record.LotTerms, model *pipeline.Model, imager bool, now tim
 	}
 	terms.Contaminants = contaminants
 	t := &tally{LotTerms: terms, Opened: now, Imager: imager, Sizes: map[string]*sizes{}}
-	if model != nil && len(model.Classes) == 0 {
-		t.Target = model.Target
+	if err := t.follow(product); err != nil {
+		return nil, record.ProblemOf(err, record.Invalid)
 	}
 	t.Warning, t.WarningCause = t.checkResolution(t.partFor(model)).Parts()
 	return t, nil
@@ -39,7 +45,7 @@ func (t *tally) checkResolution(p *part) *record.Problem {
 	if t.AtLeast == nil || t.AtMost == nil {
 		return nil
 	}
-	margin := p.Accuracy.margin(0, tail)
+	margin := cmp.Or(p.Accuracy, p.Accuracies[t.Value]).margin(0, tail)
 	if *t.AtMost-*t.AtLeast >= 2*margin {
 		return nil
 	}
@@ -59,7 +65,7 @@ func checkTerms(terms record.LotTerms, model *pipeline.Model) error {
 		return fmt.Errorf("the model has %d classes, and a lot takes at most %d", len(model.Classes), maxClasses)
 	case len(model.Classes) == 0 && onPurity:
 		return fmt.Errorf("the model gives %s, not a variety: limit the lot's mean instead of its purity", model.Target)
-	case len(model.Classes) > 0 && onMean:
+	case len(model.ValueOutputs()) == 0 && onMean:
 		return errors.New("the model names varieties and gives no number: declare a variety and its purity instead")
 	case terms.AtLeast != nil && terms.AtMost != nil && *terms.AtLeast >= *terms.AtMost:
 		return errors.New("the least mean must be below the greatest")

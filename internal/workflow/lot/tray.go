@@ -33,12 +33,13 @@ type tray struct {
 type place [3]int
 
 // trayOf takes a scan that is no tray for one kernel.
-func (p *part) trayOf(sample *workflow.Sample) *tray {
+func (t *tally) trayOf(p *part, sample *workflow.Sample) *tray {
 	r := &tray{Sample: sample.Answer.Sample, Trigger: sample.Trigger}
 	if sample.Tray == nil {
 		a := sample.Answer
-		kernel := record.Kernel{ID: 1, Status: a.Status, Label: a.Label, Value: a.Value, Estimate: a.Estimate}
+		kernel := record.Kernel{ID: 1, Status: a.Status, Label: a.Label, Value: a.Value, Estimate: a.Estimate, Values: a.Values}
 		r.weigh(p, sample.Model, []record.Kernel{kernel}, []record.Measurement{sample.Measurement})
+		r.Values.Each = t.sumEach(p, []record.Kernel{kernel})
 		return r
 	}
 	var whole []record.Kernel
@@ -56,6 +57,7 @@ func (p *part) trayOf(sample *workflow.Sample) *tray {
 		}
 	}
 	r.weigh(p, sample.Model, whole, measurements)
+	r.Values.Each = t.sumEach(p, whole)
 	return r
 }
 

@@ -133,6 +133,7 @@ func (t *tally) unmeasured() *record.Unmeasured {
 }
 
 func (t *tally) unmeasuredNotes() (notes []string) {
+	counted := record.Lot{Bulk: t.isBulk()}.Counted()
 	if n := t.lostScans(); n > 0 {
 		held := ""
 		if t.perScan() > 1 {
@@ -142,16 +143,16 @@ func (t *tally) unmeasuredNotes() (notes []string) {
 			"see the reasons in their results and in the log", n, n+t.Frames, held))
 	}
 	if n := t.unjudged(); n > 0 {
-		notes = append(notes, fmt.Sprintf("%d kernels came while the model in use could not judge this lot, and may be anything", n))
+		notes = append(notes, fmt.Sprintf("%d %s came while the model in use could not judge this lot, and may be anything", n, counted))
 	}
 	if n := t.LeftOut.BadKernels; n > 0 {
 		notes = append(notes, fmt.Sprintf("%d whole kernels could not be measured, and may be anything: see the reasons in their results", n))
 	}
 	if n := t.LeftOut.StaleWhite; n > 0 {
-		notes = append(notes, fmt.Sprintf("%d kernels were measured under a white that had gone stale, and may be anything: check the lamp", n))
+		notes = append(notes, fmt.Sprintf("%d %s were measured under a white that had gone stale, and may be anything: check the lamp", n, counted))
 	}
 	if n := t.valueless(); n > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %d kernels got no value, and may have any: see the reasons in their results", n, t.kernels()))
+		notes = append(notes, fmt.Sprintf("%d of %d %s got no value, and may have any: see the reasons in their results", n, t.kernels(), counted))
 	}
 	return notes
 }

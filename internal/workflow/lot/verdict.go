@@ -18,13 +18,15 @@ const maxUnmeasured = 0.5
 // judge gives a summary its verdict and the reason.
 func judge(lot *record.Lot) {
 	var reason *record.Problem
+	lot.Verdict = ""
 	switch {
 	case lot.Declared != "":
 		lot.Verdict, reason = judgePurity(*lot)
-	case lot.AtLeast != nil || lot.AtMost != nil:
+	case lot.Value == "" && (lot.AtLeast != nil || lot.AtMost != nil):
 		lot.Verdict, reason = judgeMean(*lot)
 	}
 	lot.Reason, lot.Cause = reason.Parts()
+	judgeValues(lot)
 }
 
 // purityAdvice says what would decide a lot.
@@ -81,7 +83,7 @@ func judgeMean(lot record.Lot) (record.Verdict, *record.Problem) {
 		return record.Undecided, unknownFor("mean", lot.Unmeasured)
 	}
 	if mean == nil {
-		return record.Undecided, record.Problemf(record.TooFewKernels, "fewer than two kernels have a value")
+		return record.Undecided, record.Problemf(record.TooFewKernels, "fewer than two %s have a value", lot.Counted())
 	}
 	least := math.Inf(-1)
 	if lot.AtLeast != nil {
