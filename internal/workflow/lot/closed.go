@@ -2,6 +2,7 @@ package lot
 
 import (
 	"encoding/json"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -82,10 +83,6 @@ func (b *Book) Find(filter Filter) ([]record.Lot, error) {
 	if filter.Last == 0 {
 		filter.Last = listLength
 	}
-	lines, err := b.store.Journal(b.listJournal(), math.MaxInt)
-	if err != nil {
-		return nil, err
-	}
 	notices, err := stale.Of(b.store, b.origin.Instrument)
 	if err != nil {
 		return nil, err
@@ -94,8 +91,11 @@ func (b *Book) Find(filter Filter) ([]record.Lot, error) {
 	seen := map[string]bool{spectrum.Fold(b.Name()): true}
 	// A revised summary is in the list after lots that were closed later. No lot before so many unrevised ones can be among the latest.
 	unrevised := 0
-	for i := len(lines) - 1; i >= 0 && unrevised < filter.Last; i-- {
-		lot, err := readClosed(lines[i], notices)
+	for line, err := range b.summariesBackward(filter.Last) {
+		if err != nil {
+			return nil, err
+		}
+		lot, err := readClosed(line, notices)
 		if err != nil {
 			return nil, err
 		}
@@ -108,9 +108,34 @@ func (b *Book) Find(filter Filter) ([]record.Lot, error) {
 		if lot.Closed.IsZero() {
 			unrevised++
 		}
+		if unrevised == filter.Last {
+			break
+		}
 	}
 	slices.SortStableFunc(found, func(a, b record.Lot) int { return b.ClosedAt().Compare(a.ClosedAt()) })
 	return found[:min(len(found), filter.Last)], nil
+}
+
+// summariesBackward yields the list from its end. It reads the whole only for a caller who wants more than the first so many.
+// The latest then come a second time, and are superseded by themselves.
+func (b *Book) summariesBackward(first int) iter.Seq2[[]byte, error] {
+	return func(yield func([]byte, error) bool) {
+		for _, limit := range []int{first, math.MaxInt} {
+			lines, err := b.store.Journal(b.listJournal(), limit)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, line := range slices.Backward(lines) {
+				if !yield(line, nil) {
+					return
+				}
+			}
+			if len(lines) < limit {
+				return
+			}
+		}
+	}
 }
 
 // showClosed gives a closed lot's summary. No name means the one that was closed last.

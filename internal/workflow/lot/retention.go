@@ -33,13 +33,13 @@ func Room(diskBudget int64, instruments int) int64 {
 func (b *Book) Trim(room int64) error {
 	b.amending.Lock()
 	defer b.amending.Unlock()
+	if err := b.trimDetails(); err != nil {
+		return err
+	}
 	b.lock()
 	defer b.unlock()
 	lines, err := b.store.Journal(b.listJournal(), math.MaxInt)
 	if err != nil {
-		return err
-	}
-	if err := b.trimDetails(lines); err != nil {
 		return err
 	}
 	fitting := 0
@@ -83,7 +83,11 @@ func (b *Book) forgetName(summary []byte) error {
 }
 
 // trimDetails keeps the tallies and trays of the latest closed lots, in the half of the room that an open lot leaves. The last one's stay.
-func (b *Book) trimDetails(summaries [][]byte) error {
+func (b *Book) trimDetails() error {
+	summaries, err := b.store.Journal(b.listJournal(), math.MaxInt)
+	if err != nil {
+		return err
+	}
 	left := b.Room / 2
 	open := b.Name()
 	seen := map[string]bool{}
