@@ -100,7 +100,7 @@ func pretreat(d *dataset.Set, p dataset.Pretreatment) (*dataset.Set, error) {
 
 // fitMembers fits a member for each pretreatment to the trusted specimens, and returns them best first.
 // There are none if the spectra are all the same.
-func fitMembers(ctx context.Context, d *dataset.Set, specimens, trusted []specimen) ([]member, error) {
+func fitMembers(ctx context.Context, d *dataset.Set, trusted []specimen) ([]member, error) {
 	list := pretreatments(d)
 	members := make([]member, len(list))
 	err := parallel.For(ctx, len(list), func(i int) error {
@@ -115,7 +115,7 @@ func fitMembers(ctx context.Context, d *dataset.Set, specimens, trusted []specim
 		if err != nil {
 			return err
 		}
-		members[i] = fit.bestMember(specimens)
+		members[i] = fit.bestMember(trusted)
 		members[i].pretreatment = list[i]
 		return nil
 	})

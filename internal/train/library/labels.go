@@ -172,12 +172,13 @@ func newSurvey(ctx context.Context, d *dataset.Set) (*survey, error) {
 	return s, nil
 }
 
+// surveyBy fits, tunes and calibrates on the trusted specimens alone. Tuned on all, it would favour what makes wrong labels look right.
 func surveyBy(ctx context.Context, d *dataset.Set, specimens, trusted []specimen) (*survey, error) {
-	members, err := fitMembers(ctx, d, specimens, trusted)
+	members, err := fitMembers(ctx, d, trusted)
 	if err != nil || len(members) == 0 {
 		return nil, err
 	}
-	scores := pool(members, specimens)
+	scores := pool(members, trusted)
 	return &survey{trusted: trusted, best: members[0], scores: scores, doubts: doubtsOf(scores, specimens)}, nil
 }
 
