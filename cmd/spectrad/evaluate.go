@@ -43,7 +43,7 @@ func (c *evaluateCommand) Run(ctx context.Context, std streams) error {
 	if err := c.checkResiduals(); err != nil {
 		return err
 	}
-	model, err := pipeline.LoadFile(c.Model)
+	model, err := loadModel(c.Model)
 	if err != nil {
 		return err
 	}

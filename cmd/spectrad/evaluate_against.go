@@ -17,7 +17,7 @@ import (
 
 // compare holds each output against the other model's for the same column. Models of one output each need not share its name.
 func (c *evaluateCommand) compare(ctx context.Context, std streams, outputs pipeline.Panel, table *spectrum.Table) error {
-	other, err := pipeline.LoadFile(c.Against)
+	other, err := loadModel(c.Against)
 	if err != nil {
 		return err
 	}

@@ -106,7 +106,7 @@ func (c *kernelsCommand) prepare() ([]dataset.Image, *dataset.Job, error) {
 	}
 	var model *pipeline.Model
 	if c.Model != "" {
-		model, err = pipeline.LoadFile(c.Model)
+		model, err = loadModel(c.Model)
 		if err != nil {
 			return nil, nil, err
 		}

@@ -86,9 +86,9 @@ func printKernels(w io.Writer, judged dataset.Judged, named bool) error {
 			totals[k.Fault]++
 		case entry.Label != "":
 			totals[printable(entry.Label)]++
-			remark = describeCandidate(entry.Candidates[0])
-		case entry.Value != nil:
-			remark = fmt.Sprintf("%.5g", *entry.Value)
+			remark = describeKernel(entry)
+		case entry.Status == record.OK && named:
+			remark = describeKernel(entry)
 		case named || k.Fault != "":
 			totals[string(entry.Status)]++
 			remark = fmt.Sprintf("%s: %s", entry.Status, printable(entry.Reason))

@@ -76,6 +76,7 @@ type lotOpenCommand struct {
 	Others   contaminantFlags `embed:""`
 	AtLeast  *float64         `placeholder:"VALUE" help:"For a regression model: the least that the lot's mean may be."`
 	AtMost   *float64         `placeholder:"VALUE" help:"For a regression model: the most that it may be."`
+	Value    string           `placeholder:"COLUMN" help:"Which value those limits are for, if the model gives several."`
 	Operator string           `placeholder:"NAME" help:"Who opens the lot."`
 	lotFlags `embed:""`
 }
@@ -94,6 +95,7 @@ func (c *lotOpenCommand) Run(ctx context.Context, std streams) error {
 		Limit:        float64(c.Purity),
 		Contaminants: c.Others.limits(),
 		AtLeast:      c.AtLeast,
+		Value:        c.Value,
 		AtMost:       c.AtMost,
 	})
 }

@@ -36,7 +36,7 @@ func (c *lotJudgeCommand) Run(ctx context.Context, std streams) error {
 	if err := checkDistinct(c.Files); err != nil {
 		return err
 	}
-	model, err := pipeline.LoadFile(c.Model)
+	model, err := loadModel(c.Model)
 	if err != nil {
 		return err
 	}

@@ -8,11 +8,15 @@ import (
 	"strings"
 
 	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
 )
 
 // describeLot puts a summary on one line for a person.
 func describeLot(lot record.Lot) string {
-	line := fmt.Sprintf("lot %s, %d kernels", printable(lot.Lot), lot.Count)
+	line := fmt.Sprintf("lot %s, %d %s", printable(lot.Lot), lot.Count, lot.Counted())
+	if lot.Product != "" {
+		line += " of " + printable(lot.Product)
+	}
 	if lot.Unmeasured != nil {
 		line += fmt.Sprintf(" (%.4g%% of the goods not measured)", 100*lot.Unmeasured.Fraction)
 	}
@@ -28,7 +32,7 @@ func describeLot(lot record.Lot) string {
 }
 
 func describeEstimate(e record.Estimate) string {
-	return fmt.Sprintf("%.4g (95%% interval %.4g to %.4g)", e.Value, e.Low, e.High)
+	return e.Format(e.Value) + " " + describeInterval(e)
 }
 
 func printLot(std streams, lot record.Lot, asJSON bool) error {
@@ -49,7 +53,7 @@ func printLot(std streams, lot record.Lot, asJSON bool) error {
 	out := newColumns(std.out)
 	printLotFigures(out, lot)
 	for _, entry := range lot.History {
-		fmt.Fprintf(out, "%s\t%s\n", entry.Kind, printable(describeLotEntry(entry)))
+		fmt.Fprintf(out, "%s\t%s\n", entry.Kind, printable(describeLotEntry(entry, lot.Counted())))
 	}
 	notes := lot.Notes
 	if lot.Warning != "" && !lot.Open {
@@ -77,7 +81,11 @@ func printLotFigures(out io.Writer, lot record.Lot) {
 	} else if len(lot.Covers) > 0 {
 		fmt.Fprintf(out, "covers\tadmixtures of %s; any other only if it looks different enough\n", printable(strings.Join(lot.Covers, ", ")))
 	}
-	if lot.Mean != nil {
+	for _, column := range lot.Columns() {
+		name, _ := spectrum.SplitHeading(column)
+		fmt.Fprintf(out, "%s\t%s\n", printable(name), describeLotValue(lot.Values[column]))
+	}
+	if lot.Mean != nil && lot.Values == nil {
 		fmt.Fprintf(out, "mean\t%s\nspread\t%s\n", describeEstimate(*lot.Mean), describeEstimate(*lot.Spread))
 	}
 	fmt.Fprintf(out, "unnamed\t%d ambiguous, %d unknown\n", lot.Ambiguous, lot.Unknown)
@@ -95,6 +103,17 @@ func printLotFigures(out io.Writer, lot record.Lot) {
 	}
 }
 
+func describeLotValue(v record.LotValue) string {
+	if v.Mean == nil {
+		return fmt.Sprintf("no mean of %d", v.Count)
+	}
+	mean := record.ValueAnswer{Value: &v.Mean.Value, Estimate: v.Mean, Unit: v.Unit, Limits: v.Limits, Conformity: v.Verdict}
+	if v.MoistureBasis != nil {
+		mean.Basis = &record.Basis{Moisture: *v.MoistureBasis}
+	}
+	return fmt.Sprintf("mean %s; spread %s", describeValue(mean), describeEstimate(*v.Spread))
+}
+
 func describeReview(review *record.Review) string {
 	var names []string
 	for _, name := range slices.Sorted(maps.Keys(review.Names)) {
@@ -104,7 +123,7 @@ func describeReview(review *record.Review) string {
 		review.Drawn, strings.Join(review.By, " and "), strings.Join(names, ", "))
 }
 
-func describeLotEntry(e record.LotEntry) string {
+func describeLotEntry(e record.LotEntry, counted string) string {
 	text := localTime(e.Time)
 	if e.By != "" {
 		text += " by " + e.By
@@ -113,7 +132,7 @@ func describeLotEntry(e record.LotEntry) string {
 	case record.LotReopened:
 		return fmt.Sprintf("%s: %s", text, e.Reason)
 	case record.TrayWithdrawn:
-		return fmt.Sprintf("%s, result %d with %d kernels: %s", text, e.Seq, e.Kernels, e.Reason)
+		return fmt.Sprintf("%s, result %d with %d %s: %s", text, e.Seq, e.Kernels, counted, e.Reason)
 	case record.KernelsDrawn:
 		return fmt.Sprintf("%s, %d kernels for review", text, e.Kernels)
 	case record.KernelRenamed:

@@ -30,7 +30,7 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	model, err := pipeline.LoadFile(c.Model)
+	model, err := loadModel(c.Model)
 	if err != nil {
 		return err
 	}

@@ -41,10 +41,8 @@ func printExplainedKernels(out io.Writer, kernels []replay.Kernel) {
 	}
 	for _, k := range kernels {
 		remark := printable(k.Reason)
-		if k.Label != "" {
-			remark = describeCandidate(k.Candidates[0])
-		} else if k.Value != nil {
-			remark = fmt.Sprintf("%.5g", *k.Value)
+		if k.Status == record.OK {
+			remark = describeKernel(k.Kernel)
 		}
 		fmt.Fprintf(out, "  %d\tat %.0f, %.0f\t%s\t%s\n", k.ID, k.X, k.Y, k.Status, remark)
 	}

@@ -80,3 +80,15 @@ func describeFindings(a record.Answer) (parts []string) {
 	}
 	return parts
 }
+
+// describeKernel gives the name and the values of a kernel that is ok.
+func describeKernel(k record.Kernel) string {
+	var parts []string
+	if k.Label != "" {
+		parts = append(parts, describeCandidate(k.Candidates[0]))
+	}
+	if k.Values == nil && k.Value != nil {
+		parts = append(parts, k.Estimate.Format(*k.Value))
+	}
+	return strings.Join(append(parts, describeValues(k.Values)...), " | ")
+}

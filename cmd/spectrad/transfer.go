@@ -29,7 +29,7 @@ func (c *transferCommand) Run(ctx context.Context, std streams) error {
 	if err := c.Setup.check(); err != nil {
 		return usageError{err}
 	}
-	model, err := pipeline.LoadFile(c.Model)
+	model, err := loadModel(c.Model)
 	if err != nil {
 		return err
 	}

@@ -131,7 +131,7 @@ func (s *Station) recording(name string) (replay.Recording, error) {
 // toReplay gives the recording that a query names, and the other model if it names one.
 func (s *Station) toReplay(query api.SessionQuery) (recording replay.Recording, other *pipeline.Model, err error) {
 	if query.Model != "" {
-		other, err = s.modelStore().Load(query.Model)
+		other, err = s.modelStore().Find(query.Model)
 		if err != nil {
 			return replay.Recording{}, nil, err
 		}

@@ -89,7 +89,7 @@ func (u *unit) closeLot(ctx context.Context, name string) (record.Lot, error) {
 	if err != nil {
 		return summary, err
 	}
-	u.log.Info("a lot was closed", "lot", summary.Lot, "kernels", summary.Count, "verdict", summary.Verdict)
+	u.log.Info("a lot was closed", "lot", summary.Lot, summary.Counted(), summary.Count, "verdict", summary.Verdict)
 	return summary, nil
 }
 

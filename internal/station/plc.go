@@ -3,6 +3,7 @@ package station
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"spectrad/drivers"
 	"spectrad/internal/connect/plc"
@@ -17,7 +18,7 @@ func (s *Station) openPLC(u *unit, scene drivers.Stage) error {
 	}
 	port, stop, err := plc.Listen(*u.config.PLC, plc.Instrument{
 		Measure: u.onTrigger, Missed: u.lots.Miss, LastTrigger: u.lots.LastTrigger(), Fault: u.plcFault, Scene: scene, Log: u.log,
-		OrderLot: func(order plc.LotOrder) error { return s.orderLotForPLC(u, order) }, Lot: u.lotForPLC,
+		OrderLot: func(order plc.LotOrder) error { return s.orderLotForPLC(u, order) }, Lot: u.lotForPLC, Columns: u.columnsOf,
 	})
 	if err != nil {
 		return err
@@ -32,10 +33,14 @@ func (s *Station) openPLC(u *unit, scene drivers.Stage) error {
 }
 
 // onTrigger measures for the PLC. A single kernel is declared to be what its lot is.
-func (u *unit) onTrigger(number uint16) (plc.Answer, error) {
-	model := u.Model()
+func (u *unit) onTrigger(number, productNumber uint16) (plc.Answer, error) {
+	product, err := u.productNumbered(productNumber)
+	if err != nil {
+		return plc.Answer{}, err
+	}
+	model := u.modelOf(product)
 	declared := u.lots.Declared(model)
-	command := record.Command{Action: record.Scan, Filing: record.Filing{Trigger: number}}
+	command := record.Command{Action: record.Scan, Filing: record.Filing{Trigger: number, ForProduct: product}}
 	if !u.takesImages() {
 		command.Declared = declared
 	}
@@ -48,7 +53,11 @@ func (u *unit) onTrigger(number uint16) (plc.Answer, error) {
 	if err := json.Unmarshal(reply.Result, &result); err != nil {
 		return plc.Answer{}, err
 	}
-	return plc.AnswerOf(result, model, declared), nil
+	if result.Recognised {
+		model = u.modelOf(result.Product)
+	}
+	answer := plc.AnswerOf(result, model, declared)
+	return answer.WithValues(result, model.ValueOutputs().Targets(), 1+slices.Index(u.models.Products(), result.Product)), nil
 }
 
 func (u *unit) plcFault() plc.Fault {

@@ -18,7 +18,7 @@ func (s *Station) orderLotForPLC(u *unit, asked plc.LotOrder) (err error) {
 	switch asked.Action {
 	case plc.OpenLot:
 		order.Action = api.OpenLot
-		order.LotTerms, err = asked.Terms(u.Model())
+		order.LotTerms, err = u.lotTermsForPLC(asked)
 	case plc.CloseLot:
 		order.Action = api.CloseLot
 	case plc.ReopenLot:

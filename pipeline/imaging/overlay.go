@@ -93,7 +93,7 @@ func caption(k record.Kernel, labels []string) (color.RGBA, string) {
 		return faultyColour, "bad scan"
 	case k.Status != record.OK:
 		return unnamedColour, string(k.Status)
-	case k.Value != nil:
+	case k.Value != nil && k.Label == "":
 		return classColours[0], strconv.FormatFloat(*k.Value, 'g', 4, 64)
 	case k.Label == "":
 		// Without names, changing colours show where kernels were split.

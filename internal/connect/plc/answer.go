@@ -41,6 +41,8 @@ type Answer struct {
 	kernels, declared, foreign, unnamed uint16
 	value                               *float64
 	seq                                 uint64
+	product, conformity                 uint16
+	values                              []valueAnswer
 }
 
 // AnswerOf numbers a result's label by a model's classes. declared is that model's label for the open lot's variety.

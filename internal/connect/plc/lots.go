@@ -21,7 +21,7 @@ const (
 	contaminantRegister = 13
 	reasonRegister      = 21
 	// outputCount is that of all the PLC's own registers.
-	outputCount = 22
+	outputCount = 24
 )
 
 const (
@@ -58,8 +58,8 @@ var (
 		record.LotStillOpen: 4,
 		record.NoOpenLot:    5, record.OtherLotOpen: 5, record.NoSuchLot: 5,
 		record.LotNameTaken: 6,
-		record.Invalid:      7,
-		record.NoSuchTray:   8,
+		record.Invalid:      7, record.NoSuchProduct: 7,
+		record.NoSuchTray: 8,
 	}
 	lotVerdicts = []record.Verdict{"", record.Pass, record.Fail, record.Undecided}
 	outlooks    = []record.Code{
@@ -76,6 +76,8 @@ type LotOrder struct {
 	Seq uint64
 	// Reason is a number from the PLC's own list.
 	Reason uint16
+	// Product is as for Instrument.Measure.
+	Product uint16
 
 	registers       [outputCount]uint16
 	atLeast, atMost float32
@@ -98,6 +100,13 @@ func (o LotOrder) Terms(model *pipeline.Model) (terms record.LotTerms, err error
 		if limit != (record.ContaminantLimit{}) {
 			terms.Contaminants = append(terms.Contaminants, limit)
 		}
+	}
+	columns := model.ValueOutputs().Targets()
+	switch number := int(o.registers[limitedValueRegister]); {
+	case number > len(columns):
+		return terms, record.Problemf(record.Invalid, "the model has no value number %d", number)
+	case number > 0:
+		terms.Value = columns[number-1]
 	}
 	meanLimits := o.registers[meanLimitsRegister]
 	if meanLimits > hasAtLeast|hasAtMost {
@@ -168,6 +177,7 @@ func (p *Port) lotOrder() LotOrder {
 		Action:    LotAction(p.written[lotActionRegister]),
 		Seq:       p.answer.seq,
 		Reason:    p.written[reasonRegister],
+		Product:   p.written[productRegister],
 		registers: p.written,
 		atLeast:   math.Float32frombits(p.joined(atLeastRegister)),
 		atMost:    math.Float32frombits(p.joined(atMostRegister)),

@@ -1,7 +1,6 @@
 package plc
 
 import (
-	"math"
 	"net/netip"
 	"slices"
 	"time"
@@ -39,11 +38,7 @@ func (p *Port) words(value uint32) [2]uint16 {
 // inputs are all of one moment, so that a verdict is never read beside another trigger's number. Those of the lot are left for exchange.
 func (p *Port) inputs() []uint16 {
 	a := p.answer
-	value := float32(math.NaN())
-	if a.value != nil {
-		value = float32(*a.value)
-	}
-	valueWords := p.words(math.Float32bits(value))
+	valueWords := p.floatWords(a.value)
 	seqWords := p.words(uint32(a.seq))
 	inputs := []uint16{
 		0:  mapVersion,
@@ -102,25 +97,32 @@ func (p *Port) exchange(from netip.AddrPort, q query) ([]uint16, exception) {
 		q.inputs = true
 		q.read.first -= mirror
 	}
-	registers, refused := p.writeAndRead(from, q)
+	block := p.outputs
+	isFirstBlock := q.inputs && q.read.first < firstValueInput
+	switch {
+	case isFirstBlock:
+		block = p.inputs
+	case q.inputs && q.read.first >= firstLotValueInput:
+		return p.exchangeLotValues(from, q)
+	case q.inputs:
+		block = p.valueInputs
+		q.read.first -= firstValueInput
+	}
+	registers, refused := p.writeAndRead(from, q, block)
 	if refused != 0 {
 		return nil, refused
 	}
 	// The lot is summed up only for a PLC that reads it, and last, so that it holds whatever has been answered.
-	if q.inputs && q.read.first+q.read.count > firstLotInput {
+	if isFirstBlock && q.read.first+q.read.count > firstLotInput {
 		copy(registers[firstLotInput:], p.lotInputs(p.instrument.Lot()))
 	}
 	return registers[q.read.first:][:q.read.count], 0
 }
 
-// writeAndRead does both in one moment, and returns all the registers of the kind that is read.
-func (p *Port) writeAndRead(from netip.AddrPort, q query) ([]uint16, exception) {
+// writeAndRead does both in one moment, and returns all the registers of the block that is read.
+func (p *Port) writeAndRead(from netip.AddrPort, q query, registers func() []uint16) ([]uint16, exception) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	registers := p.outputs
-	if q.inputs {
-		registers = p.inputs
-	}
 	if !q.read.within(registers()) || !q.write.within(p.outputs()) {
 		return nil, illegalAddress
 	}

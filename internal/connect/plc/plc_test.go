@@ -41,7 +41,7 @@ func newBench(presents ...string) *bench {
 	b := &bench{finish: make(chan error)}
 	b.Port = newPort(config.PLC{Presents: presents, Timeout: config.Duration{Duration: time.Minute}}, Instrument{
 		Log: slog.New(slog.DiscardHandler), Fault: func() Fault { return 0 },
-		Measure: func(trigger uint16) (Answer, error) {
+		Measure: func(trigger, _ uint16) (Answer, error) {
 			b.begun = append(b.begun, trigger)
 			return Answer{status: 1, seq: uint64(len(b.begun))}, <-b.finish
 		},

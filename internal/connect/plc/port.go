@@ -32,8 +32,10 @@ const (
 
 // Instrument is what a port needs of the station.
 type Instrument struct {
-	// Measure returns once the trigger's result is stored.
-	Measure func(trigger uint16) (Answer, error)
+	// Measure returns once the trigger's result is stored. The product is its number from 1, Recognise, or 0 for the one in use.
+	Measure func(trigger, product uint16) (Answer, error)
+	// Columns lists a product's values in the order of their registers.
+	Columns func(product string) []string
 	// Missed, if set, is told of samples that passed without a result. It must not block.
 	Missed func(samples int)
 	// LastTrigger is the latest that had a result before the station started, or 0 if that is not known.

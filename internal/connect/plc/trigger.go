@@ -50,7 +50,8 @@ func (p *Port) setTrigger(number uint16) {
 	p.busy = true
 	p.sampled = false
 	p.owed = number
-	p.inTurn(func() { p.measure(number) })
+	product := p.written[productRegister]
+	p.inTurn(func() { p.measure(number, product) })
 }
 
 func (p *Port) countSkipped(previous, number uint16) {
@@ -84,8 +85,8 @@ func (p *Port) reportUnmeasured(samples int) {
 	}
 }
 
-func (p *Port) measure(number uint16) {
-	answer, err := p.instrument.Measure(number)
+func (p *Port) measure(number, product uint16) {
+	answer, err := p.instrument.Measure(number, product)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.busy = false

@@ -55,7 +55,7 @@ func summaryCells(l record.Lot) cells {
 	row := cells{
 		"seq": float64(l.Seq), "time": l.Time.Format(timeLayout), "station": l.Station, "instrument": l.Instrument, "store": l.Store,
 		"kind": l.Kind, "lot": l.Lot, "operator": l.Operator, "model": strings.Join(l.Models, " "),
-		"declared": l.Declared, "verdict": string(l.Verdict), "reason": l.Reason,
+		"product": l.Product, "declared": l.Declared, "verdict": string(l.Verdict), "reason": l.Reason,
 		"kernels": float64(l.Count + l.LeftOut.BadKernels), "named": namedCell(named),
 		"ambiguous": float64(l.Ambiguous), "unknown": float64(l.Unknown),
 		"bad_kernels": float64(l.LeftOut.BadKernels), "border": float64(l.LeftOut.Border),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"maps"
 
 	"spectrad/internal/formats/table"
 	"spectrad/internal/record"
@@ -18,20 +19,28 @@ var resultHeader = []any{
 	"lot", "trigger", "consignment", "operator", "store",
 	"kind", "kernels", "named", "ambiguous", "unknown", "bad_kernels", "border",
 	"purity", "purity_low", "purity_high", "limit", "contaminants", "at_least", "at_most", "withdrawn", "replaces",
+	"product", "conformity", "model_name", "model_version",
 }
 
 // writeResults writes a row for each result and each summary of a lot, and returns their number.
 func writeResults(w io.Writer, format table.Format, stored iter.Seq2[[]byte, error]) (rows int, err error) {
+	columns, count, err := namedColumns(stored)
+	if err != nil {
+		return 0, err
+	}
 	out := table.NewWriter(w, format)
 	defer func() { err = errors.Join(err, out.Close()) }()
-	if err := out.Write(resultHeader...); err != nil {
+	if err := out.Write(withNamed(resultHeader, columns)...); err != nil {
 		return 0, err
 	}
 	for text, err := range stored {
 		if err != nil {
 			return rows, err
 		}
-		row, err := rowOf(text)
+		if rows == count {
+			break // the rest have come since the columns were found
+		}
+		row, err := wholeRowOf(text, columns)
 		if err != nil {
 			return rows, err
 		}
@@ -46,6 +55,18 @@ func writeResults(w io.Writer, format table.Format, stored iter.Seq2[[]byte, err
 	return rows, nil
 }
 
+func wholeRowOf(stored []byte, columns []named) ([]any, error) {
+	row, err := rowOf(stored)
+	if err != nil {
+		return nil, err
+	}
+	more, err := namedCells(stored)
+	for _, column := range columns {
+		row = append(row, more[column])
+	}
+	return row, err
+}
+
 // rowOf has the cells under resultHeader. A nil one is empty.
 func rowOf(stored []byte) ([]any, error) {
 	var result record.Result
@@ -53,7 +74,11 @@ func rowOf(stored []byte) ([]any, error) {
 		return nil, err
 	}
 	if result.Kind == "" {
-		return countCells(result.Counts).complete(resultRow(result)), nil
+		row := cells{
+			"product": result.Product, "conformity": string(result.Conformity), "model_name": result.ModelName, "model_version": result.ModelVersion,
+		}
+		maps.Copy(row, countCells(result.Counts))
+		return row.complete(resultRow(result)), nil
 	}
 	var summary record.Lot
 	if err := json.Unmarshal(stored, &summary); err != nil {

@@ -139,6 +139,18 @@ func describeTray(tray *imaging.Tray) string {
 	return fmt.Sprintf("%s, %s and %s", tray.Axis, tray.Quantity.Name(), scale)
 }
 
+// valueCells are those of a model with several outputs.
+func valueCells(values record.Values) (cells []cell) {
+	for _, column := range values.Names() {
+		var predicted any = ""
+		if value := values[column].Value; value != nil {
+			predicted = *value
+		}
+		cells = append(cells, cell{"predicted_" + column, predicted})
+	}
+	return cells
+}
+
 // listed is a cell of a folder's list, which is text and may also be a number.
 type listed struct {
 	text   string
@@ -164,6 +176,7 @@ func (b *Builder) cells(image Image, tray *imaging.Tray, k *imaging.Kernel, entr
 			probability = entry.Candidates[0].Probability
 		}
 		cells = append(cells, cell{"status", string(entry.Status)}, cell{"predicted", predicted}, cell{"probability", probability})
+		cells = append(cells, valueCells(entry.Values)...)
 	}
 	if tray.MMPerPixel > 0 {
 		cells = append(cells, cell{scaleColumn, tray.MMPerPixel})

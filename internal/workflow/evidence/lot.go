@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
 	"time"
 
 	"spectrad/internal/record"
@@ -41,9 +42,10 @@ func (v *Verified) compareLot(recount *lot.Recount) {
 	stated := v.Lot.Summary
 	again := recount.Summary()
 	switch {
-	case countsOf(again) != countsOf(stated):
-		v.Doubts = append(v.Doubts, fmt.Sprintf("the lot's summary has %s, but its frames give %s", countsOf(stated), countsOf(again)))
-	case again.Verdict != stated.Verdict || !isSame(again.Purity, stated.Purity) || !isSame(again.Mean, stated.Mean):
+	case countsOf(again, stated.Bulk) != countsOf(stated, stated.Bulk):
+		v.Doubts = append(v.Doubts,
+			fmt.Sprintf("the lot's summary has %s, but its frames give %s", countsOf(stated, stated.Bulk), countsOf(again, stated.Bulk)))
+	case again.Verdict != stated.Verdict || !isSame(again.Purity, stated.Purity) || !haveSameMeans(again, stated):
 		v.Withdrawn = append(v.Withdrawn,
 			fmt.Sprintf("the lot: the counts are the same, but from what the file holds this spectrad says %s: %s", again.Verdict, again.Reason))
 	default:
@@ -51,8 +53,12 @@ func (v *Verified) compareLot(recount *lot.Recount) {
 	}
 }
 
-func countsOf(l record.Lot) string {
-	return fmt.Sprintf("%d kernels, of which %d foreign, %d ambiguous and %d unknown", l.Count, l.Foreign, l.Ambiguous, l.Unknown)
+func countsOf(l record.Lot, bulk bool) string {
+	return fmt.Sprintf("%d %s, of which %d foreign, %d ambiguous and %d unknown", l.Count, record.Lot{Bulk: bulk}.Counted(), l.Foreign, l.Ambiguous, l.Unknown)
+}
+
+func haveSameMeans(a, b record.Lot) bool {
+	return isSame(a.Mean, b.Mean) && maps.EqualFunc(a.Values, b.Values, func(a, b record.LotValue) bool { return isSame(a.Mean, b.Mean) })
 }
 
 func isSame(a, b *record.Estimate) bool { return a == b || (a != nil && b != nil && *a == *b) }

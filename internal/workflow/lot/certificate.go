@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
 	"spectrad/internal/workflow/printout"
 )
 
@@ -28,7 +29,17 @@ func (c Certificate) Write(w io.Writer, language string) error {
 	if err != nil {
 		return err
 	}
-	return page.Write(w, certificateSource, template.FuncMap{"percent": percent, "list": list}, c)
+	number := func(n *float64) float64 { return *n }
+	return page.Write(w, certificateSource, template.FuncMap{"percent": percent, "list": list, "heading": heading, "number": number}, c)
+}
+
+// heading names a value with its unit.
+func heading(column, unit string) string {
+	name, _ := spectrum.SplitHeading(column)
+	if unit == "" {
+		return name
+	}
+	return name + " (" + unit + ")"
 }
 
 var words = printout.Words{
@@ -73,6 +84,13 @@ var words = printout.Words{
 		"The purity rests on an analyst's review of a random sample, and allows for any variety.",
 		"纯度依据检验员对随机样本的复核，已考虑任何品种的混杂。",
 	},
+
+	"product":         {"Product", "产品"},
+	"basis":           {"at %g%% moisture", "以 %g%% 水分计"},
+	"samples":         {"Samples", "样品"},
+	"unsure samples":  {"%d ambiguous, %d unknown", "%d 个不确定，%d 个未知"},
+	"too few samples": {"Too few samples were measured.", "已测样品太少。"},
+	"bulk scope":      {"The figures are means over the samples that were measured.", "以上数据为已测样品的均值。"},
 
 	"kernels":    {"Kernels", "籽粒"},
 	"measured":   {"Measured", "已测"},

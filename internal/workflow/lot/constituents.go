@@ -13,6 +13,15 @@ import (
 // A lot follows each value of its first model. If that gives one value and no more, on no basis, the value is the tally's Target and
 // has the tally's own sums. Otherwise each has sums of its own, and is summed up as if it were the Target.
 
+// followed is what a lot takes over from its first model and its product.
+type followed struct {
+	// Target is the property that the lot is about, if its first model was a regression with one output.
+	Target string `json:"target,omitempty"`
+	// Constituents are all the values that it follows, and Moisture the one that their bases go by.
+	Constituents []constituent `json:"constituents,omitempty"`
+	Moisture     string        `json:"moisture,omitempty"`
+}
+
 // constituent is one value that a lot is about. Its Name is the whole column.
 type constituent struct {
 	pipeline.ValueTerms

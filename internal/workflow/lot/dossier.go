@@ -23,6 +23,8 @@ type Dossier struct {
 	// Review has each kernel that was drawn for an analyst, with its name.
 	Review      review              `json:"review,omitzero"`
 	StaleWhites []record.StaleWhite `json:"stale_whites,omitempty"`
+	// Followed says which values the lot was about, and on which terms.
+	Followed followed `json:"followed,omitzero"`
 }
 
 // Dossier gathers that of a closed lot. No name means the one that was closed last.
@@ -34,6 +36,7 @@ func (b *Book) Dossier(ctx context.Context, name string) (Dossier, error) {
 		summary, err = b.showClosed(name)
 	case err == nil:
 		d.Review = t.Review
+		d.Followed = t.followed
 	}
 	if err != nil {
 		return Dossier{}, err
@@ -93,7 +96,8 @@ type Recount struct {
 
 // Recount begins with no sample.
 func (d Dossier) Recount() *Recount {
-	return &Recount{dossier: d, tally: &tally{LotTerms: d.Summary.LotTerms, Sizes: map[string]*sizes{}, Review: d.Review}}
+	t := &tally{LotTerms: d.Summary.LotTerms, followed: d.Followed, Sizes: map[string]*sizes{}, Review: d.Review}
+	return &Recount{dossier: d, tally: t}
 }
 
 // Add takes the samples in their order.
@@ -101,7 +105,7 @@ func (r *Recount) Add(result record.Result, sample *workflow.Sample) {
 	t := r.tally
 	if t.Trays == 0 && sample.Model != nil {
 		t.Imager = sample.Tray != nil
-		if len(sample.Model.Classes) == 0 && t.Declared == "" {
+		if len(sample.Model.Classes) == 0 && t.Declared == "" && t.Constituents == nil {
 			t.Target = sample.Model.Target
 		}
 	}

@@ -23,11 +23,7 @@ type tally struct {
 	record.LotTerms
 	Opened time.Time `json:"opened"`
 	Imager bool      `json:"imager,omitempty"`
-	// Target is the property that the lot is about, if its first model was a regression.
-	Target string `json:"target,omitempty"`
-	// Constituents are all the values that it follows, and Moisture the one that their bases go by.
-	Constituents []constituent `json:"constituents,omitempty"`
-	Moisture     string        `json:"moisture,omitempty"`
+	followed
 	// Warning and Needs are as they were at the opening.
 	Warning      string       `json:"warning,omitempty"`
 	WarningCause record.Cause `json:"warning_cause,omitzero"`
