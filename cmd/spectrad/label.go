@@ -14,10 +14,13 @@ import (
 )
 
 type labelCommand struct {
-	Values     []string `arg:"" optional:"" placeholder:"NAME=VALUE" help:"Such as species='Dalbergia retusa' specimen=B-7. An empty value removes one."`
-	Seq        []uint64 `xor:"which" required:"" placeholder:"SEQ" help:"The results to label."`
-	Sample     string   `xor:"which" required:"" placeholder:"ID" help:"Label every good scan of this sample."`
-	Table      string   `xor:"which" required:"" placeholder:"FILE" help:"A laboratory's table: the sample's name in a column id, and a column for each value."`
+	Values     []string          `arg:"" optional:"" placeholder:"NAME=VALUE" help:"Such as species='Dalbergia retusa' specimen=B-7. An empty value removes one."`
+	Seq        []uint64          `xor:"which" required:"" placeholder:"SEQ" help:"The results to label."`
+	Sample     string            `xor:"which" required:"" placeholder:"ID" help:"Label every good scan of this sample."`
+	Table      string            `xor:"which" required:"" placeholder:"FILE" help:"A laboratory's table: the sample's name in a column id or sample, and a column for each value."`
+	Since      string            `placeholder:"TIME" help:"Only scans from this time on, where samples' names recur."`
+	Rename     map[string]string `placeholder:"HEADING=NAME" mapsep:"none" help:"Take a column of the table as another value, as in 'Crude protein=protein'."`
+	New        bool              `help:"Accept a new name for a value, although it is like one in use."`
 	configFlag `embed:""`
 }
 
@@ -37,36 +40,88 @@ func (c *labelCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	request, err := c.request(ctx, folder, values)
+	joined, err := c.join(ctx, folder, values)
 	if err != nil {
 		return err
 	}
+	for i := range joined.Request {
+		joined.Request[i].New = c.New
+	}
 	done := 0
-	for batch := range slices.Chunk(request, labels.MaxSamples) {
+	for batch := range slices.Chunk(joined.Request, labels.MaxSamples) {
 		if err := folder.Label(ctx, batch); err != nil {
-			return fmt.Errorf("%w (results labelled before this: %d)", err, done)
+			return errors.Join(fmt.Errorf("%w (results labelled before this: %d)", err, done), leftOver(joined))
 		}
 		done += len(batch)
 	}
-	_, err = fmt.Fprintf(std.out, "Results labelled: %d.\n", done)
-	return err
+	problem := leftOver(joined)
+	if done == 0 && problem != nil {
+		return problem
+	}
+	if _, err := fmt.Fprintf(std.out, "Results labelled: %d.\n", done); err != nil {
+		return err
+	}
+	switch {
+	case c.Table == "":
+	case joined.Lacking != nil:
+		fmt.Fprintf(std.log, "No column is one of the model's values, %q, so nothing is charted. --rename says which is.\n", joined.Lacking)
+	default:
+		summariseCharts(ctx, folder, std)
+	}
+	return problem
 }
 
-func (c *labelCommand) request(ctx context.Context, folder archive.Archive, values map[string]string) ([]labels.Labelling, error) {
-	var request []labels.Labelling
+func (c *labelCommand) join(ctx context.Context, folder archive.Archive, values map[string]string) (labels.Joined, error) {
+	var joined labels.Joined
 	for _, seq := range c.Seq {
-		request = append(request, labels.Labelling{Seq: seq, Values: values})
+		joined.Request = append(joined.Request, labels.Labelling{Seq: seq, Values: values})
 	}
-	if request != nil {
-		return request, nil
+	if joined.Request != nil {
+		return joined, nil
+	}
+	since, _, err := parseTime("--since", c.Since)
+	if err != nil {
+		return joined, usageError{err}
 	}
 	named := []labels.Named{{Sample: c.Sample, Values: values}}
 	if c.Table != "" {
-		var err error
 		named, err = labels.ReadTable(c.Table)
 		if err != nil {
-			return nil, err
+			return joined, err
 		}
 	}
-	return labels.Resolve(named, func(filter record.Filter) iter.Seq2[[]byte, error] { return folder.Results(ctx, filter) })
+	if err := labels.Rename(named, c.Rename); err != nil {
+		return joined, usageError{fmt.Errorf("--rename: %w", err)}
+	}
+	search := func(filter record.Filter) iter.Seq2[[]byte, error] { return folder.Results(ctx, filter) }
+	return labels.Resolve(named, record.Filter{Since: since}, search)
+}
+
+// leftOver lists every row that matched no sample, and every value in doubt. It is nil if there are none.
+func leftOver(joined labels.Joined) error {
+	var problems []error
+	for _, sample := range joined.Unmatched {
+		advice := "`spectrad results` lists the samples"
+		if sample.Like != "" {
+			advice = fmt.Sprintf("is it %.80q?", sample.Like)
+		}
+		problems = append(problems, record.Problemf(record.SamplesNotFound,
+			"no good scan of %s is stored, so nothing was labelled with its values: %s", sample.Named, advice))
+	}
+	for _, doubt := range joined.Doubts {
+		problems = append(problems, record.Problemf(record.ValueInDoubt, "%s, so it was left out", doubt))
+	}
+	return errors.Join(problems...)
+}
+
+// summariseCharts says how each value stands against the laboratory.
+func summariseCharts(ctx context.Context, folder archive.Archive, std streams) {
+	charts, err := folder.Charts(ctx)
+	if err != nil {
+		fmt.Fprintf(std.log, "The control charts cannot be read: %v\n", err)
+		return
+	}
+	for _, chart := range latestCharts(charts) {
+		fmt.Fprintf(std.out, "%s on %s: %s\n", printable(chart.Name()), chart.Instrument, printable(describeControl(chart)))
+	}
 }

@@ -4,6 +4,9 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
+
+	"spectrad/internal/spectrum"
 
 	"spectrad/internal/formats/table"
 	"spectrad/internal/record"
@@ -20,24 +23,51 @@ func (j Job) WriteTraining(w io.Writer, labelled iter.Seq2[labels.Labelled, erro
 	if len(filter.Words)+len(filter.Statuses)+len(filter.Verdicts) > 0 {
 		return nil, ErrModelChooses
 	}
+	samples, err := pickLabelled(labelled, filter, func(sample *labels.Labelled) bool { return sample.Spectrum != nil })
+	if err != nil {
+		return nil, err
+	}
+	training, err := labels.Table(samples)
+	if err != nil {
+		return nil, err
+	}
+	addColumn(training, samples, "instrument", func(sample labels.Labelled) string { return sample.Instrument })
+	addColumn(training, samples, "time", func(sample labels.Labelled) string { return sample.Time.Format(timeLayout) })
+	for i := range samples {
+		samples[i].Spectrum = nil
+	}
+	return samples, table.WriteSamples(w, tableFormats[j.Extension], training)
+}
+
+// pickLabelled returns the samples that a filter picks, among those that keep accepts. It may change them.
+func pickLabelled(labelled iter.Seq2[labels.Labelled, error], filter record.Filter, keep func(*labels.Labelled) bool) ([]labels.Labelled, error) {
+	product := filter.Product
+	filter.Product = ""
 	var samples []labels.Labelled
 	for sample, err := range labelled {
 		if err != nil {
 			return nil, err
 		}
-		if store.Picks(filter, sample.Seq, sample.Time, sample.Instrument, sample.Sample) {
+		isProduct := product == "" || spectrum.SameName(product, sample.Product)
+		if isProduct && store.Picks(filter, sample.Seq, sample.Time, sample.Instrument, sample.Sample) && keep(&sample) {
 			samples = append(samples, sample)
 		}
 	}
 	if count := uint64(len(samples)); filter.Last > 0 && filter.Last < count {
 		samples = samples[count-filter.Last:]
 	}
-	training, err := labels.Table(samples)
-	if err != nil {
-		return nil, err
+	return samples, nil
+}
+
+// addColumn adds one of text, by which an evaluation can be split, unless a value has its name.
+func addColumn(t *spectrum.Table, samples []labels.Labelled, name string, cell func(labels.Labelled) string) {
+	if _, taken := t.Column(name); taken {
+		return
 	}
-	for i := range samples {
-		samples[i].Spectrum = nil
+	column := spectrum.Column{Name: name}
+	for _, sample := range samples {
+		column.Text = append(column.Text, cell(sample))
+		column.Numbers = append(column.Numbers, math.NaN())
 	}
-	return samples, table.WriteSamples(w, tableFormats[j.Extension], training)
+	t.Columns = append(t.Columns, column)
 }

@@ -14,7 +14,7 @@ import (
 
 const (
 	// DefaultColumn is the attached value that the console collects.
-	DefaultColumn = "species"
+	DefaultColumn = labels.SpeciesColumn
 	// goal leaves eight specimens of a class to learn from, and two to test on, in each of five folds.
 	goal = 10
 	// minSpecimens lets one specimen be held out.
@@ -29,7 +29,7 @@ func Samples(s *store.Store, instrument, column string) (samples []labels.Labell
 		if err != nil {
 			return nil, err
 		}
-		if strings.EqualFold(sample.Instrument, instrument) && sample.Values[column] != "" {
+		if strings.EqualFold(sample.Instrument, instrument) && sample.Values[column] != "" && sample.Spectrum != nil {
 			samples = append(samples, sample)
 		}
 	}

@@ -15,6 +15,8 @@ type Attaching struct {
 	Store *store.Store
 	// Images is set if the instrument takes pictures of trays.
 	Images bool
+	// Labelled, if set, is called after a sample with values has been stored.
+	Labelled func()
 }
 
 // admission is the values of a sample that is yet to be measured.
@@ -43,10 +45,12 @@ func (w Attaching) Admit(request workflow.Request) (workflow.Admission, error) {
 
 // Stage attaches the values to the sample's result.
 func (w Attaching) Stage(sample *workflow.Sample, admitted workflow.Admission, change *store.Change) (workflow.Staged, error) {
-	if labelled, ok := admitted.(*admission); ok {
-		change.Stages = append(change.Stages, w.attach(labelled.values, sample.Measured))
+	labelled, ok := admitted.(*admission)
+	if !ok {
+		return workflow.Staged{}, nil
 	}
-	return workflow.Staged{}, nil
+	change.Stages = append(change.Stages, w.attach(labelled.values, sample.Measured))
+	return workflow.Staged{Done: w.Labelled}, nil
 }
 
 // attach passes over a tray or a bad scan, from which nothing can be learnt.
@@ -60,7 +64,14 @@ func (w Attaching) attach(values map[string]string, measured *acquire.Measured) 
 			return store.Writes{}, nil
 		}
 		sample := newLabelled(result)
-		sample.Values = values
+		for name, text := range values {
+			// It is too late to query a value, so one in doubt is kept as it was typed.
+			if column, number, err := sample.Estimates.understand(name, text); err == nil {
+				name = columnName(column)
+				text = number
+			}
+			sample.Values[name] = text
+		}
 		sample.Labelled = result.Time.Truncate(time.Second)
 		keep(sample, measured)
 		note, err := json.Marshal(sample)

@@ -14,6 +14,18 @@ const SpecimenColumn = "specimen"
 type Labelling struct {
 	Seq    uint64            `json:"seq"`
 	Values map[string]string `json:"values"`
+	// New accepts a name that is so like one in use that it would be queried.
+	New bool `json:"new,omitempty"`
+}
+
+// Estimates are what a model said of a sample's values, by column.
+type Estimates map[string]Estimated
+
+// Estimated is one value as it was measured, before any change of moisture basis.
+type Estimated struct {
+	Status record.Status `json:"status"`
+	record.Estimate
+	Unit string `json:"unit,omitempty"`
 }
 
 // Labelled is a sample with its laboratory values and its spectrum.
@@ -23,6 +35,10 @@ type Labelled struct {
 	Instrument string            `json:"instrument"`
 	Sample     string            `json:"sample"`
 	Values     map[string]string `json:"values"`
+	// Product, Model and Estimates are the result's, to compare with the values. Nothing is trained on them.
+	Product   string    `json:"product,omitempty"`
+	Model     string    `json:"model,omitempty"`
+	Estimates Estimates `json:"estimates,omitempty"`
 	// Labelled is when a value was last changed.
 	Labelled time.Time        `json:"labelled"`
 	Spectrum *record.Spectrum `json:"spectrum,omitempty"`
@@ -39,7 +55,18 @@ func (l Labelled) Specimen() string {
 	return l.Sample
 }
 
-// newLabelled has no values yet.
-func newLabelled(result record.Result) *Labelled {
-	return &Labelled{Seq: result.Seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{}}
+// Unlabelled is a result's sample, with no values and no spectrum yet.
+func Unlabelled(result record.Result) Labelled {
+	sample := Labelled{
+		Seq: result.Seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{},
+		Product: result.Product, Model: result.Model, Estimates: Estimates{},
+	}
+	for column, value := range result.Values {
+		if estimate := value.AsMeasured(); estimate != nil {
+			sample.Estimates[column] = Estimated{Status: value.Status, Estimate: *estimate, Unit: value.Unit}
+		}
+	}
+	return sample
 }
+
+func newLabelled(result record.Result) *Labelled { return new(Unlabelled(result)) }

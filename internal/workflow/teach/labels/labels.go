@@ -42,6 +42,10 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 	if len(request) > MaxSamples {
 		return fmt.Errorf("at most %d samples can be labelled at once", MaxSamples)
 	}
+	usual, err := usualColumns(results)
+	if err != nil {
+		return err
+	}
 	labelled := map[uint64]*Labelled{}
 	for _, labelling := range request {
 		if labelled[labelling.Seq] == nil {
@@ -51,7 +55,11 @@ func Attach(ctx context.Context, results *store.Store, dataDir string, request [
 			}
 			labelled[labelling.Seq] = sample
 		}
-		if err := apply(labelled[labelling.Seq], labelling.Values); err != nil {
+		values, err := understood(labelled[labelling.Seq], labelling, usual)
+		if err != nil {
+			return err
+		}
+		if err := apply(labelled[labelling.Seq], values); err != nil {
 			return fmt.Errorf("result %d: %w", labelling.Seq, err)
 		}
 	}
@@ -76,8 +84,8 @@ func save(results *store.Store, labelled map[uint64]*Labelled) error {
 		}
 		name := sampleName(results, seq)
 		change.Notes[store.Labels.Key(name)] = note
-		if len(sample.Values) == 0 {
-			// Its spectrum stays only in case it is labelled anew.
+		if len(sample.Values) == 0 || sample.Spectrum == nil {
+			// There is nothing to export for training, so it stays only while there is room.
 			change.Notes[store.ExportedLabels.Key(name)] = digest(note)
 		}
 	}
@@ -124,7 +132,7 @@ var reserved = []string{"id", "seq", "unit", "quantity"}
 // apply sets values, and removes those that are given empty.
 func apply(sample *Labelled, values map[string]string) error {
 	for name, value := range values {
-		name = strings.ToLower(strings.TrimSpace(name))
+		name = columnName(name)
 		value = strings.TrimSpace(value)
 		if name == "" || slices.Contains(reserved, spectrum.Fold(name)) || strings.ContainsAny(name[:1], "0123456789+-.") {
 			return fmt.Errorf("%q cannot name a value: begin with a letter, and avoid %s", name, strings.Join(reserved, ", "))
@@ -175,7 +183,8 @@ func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, lab
 		}
 	}
 	for _, seq := range fresh.Seqs {
-		if labelled[seq].Spectrum == nil {
+		// A laboratory's value is still good for the control chart.
+		if labelled[seq].Spectrum == nil && len(labelled[seq].References()) == 0 {
 			gone := record.Problemf(record.FramesDeleted,
 				"the recording has no spectrum for result %d: the oldest frames are deleted to make room", seq)
 			return errors.Join(gone, replayErr)
@@ -184,7 +193,7 @@ func fetchSpectra(ctx context.Context, results *store.Store, dataDir string, lab
 	return nil
 }
 
-// All yields the samples that have values, in the order of their results.
+// All yields the samples that have values, in the order of their results. One whose frames were gone has no spectrum.
 func All(results *store.Store) iter.Seq2[Labelled, error] {
 	return func(yield func(Labelled, error) bool) {
 		for note, err := range results.NotesOf(store.Labels) {
