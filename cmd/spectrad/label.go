@@ -122,6 +122,6 @@ func summariseCharts(ctx context.Context, folder archive.Archive, std streams) {
 		return
 	}
 	for _, chart := range latestCharts(charts) {
-		fmt.Fprintf(std.out, "%s on %s: %s\n", printable(chart.Name()), chart.Instrument, printable(describeControl(chart)))
+		fmt.Fprintf(std.out, "%s on %s: %s\n", printable(chart.Name()), chart.Instrument, printable(describeChart(chart)))
 	}
 }

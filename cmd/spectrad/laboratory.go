@@ -94,7 +94,7 @@ func (c *laboratoryChartCommand) print(out io.Writer, chart laboratory.Chart, is
 	for _, fact := range report.CheckFacts(chart.Check) {
 		fmt.Fprintf(columns, "  %s\t%s\t%s\n", fact.Name, fact.Value, fact.Meaning)
 	}
-	fmt.Fprintf(columns, "  %s\n", printable(describeControl(chart)))
+	fmt.Fprintf(columns, "  %s\n", printable(describeChart(chart)))
 	return columns.Flush()
 }
 
@@ -115,8 +115,8 @@ func plotPoint(p laboratory.Point) string {
 	return strings.TrimRight(string(line), " ")
 }
 
-// describeControl says in a line how a chart stands.
-func describeControl(chart laboratory.Chart) string {
+// describeChart says in a line how a chart stands.
+func describeChart(chart laboratory.Chart) string {
 	var text string
 	switch problem := chart.Problem(); {
 	case problem != nil:
