@@ -15,7 +15,7 @@ import (
 )
 
 type exportCommand struct {
-	What        string `arg:"" enum:"results,spectra,kernels,training,session" help:"results, spectra, kernels (of an imager's trays, for train), training (labelled spectra, for train) or session (a replayable excerpt)."`
+	What        string `arg:"" enum:"results,spectra,kernels,training,laboratory,session" help:"results, spectra, kernels (of an imager's trays, for train), training (labelled spectra, for train and adjust), laboratory (predicted, reference and residual) or session (a replayable excerpt)."`
 	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv or .xlsx, or .session for an excerpt."`
 	configFlag  `embed:""`
 	filterFlags `embed:""`
@@ -52,6 +52,8 @@ func (c *exportCommand) Run(ctx context.Context, std streams) error {
 		case "training":
 			written.labelled, err = job.WriteTraining(w, folder.Labelled(ctx), filter)
 			written.count = len(written.labelled)
+		case "laboratory":
+			written.count, err = job.WriteLaboratory(w, folder.Labelled(ctx), filter)
 		case "results":
 			written.count, _, err = job.Write(ctx, w, folder.Results(ctx, filter), recording)
 		default:

@@ -5,6 +5,7 @@ import (
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/internal/workflow/consignment"
+	"spectrad/internal/workflow/laboratory"
 	"spectrad/internal/workflow/lot"
 	"spectrad/internal/workflow/teach"
 	"spectrad/internal/workflow/teach/labels"
@@ -62,13 +63,15 @@ type Table struct {
 	Sessions JSON[None, []Session]                 `route:"GET /api/sessions" role:"operator" doc:"The latest session files, newest first"`
 	Session  JSON[SessionQuery, replay.SideBySide] `route:"GET /api/session" role:"operator" doc:"Each result of a session beside what its frames give now"`
 
-	Label        JSON[[]labels.Labelling, None]          `route:"POST /api/labels" role:"administrator" doc:"Attach all the values to their samples, or none"`
-	Labelled     Lines[None, labels.Labelled]            `route:"GET /api/labels" role:"administrator" doc:"The samples that have values"`
-	MarkExported JSON[[]labels.Labelled, None]           `route:"POST /api/labels/exported" role:"administrator" doc:"Say that samples, given without their spectra, are safe in a file"`
-	Collection   JSON[CollectionQuery, teach.Collection] `route:"GET /api/collection" role:"administrator" doc:"The counts of an instrument's labelled samples"`
-	Train        JSON[Lesson, teach.Training]            `route:"POST /api/training" role:"administrator" doc:"Begin a training, without waiting for it"`
-	Training     JSON[None, teach.Training]              `route:"GET /api/training" role:"administrator" doc:"How the latest training stands"`
-	StopTraining JSON[None, teach.Training]              `route:"POST /api/training/stop" role:"administrator" doc:"End the training that is running, if one is"`
+	Label        JSON[[]labels.Labelling, None]                `route:"POST /api/labels" role:"administrator" doc:"Attach all the values to their samples, or none"`
+	Labelled     Lines[None, labels.Labelled]                  `route:"GET /api/labels" role:"administrator" doc:"The samples that have values"`
+	MarkExported JSON[[]labels.Labelled, None]                 `route:"POST /api/labels/exported" role:"administrator" doc:"Say that samples, given without their spectra, are safe in a file"`
+	Charts       JSON[None, []laboratory.Chart]                `route:"GET /api/laboratory/charts" role:"operator" doc:"The control chart of each value against the laboratory's, for each model"`
+	Proposals    JSON[laboratory.Query, []laboratory.Proposal] `route:"GET /api/laboratory/proposals" role:"operator" doc:"The recent samples that are worth sending to the laboratory"`
+	Collection   JSON[CollectionQuery, teach.Collection]       `route:"GET /api/collection" role:"administrator" doc:"The counts of an instrument's labelled samples"`
+	Train        JSON[Lesson, teach.Training]                  `route:"POST /api/training" role:"administrator" doc:"Begin a training, without waiting for it"`
+	Training     JSON[None, teach.Training]                    `route:"GET /api/training" role:"administrator" doc:"How the latest training stands"`
+	StopTraining JSON[None, teach.Training]                    `route:"POST /api/training/stop" role:"administrator" doc:"End the training that is running, if one is"`
 
 	// A model file has at most 128 MiB, and half as much again is room for it in base 64.
 	Models      JSON[None, []modelstore.Entry]       `route:"GET /api/shelf" role:"operator" doc:"The station's latest models, newest first"`

@@ -35,6 +35,7 @@ func (s *Station) routes() *api.Mux {
 	s.routeLots(mux)
 	s.routeLookBack(mux)
 	s.routeLabels(mux)
+	s.routeLaboratory(mux)
 	s.routeTraining(mux)
 	s.routeModels(mux)
 	s.routeProducts(mux)

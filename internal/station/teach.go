@@ -71,6 +71,9 @@ func (s *Station) train(_ context.Context, lesson api.Lesson) (teach.Training, e
 	if err != nil {
 		return teach.Training{}, err
 	}
+	if err := teach.CheckColumn(s.store, samples, column, u.Model()); err != nil {
+		return teach.Training{}, err
+	}
 	job, err := teach.NewJob(samples, column, strings.TrimSpace(lesson.Note), u.models.Instrument(), u.Model())
 	if err != nil {
 		return teach.Training{}, err

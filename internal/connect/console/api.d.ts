@@ -76,6 +76,10 @@ interface Routes {
   labelled: Route<Record<string, never>, Blob>;
   /** Say that samples, given without their spectra, are safe in a file. */
   markExported: Route<labels.Labelled[], api.None>;
+  /** The control chart of each value against the laboratory's, for each model. */
+  charts: Route<Record<string, never>, laboratory.Chart[]>;
+  /** The recent samples that are worth sending to the laboratory. */
+  proposals: Route<laboratory.Query, laboratory.Proposal[]>;
   /** The counts of an instrument's labelled samples. */
   collection: Route<api.CollectionQuery, teach.Collection>;
   /** Begin a training, without waiting for it. */
@@ -580,10 +584,24 @@ declare namespace consignment {
   }
 }
 
+declare namespace labcheck {
+  type Signal = 'bias' | 'nine_in_a_row' | 'sep' | 'slope' | 'two_of_three';
+}
+
 declare namespace labels {
+  interface Estimated {
+    high: number;
+    low: number;
+    status: record.Status;
+    unit?: string;
+    value: number;
+  }
   interface Labelled {
+    estimates?: Record<string, labels.Estimated>;
     instrument: string;
     labelled: string;
+    model?: string;
+    product?: string;
     sample: string;
     seq: number;
     setup?: spectrum.Setup;
@@ -592,9 +610,50 @@ declare namespace labels {
     values: Record<string, string>;
   }
   interface Labelling {
+    new?: boolean;
     seq: number;
     values: Record<string, string>;
   }
+}
+
+declare namespace laboratory {
+  interface Chart {
+    check?: pipeline.LaboratoryCheck;
+    column: string;
+    instrument: string;
+    latest: string;
+    model: string;
+    points: laboratory.Point[];
+    product?: string;
+    signals?: labcheck.Signal[];
+    unanswered: number;
+    unit?: string;
+  }
+  interface Point {
+    outlier?: boolean;
+    predicted: number;
+    reference: number;
+    residual: number;
+    sample: string;
+    seq: number;
+    standardised: number;
+    time: string;
+  }
+  interface Proposal {
+    instrument: string;
+    product?: string;
+    sample: string;
+    seq: number;
+    time: string;
+    why: laboratory.Why;
+  }
+  interface Query {
+    count?: number;
+    days?: number;
+    instrument?: string;
+    product?: string;
+  }
+  type Why = 'spread' | 'unanswered';
 }
 
 declare namespace lot {
@@ -674,7 +733,20 @@ declare namespace pipeline {
     specimens: number;
     strangers_named?: number;
   }
+  interface LaboratoryCheck {
+    bias: pipeline.Statistic;
+    rmsep: number;
+    samples: number;
+    sep: pipeline.Statistic;
+    slope?: pipeline.Statistic;
+  }
   type Limit = 'distance' | 'level' | 'novelty' | 'probability' | 'skill' | 'strangeness' | 'value';
+  interface Statistic {
+    figure: number;
+    high: number;
+    low: number;
+    significant: boolean;
+  }
   interface Title {
     name: string;
     version: string;

@@ -36,6 +36,8 @@ export const routes = {
   label: { method: 'POST', path: '/api/labels' },
   labelled: { method: 'GET', path: '/api/labels' },
   markExported: { method: 'POST', path: '/api/labels/exported' },
+  charts: { method: 'GET', path: '/api/laboratory/charts' },
+  proposals: { method: 'GET', path: '/api/laboratory/proposals' },
   collection: { method: 'GET', path: '/api/collection' },
   train: { method: 'POST', path: '/api/training' },
   training: { method: 'GET', path: '/api/training' },
