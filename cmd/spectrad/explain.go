@@ -55,17 +55,9 @@ func printExplanation(out io.Writer, x replay.Explanation) {
 		fmt.Fprintf(out, "\nNot divided by any white of the station's\n")
 	}
 	printValues(out, string(x.Quantity), x.Y)
-	if len(x.Steps) > 0 {
-		fmt.Fprintf(out, "\nThe steps of model %.12s\n", r.Model)
-	}
-	for _, step := range x.Steps {
-		printValues(out, step.Name, step.Values)
-	}
-	if len(x.Checks) > 0 {
-		fmt.Fprintf(out, "\nLimits\n")
-	}
-	for _, check := range x.Checks {
-		fmt.Fprintf(out, "  %s\t%.4g\t%s\n", printable(check.Name), check.Figure, describeCheck(check))
+	printOutputWork(out, replay.Output{Model: r.Model, Column: x.Column, Steps: x.Steps, Checks: x.Checks})
+	for _, output := range x.Further {
+		printOutputWork(out, output)
 	}
 	printExplainedKernels(out, x.Kernels)
 	fmt.Fprintf(out, "\n%s\n", describeAnswer(r.Answer))
@@ -74,6 +66,25 @@ func printExplanation(out io.Writer, x replay.Explanation) {
 		return
 	}
 	fmt.Fprintf(out, "This differs from the recorded result. %s\n", printable(strings.Join(x.Differences, "; ")))
+}
+
+func printOutputWork(out io.Writer, work replay.Output) {
+	of := ""
+	if work.Column != "" {
+		of = " for " + printable(work.Column)
+	}
+	if len(work.Steps) > 0 {
+		fmt.Fprintf(out, "\nThe steps of model %.12s%s\n", work.Model, of)
+	}
+	for _, step := range work.Steps {
+		printValues(out, step.Name, step.Values)
+	}
+	if len(work.Checks) > 0 {
+		fmt.Fprintf(out, "\nLimits%s\n", of)
+	}
+	for _, check := range work.Checks {
+		fmt.Fprintf(out, "  %s\t%.4g\t%s\n", printable(check.Name), check.Figure, describeCheck(check))
+	}
 }
 
 func printValues(out io.Writer, name string, values []float64) {

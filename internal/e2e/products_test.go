@@ -163,6 +163,11 @@ func TestARecogniserChoosesTheProductAndChecksAChoice(t *testing.T) {
 	}
 	s.wantReplay()
 	s.do("explain", "3")
+	for _, column := range []string{proteinColumn, moistureColumn, "grain"} {
+		if shown := s.do("explain", "4"); !strings.Contains(shown, "Limits for "+column) {
+			t.Errorf("%s is not explained in\n%s", column, shown)
+		}
+	}
 }
 
 func TestAnyNameOfAModelThatIsPrintedIsAccepted(t *testing.T) {

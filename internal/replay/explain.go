@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
@@ -48,8 +49,19 @@ type Explanation struct {
 	Y        Values            `json:"y"`
 	Steps    []Step            `json:"steps,omitempty"`
 	Checks   []pipeline.Check  `json:"checks,omitempty"`
+	// Column is the output that Steps and Checks are of, if there are Further ones. The last of those may be a recogniser.
+	Column  string   `json:"column,omitempty"`
+	Further []Output `json:"further,omitempty"`
 	// Kernels are an imager's, which has no Raw, Y, Steps or Checks.
 	Kernels []Kernel `json:"kernels,omitempty"`
+}
+
+// Output is the work of one output of a model.
+type Output struct {
+	Model  string           `json:"model"`
+	Column string           `json:"column"`
+	Steps  []Step           `json:"steps,omitempty"`
+	Checks []pipeline.Check `json:"checks,omitempty"`
 }
 
 // Raw is one spot in counts, on the axis X.
@@ -140,16 +152,34 @@ func (r *Replayed) Explain() Explanation {
 		r.explainTray(&x)
 		return x
 	}
-	work := r.Model.Explain(measured.Measurement)
-	x.Checks = work.Checks
 	for _, raw := range measured.Raw {
 		x.Raw = append(x.Raw, Raw{
 			ExposureMS: float64(raw.White.Exposure.Time) / float64(time.Millisecond), Frames: raw.Frames, Stale: raw.Stale, Spikes: raw.Spikes,
 			Sample: raw.Counts, Dark: raw.Dark.Mean, White: raw.White.Signal,
 		})
 	}
-	for _, stage := range work.Stages {
-		x.Steps = append(x.Steps, Step{stage.Name, stage.Values})
+	outputs := slices.Clone(r.Model.Outputs())
+	if r.Recogniser != nil && r.Recogniser != r.Model {
+		outputs = append(outputs, r.Recogniser)
+	}
+	for i, output := range outputs {
+		work := explainOutput(output, measured.Measurement)
+		if i > 0 {
+			x.Column = outputs[0].Target
+			x.Further = append(x.Further, work)
+			continue
+		}
+		x.Steps = work.Steps
+		x.Checks = work.Checks
 	}
 	return x
+}
+
+func explainOutput(model *pipeline.Model, sample record.Measurement) Output {
+	work := model.Explain(sample)
+	output := Output{Model: model.ID(), Column: model.Target, Checks: work.Checks}
+	for _, stage := range work.Stages {
+		output.Steps = append(output.Steps, Step{stage.Name, stage.Values})
+	}
+	return output
 }

@@ -34,7 +34,20 @@ func (r *Replayed) explainTray(x *Explanation) {
 		for _, run := range found.Pixels {
 			k.Pixels = append(k.Pixels, [3]int32{run.Y, run.From, run.To})
 		}
-		k.Checks = r.Model.Explain(tray.Measurement(i)).Checks
+		k.Checks = checksOf(r.Model.Outputs(), tray.Measurement(i))
 		x.Kernels = append(x.Kernels, k)
 	}
+}
+
+// checksOf lists those of every output. If there are several, each check's name begins with its column.
+func checksOf(outputs pipeline.Panel, kernel record.Measurement) (checks []pipeline.Check) {
+	for _, output := range outputs {
+		for _, check := range output.Explain(kernel).Checks {
+			if len(outputs) > 1 {
+				check.Name = output.Target + ": " + check.Name
+			}
+			checks = append(checks, check)
+		}
+	}
+	return checks
 }

@@ -28,6 +28,8 @@ type Replayed struct {
 	Result   record.Result
 	// Model is the lead of those that gave Result.
 	Model *pipeline.Model
+	// Recogniser is the classifier that checked its product, or nil.
+	Recogniser *pipeline.Model
 	// Tray is all that it found in an imager's good scan.
 	Tray *pipeline.JudgedTray
 }
@@ -150,6 +152,7 @@ func (p *player) judge(r *Replayed, at time.Time) error {
 		return err
 	}
 	r.Model = product.Lead()
+	r.Recogniser = product.Recogniser
 	origin := record.Origin{Station: p.header.Station, Store: p.header.Store, Instrument: p.header.Instrument}
 	answer, tray := product.Judge(r.Measured.Measurement)
 	r.Result = record.NewResult(origin, r.Recorded.Seq, at, r.Measured.Acquisition, answer)
