@@ -177,7 +177,9 @@ declare namespace api {
   }
   interface Explained {
     checks?: pipeline.Check[];
+    column?: string;
     differences?: string[];
+    further?: replay.Output[];
     kernels?: replay.Kernel[];
     plot: consignment.Plot;
     quantity?: spectrum.Quantity;
@@ -1128,6 +1130,12 @@ declare namespace replay {
     values?: Record<string, record.ValueAnswer>;
     x: number;
     y: number;
+  }
+  interface Output {
+    checks?: pipeline.Check[];
+    column: string;
+    model: string;
+    steps?: replay.Step[];
   }
   interface Raw {
     dark: (number | null)[];
