@@ -232,3 +232,20 @@ func TestTraysAndTalliesKeepToTheirRoom(t *testing.T) {
 		t.Errorf("%d trays are left", lot.Frames)
 	}
 }
+
+func TestASmallSampleLeavesAContaminantThatTheModelPassed(t *testing.T) {
+	t.Parallel()
+	model := goodModel()
+	for name, want := range map[string]record.Verdict{"a": record.Pass, "c": record.Fail} {
+		terms := record.LotTerms{Declared: "a", Limit: 0.98, Contaminants: []record.ContaminantLimit{{Label: "c", Limit: 0.005}}}
+		open := must(newTally(terms, model, true, time.Time{}))(t)
+		added := open.add(trayOf(model, 4830, 10, 0, 120, 40))
+		must(open.draw([]*tray{added}, false))(t)
+		for i := range open.Review.Picks {
+			open.Review.Picks[i].Name = name
+		}
+		if lot := closedSummary(open); lot.Review == nil || lot.Contamination[0].Verdict != want {
+			t.Errorf("all named %s: %+v", name, lot.Contamination)
+		}
+	}
+}

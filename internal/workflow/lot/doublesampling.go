@@ -161,16 +161,19 @@ func complement(e record.Estimate) record.Estimate {
 
 // applySamples sets a summary's purity and contamination from a sample for each of the sorts. aid is the screened part, or nil.
 func (t *tally) applySamples(lot *record.Lot, aid *part, sampleOf func(sort) stratified) {
-	lot.Contamination = nil
-	for _, of := range t.sorts() {
+	lot.Contamination = slices.Clone(lot.Contamination)
+	for i, of := range t.sorts() {
 		s := sampleOf(of)
 		e := s.fraction(aid.ratesOf(of))
 		if of.label == "" {
 			lot.Purity = new(t.overGoods(complement(e), s.size()))
 			continue
 		}
-		limit := record.ContaminantLimit{Label: of.label, Limit: of.limit}
-		lot.Contamination = append(lot.Contamination, contaminationOf(limit, t.overGoods(e, s.size())))
+		// The model has seen far more kernels. Where it has passed a contaminant, a sample overrules it only by finding too many.
+		before := &lot.Contamination[i-1]
+		if before.Verdict != record.Pass || e.Value > of.limit {
+			*before = contaminationOf(before.ContaminantLimit, t.overGoods(e, s.size()))
+		}
 	}
 }
 
@@ -209,11 +212,13 @@ func (t *tally) planRound(now record.Lot, next round) (best plan, found bool) {
 		if drawn == before {
 			continue
 		}
-		outcome := record.Lot{LotTerms: t.LotTerms}
+		outcome := record.Lot{LotTerms: t.LotTerms, Contamination: now.Contamination}
 		t.applySamples(&outcome, aid, func(of sort) stratified { return t.expectedSample(now, of, drawn, next) })
 		verdict, _ := judgePurity(outcome)
 		tried := plan{drawn: drawn, decisive: verdict != record.Undecided, width: outcome.Purity.High - outcome.Purity.Low}
-		if !found || tried.isBetter(best) {
+		// Each round has a smaller tail, so a few more kernels can tell less than none.
+		futile := !tried.decisive && now.Review != nil && tried.width >= now.Purity.High-now.Purity.Low
+		if !futile && (!found || tried.isBetter(best)) {
 			best = tried
 			found = true
 		}

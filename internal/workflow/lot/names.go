@@ -10,17 +10,20 @@ import (
 
 // ParseName reports false unless seq and kernel are whole numbers, and there is a name.
 func ParseName(seq, kernel, name string) (KernelName, bool) {
-	result, err := strconv.ParseUint(strings.TrimSpace(seq), 10, 64)
+	result, err := strconv.ParseUint(whole(seq), 10, 64)
 	if err != nil {
 		return KernelName{}, false
 	}
-	id, err := strconv.Atoi(strings.TrimSpace(kernel))
+	id, err := strconv.Atoi(whole(kernel))
 	if err != nil {
 		return KernelName{}, false
 	}
 	name = strings.TrimSpace(name)
 	return KernelName{Seq: result, Kernel: id, Name: name}, name != ""
 }
+
+// whole drops the decimal that pandas gives a whole number.
+func whole(number string) string { return strings.TrimSuffix(strings.TrimSpace(number), ".0") }
 
 // ReadNames reads a table with the columns seq, kernel and name. A row without a name is passed over.
 func ReadNames(path string) (names []KernelName, err error) {

@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/stat/distuv"
+
 	"spectrad/internal/record"
 )
 
@@ -73,6 +75,11 @@ func reviewFully(t *testing.T, open *tally, all *tray, truth []string, anyVariet
 	}
 }
 
+// isBeyondTail reports whether more verdicts were wrong than chance explains. Among a few lots one alone is over 2.5%.
+func isBeyondTail(wrong, lots float64) bool {
+	return distuv.Binomial{N: lots, P: tail}.Survival(wrong-1) < 0.01
+}
+
 // With -v and -splits 3 this prints the table of docs/lots.md.
 func TestReviewedLotsOfBeans(t *testing.T) {
 	t.Parallel()
@@ -97,7 +104,13 @@ func TestReviewedLotsOfBeans(t *testing.T) {
 		varieties := slices.Sorted(maps.Keys(whole.answers))
 		for _, foreign := range varieties {
 			models := map[bool]beans{false: whole, true: trainOnBeans(t, seed, foreign)}
-			for _, declared := range slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign }) {
+			others := slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign })
+			if *splits == 1 {
+				// A quick run takes two of the declared varieties.
+				random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+				others = others[:2]
+			}
+			for _, declared := range others {
 				for i, kind := range trials {
 					b := models[kind.untrained]
 					b.screened = true
@@ -112,13 +125,16 @@ func TestReviewedLotsOfBeans(t *testing.T) {
 	}
 	for i, kind := range trials {
 		o := counted[i]
+		if len(reviews[i]) == 0 {
+			t.Fatalf("%+v: no lot needed a review", kind)
+		}
 		slices.Sort(reviews[i])
 		t.Logf("%+v: %.0f lots, %.1f%% pass, %.1f%% fail, %.1f%% covered; %d reviewed, a median of %d kernels",
 			kind, o.lots, 100*o.passed/o.lots, 100*o.failed/o.lots, 100*o.covered/o.lots, len(reviews[i]), reviews[i][len(reviews[i])/2])
 		if kind.untrained && !kind.anyVariety {
 			continue
 		}
-		if (kind.purity <= kind.limit && o.passed > tail*o.lots) || (kind.purity >= kind.limit && o.failed > tail*o.lots) {
+		if (kind.purity <= kind.limit && isBeyondTail(o.passed, o.lots)) || (kind.purity >= kind.limit && isBeyondTail(o.failed, o.lots)) {
 			t.Error("too many of those are wrong")
 		}
 		if kind.purity == 1 && o.passed < 0.95*o.lots {
