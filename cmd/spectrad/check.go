@@ -2,15 +2,21 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
+	"spectrad/drivers/capture"
+	"spectrad/internal/config"
+	"spectrad/internal/datadir/outfile"
 	"spectrad/internal/station/commission"
 )
 
 type checkCommand struct {
 	configFlag `embed:""`
 	jsonFlag   `embed:""`
+
+	Capture string `placeholder:"FILE" help:"Also record the instruments' traffic, to send with a report of a driver's fault."`
 }
 
 func (c *checkCommand) Run(ctx context.Context, std streams) error {
@@ -19,7 +25,7 @@ func (c *checkCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	printer := findingPrinter{out: std.out, json: c.JSON}
-	if err := commission.Check(ctx, configuration, printer.print); err != nil {
+	if err := c.check(ctx, configuration, printer.print); err != nil {
 		return err
 	}
 	if printer.err != nil {
@@ -29,6 +35,29 @@ func (c *checkCommand) Run(ctx context.Context, std streams) error {
 		return fmt.Errorf("%d of the checks failed", printer.failures)
 	}
 	return nil
+}
+
+// check writes a capture also if it is interrupted, since a driver that hangs is worth one.
+func (c *checkCommand) check(ctx context.Context, configuration *config.Config, report func(commission.Finding)) error {
+	if c.Capture == "" {
+		return commission.Check(ctx, configuration, nil, report)
+	}
+	file := outfile.File{Flag: "--capture", Path: c.Capture, Kind: outfile.Capture}
+	if err := file.Check(); err != nil {
+		return err
+	}
+	if outfile.IsStdout(c.Capture) {
+		return usageError{errors.New("--capture cannot be standard output, where the findings go: name a file")}
+	}
+	captured := &capture.Capture{Program: version}
+	checkErr := commission.Check(ctx, configuration, captured, report)
+	if checkErr != nil && len(captured.Instruments) == 0 {
+		return checkErr
+	}
+	if err := file.Write(captured.Write); err != nil {
+		return err
+	}
+	return checkErr
 }
 
 // findingPrinter prints findings as they come, each subject's under its name.

@@ -73,7 +73,9 @@ func (s *Spectrometer) readCalibration(ctx context.Context) (calibration, error)
 		name  string
 		value *float64
 	}
-	settings := []wanted{{"SerialNumber", &c.serial}, {"StartingWavelength", &c.spans[lowest].first}, {"EndingWavelength", &c.spans[highest].last}}
+	settings := []wanted{
+		{"SerialNumber", &c.serial}, {"StartingWavelength", &c.spans[lowest].first}, {"EndingWavelength", &c.spans[highest].last},
+	}
 	for _, d := range present {
 		if d != lowest && c.kind() != fullRange {
 			settings = append(settings, wanted{detectors[d].prefix + "StartingWavelength", &c.spans[d].first})

@@ -64,7 +64,8 @@ func (c *camera) configure(ctx context.Context, options Options) error {
 
 // groundwork is our settings, as far as the camera offers them.
 func (c *camera) groundwork(ctx context.Context) []string {
-	settings := slices.DeleteFunc(slices.Clone(plainResponse), func(setting string) bool { return !c.features.Available(ctx, featureOf(setting)) })
+	lacking := func(setting string) bool { return !c.features.Available(ctx, featureOf(setting)) }
+	settings := slices.DeleteFunc(slices.Clone(plainResponse), lacking)
 	if c.features.Available(ctx, "Gamma") && !c.features.Has(ctx, "GammaEnable") {
 		settings = append(settings, "Gamma=1")
 	}

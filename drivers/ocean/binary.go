@@ -66,7 +66,9 @@ var (
 type refusal uint16
 
 func (r refusal) Error() string {
-	reason := map[refusal]string{2: " (unknown message)", 6: " (bad value)", 7: " (not ready)", 12: " (nothing stored)", 13: " (internal fault)"}
+	reason := map[refusal]string{
+		2: " (unknown message)", 6: " (bad value)", 7: " (not ready)", 12: " (nothing stored)", 13: " (internal fault)",
+	}
 	return fmt.Sprintf("the unit answers with error %d%s", uint16(r), reason[r])
 }
 

@@ -56,8 +56,8 @@ func binaryOn(bulk link.Bulk) binaryUnit {
 func TestABinaryMessageOnTheWire(t *testing.T) {
 	bulk := new(echoing)
 	_ = binaryOn(bulk).setTime(t.Context(), 100*time.Millisecond)
-	want := "c1c0" + "0011" + "0400" + "0000" + "10001100" + "00000000" + "000000000000" + "00" + "04" + "a0860100" + strings.Repeat("00", 12) +
-		"14000000" + strings.Repeat("00", 16) + "c5c4c3c2"
+	want := "c1c0" + "0011" + "0400" + "0000" + "10001100" + "00000000" + "000000000000" + "00" + "04" + "a0860100" +
+		strings.Repeat("00", 12) + "14000000" + strings.Repeat("00", 16) + "c5c4c3c2"
 	if got := hex.EncodeToString(bulk.request); got != want {
 		t.Errorf("sent %s", got)
 	}

@@ -84,5 +84,7 @@ func (e *eeprom) cooler() (on bool, setPoint float64, programmed bool) {
 }
 
 func (e *eeprom) calibration(m model) calibration {
-	return calibration{serial: slotText(e[serialSlot]), wavelength: e.wavelengthTerms(), nonlinearity: e.nonlinearity(), saturation: e.saturation(m)}
+	return calibration{
+		serial: slotText(e[serialSlot]), wavelength: e.wavelengthTerms(), nonlinearity: e.nonlinearity(), saturation: e.saturation(m),
+	}
 }

@@ -67,6 +67,6 @@ func unsupported(vendor, product uint16, port string) error {
 	if !known {
 		name = "unknown Ocean model"
 	}
-	return fmt.Errorf("the %s on port %s (vendor %04x, product %04x) is not supported, only the NIRQuest512, NIRQuest256, Flame-NIR, STS and Spark",
-		name, port, vendor, product)
+	return fmt.Errorf("the %s on port %s (vendor %04x, product %04x) is not supported, "+
+		"only the NIRQuest512, NIRQuest256, Flame-NIR, STS and Spark", name, port, vendor, product)
 }

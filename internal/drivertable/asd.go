@@ -43,6 +43,7 @@ func (s asdSettings) simulate(h *Hookup, in Instrument) (drivers.Opener, error) 
 	}
 	h.onClose(server.Close)
 	in.Address = server.Address()
+	h.wired = in
 	return s.connect(h, in)
 }
 

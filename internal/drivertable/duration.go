@@ -19,3 +19,6 @@ func (d *Duration) UnmarshalText(text []byte) error {
 	d.Duration = duration
 	return nil
 }
+
+// MarshalText writes what UnmarshalText reads.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

@@ -23,6 +23,8 @@ type Hookup struct {
 	// AdmitFile, if set, may refuse a finished file for what it states of its instrument. Any goroutine may call it.
 	AdmitFile func(spectrum.Setup) error
 
+	// wired is the instrument with the address and settings that its driver has, which a simulator may have chosen.
+	wired   Instrument
 	ledger  folder.Ledger
 	closers []func() error
 }
@@ -38,7 +40,7 @@ func (in Instrument) Hookup(ledger folder.Ledger) (*Hookup, error) {
 	if prepare == nil {
 		return nil, fmt.Errorf("there is no driver %q", in.Driver)
 	}
-	h := &Hookup{ledger: ledger}
+	h := &Hookup{wired: in, ledger: ledger}
 	open, err := prepare(h, in)
 	if err != nil {
 		return nil, errors.Join(err, h.Close())

@@ -56,5 +56,7 @@ func (s imagerSettings) simulateCamera(h *Hookup, in Instrument) (drivers.Opener
 	}
 	s.LightSettle = Duration{}
 	s.PacketSize = jumboPacket
+	in.Sections.Imager = s
+	h.wired = in
 	return s.connectCamera(h, in)
 }

@@ -46,6 +46,7 @@ func (s imagerSettings) simulateVideometer(h *Hookup, in Instrument) (drivers.Op
 	options := s.videometerOptions(h, in)
 	options.Dir = dir
 	options.Port = lab.Port()
+	h.wired.Sections.Imager.Remote = lab.Port()
 	if in.Simulation.Bench.Speed == 0 {
 		options.Timing.Poll = fastPoll
 		options.Timing.Settle = fastPoll

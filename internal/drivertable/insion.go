@@ -70,6 +70,7 @@ func (s insionSettings) simulate(h *Hookup, in Instrument) (drivers.Opener, erro
 		return nil, fmt.Errorf("simulate: %w", err)
 	}
 	h.onClose(server.Close)
+	h.wired.Address = server.Address()
 	options.LampSettle = bench.Scale(options.LampSettle)
 	return insionOpener(server.Address(), options), nil
 }

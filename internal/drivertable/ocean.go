@@ -69,6 +69,7 @@ func (s oceanSettings) simulate(h *Hookup, in Instrument) (drivers.Opener, error
 		return nil, fmt.Errorf("simulate: %w", err)
 	}
 	h.onClose(bus.Close)
+	h.wired.Address = oceansim.Serial
 	options.LampSettle = bench.Scale(options.LampSettle)
 	return func(ctx context.Context) (drivers.Instrument, error) {
 		return ocean.Open(ctx, bus, oceansim.Serial, options)

@@ -55,7 +55,8 @@ func (u *Unit) executeBinary(message []byte) {
 		return
 	}
 	var request head
-	if _, err := binary.Decode(message, binary.LittleEndian, &request); err != nil || request.Start != 0xC0C1 || !bytes.HasSuffix(message, foot) {
+	_, err := binary.Decode(message, binary.LittleEndian, &request)
+	if err != nil || request.Start != 0xC0C1 || !bytes.HasSuffix(message, foot) {
 		return
 	}
 	if request.Type == rawSpectrum {

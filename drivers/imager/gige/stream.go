@@ -280,14 +280,21 @@ func (s *Stream) gather(ctx context.Context, since uint64, deadline time.Time) e
 	return errUnasked
 }
 
+// begin starts on a packet's frame, with its leader if that came ahead.
+func (s *Stream) begin(first packet) error {
+	s.frame.begin(first, s.packetSize)
+	if s.leader == nil || s.leader.frame != first.frame {
+		return nil
+	}
+	ahead := *s.leader
+	s.leader = nil
+	return s.frame.add(ahead)
+}
+
 // complete gathers the frame that begins with first, and asks again for what is lost.
 func (s *Stream) complete(ctx context.Context, first packet) error {
-	s.frame.begin(first, s.packetSize)
-	if s.leader != nil && s.leader.frame == first.frame {
-		if err := s.frame.add(*s.leader); err != nil {
-			return err
-		}
-		s.leader = nil
+	if err := s.begin(first); err != nil {
+		return err
 	}
 	fruitless := 0
 	deadline := time.Now().Add(gapWait)

@@ -143,7 +143,8 @@ func TestAResultWhosePartsAreForbiddenIsHeld(t *testing.T) {
 		aws.mu.Lock()
 		defer aws.mu.Unlock()
 		small, _ := trayOrKernel(3)
-		return p.State().Held == 1 && slices.ContainsFunc(aws.messages["spectrad/s/a/result"], func(m []byte) bool { return bytes.Equal(m, small) })
+		isSmall := func(m []byte) bool { return bytes.Equal(m, small) }
+		return p.State().Held == 1 && slices.ContainsFunc(aws.messages["spectrad/s/a/result"], isSmall)
 	})
 }
 

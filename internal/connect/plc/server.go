@@ -104,7 +104,10 @@ func (p *Port) accept(ctx context.Context, listener net.Listener, serving *sync.
 			defer func() { <-places }()
 			release := context.AfterFunc(ctx, func() { _ = conn.Close() })
 			defer release()
-			for p.serveFrame(conn, from) == nil {
+			for {
+				if err := p.serveFrame(conn, from); err != nil {
+					return
+				}
 			}
 		})
 	}

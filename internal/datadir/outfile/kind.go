@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 
+	"spectrad/drivers/capture"
 	"spectrad/internal/formats/jcamp"
 	"spectrad/internal/workflow/evidence"
 	"spectrad/pipeline"
@@ -34,6 +35,7 @@ var (
 	Model    = Kind{"a model", func(file *io.SectionReader) bool { return pipeline.IsModel(file) }}
 	Evidence = Kind{"an evidence file", byHead(evidence.Is)}
 	Session  = Kind{"a session file", byHead(session.Is)}
+	Capture  = Kind{"a capture", byHead(capture.Is)}
 	Page     = Kind{"a page of HTML", byHead(regexp.MustCompile(`(?i)^\s*<!doctype html`).Match)}
 	PNG      = Kind{"a PNG picture", byPrefix("\x89PNG")}
 	JPEG     = Kind{"a JPEG picture", byPrefix("\xff\xd8\xff")}

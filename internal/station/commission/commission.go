@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"spectrad/drivers/capture"
 	"spectrad/internal/api"
 	"spectrad/internal/config"
 )
@@ -42,14 +43,15 @@ func (r reporter) failed(check string, err error) bool {
 
 // Check reports on the data folder, each instrument and the broker. It stores
 // and publishes no result. Its error says why it could not begin or finish.
-func Check(ctx context.Context, c *config.Config, report func(Finding)) error {
+// If there is a capture, the instruments' traffic is added to it, but never the broker's.
+func Check(ctx context.Context, c *config.Config, captured *capture.Capture, report func(Finding)) error {
 	dataDir := string(c.Station.DataDir)
 	if _, err := api.Routes.Status.Call(ctx, api.NewClient(dataDir), api.None{}); err == nil {
 		return errors.New("the station is running and holds its instruments: see `spectrad status`, or stop it first")
 	}
 	checkDataDir(dataDir, reporter{"station", report})
 	for _, instrument := range c.Instruments {
-		checkInstrument(ctx, instrument, c.Station.DiskBudget.Bytes, reporter{instrument.Name, report})
+		checkInstrument(ctx, c, instrument, captured, reporter{instrument.Name, report})
 	}
 	if c.MQTT != nil {
 		checkBrokers(ctx, c, reporter{"mqtt", report})

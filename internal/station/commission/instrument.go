@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"spectrad/drivers/capture"
 	"spectrad/drivers/folder"
 	"spectrad/internal/config"
 	"spectrad/internal/modelstore"
@@ -27,28 +28,36 @@ type probe struct {
 	config config.Instrument
 	rig    *instrument.Rig
 	device record.Device
+	// recorder is nil unless a capture is taken.
+	recorder *capture.Recorder
 }
 
-func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r reporter) {
-	configured, err := modelstore.LoadConfigured(in)
-	modelLoaded := !r.failed("model", err)
+func checkInstrument(ctx context.Context, c *config.Config, in config.Instrument, captured *capture.Capture, r reporter) {
 	hook, err := in.Hookup(new(folder.MemoryLedger))
 	if r.failed("connect", err) {
 		return
 	}
 	defer hook.Close()
-	rig := &instrument.Rig{Hookup: hook, Admit: func(record.Device) error { return nil }}
-	defer rig.Close()
-	p := &probe{reporter: r, config: in, rig: rig}
+	p := &probe{reporter: r, config: in, rig: &instrument.Rig{Hookup: hook, Admit: func(record.Device) error { return nil }}}
+	if captured != nil {
+		p.checkCaptured(ctx, c.Station.DiskBudget.Bytes, captured, capture.MaxBytes/len(c.Instruments))
+		return
+	}
+	p.check(ctx, c.Station.DiskBudget.Bytes)
+}
 
+func (p *probe) check(ctx context.Context, budget int64) {
+	defer p.rig.Close()
+	configured, err := modelstore.LoadConfigured(p.config)
+	modelLoaded := !p.failed("model", err)
 	event, err := p.do(ctx, record.Request{Op: record.OpConnect})
-	if r.failed("connect", err) {
+	if p.failed("connect", err) {
 		return
 	}
 	p.device = event.Link.Device
-	r.found("identity", "%s", identity(p.device))
+	p.found("identity", "%s", identity(p.device))
 	if p.device.Axis.Len() > 0 {
-		r.found("axis", "%s", p.device.Axis)
+		p.found("axis", "%s", p.device.Axis)
 	}
 	var model *pipeline.Model
 	if modelLoaded {
@@ -57,8 +66,8 @@ func checkInstrument(ctx context.Context, in config.Instrument, budget int64, r 
 	}
 	switch {
 	case event.Link.Feed:
-		r.found("pace", "set by the instrument's own software; each file is checked against the model as it arrives")
-	case in.Capabilities().TakesPictures:
+		p.found("pace", "set by the instrument's own software; each file is checked against the model as it arrives")
+	case p.config.Capabilities().TakesPictures:
 		p.checkCamera(ctx, model, budget)
 	default:
 		p.checkSpectrometer(ctx, budget)
@@ -100,6 +109,7 @@ func (p *probe) do(ctx context.Context, request record.Request) (record.Event, e
 	if err != nil {
 		return event, err
 	}
+	p.noteStep(request, event)
 	if event.Failure != nil {
 		return event, event.Failure
 	}
