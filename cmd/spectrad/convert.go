@@ -43,6 +43,9 @@ func (c *convertCommand) Run(std streams) error {
 	if err != nil {
 		return err
 	}
+	if c.JSON && tables[0].Axis.Len() == 0 {
+		return fmt.Errorf("%s: %w", c.File, formats.ErrNoChannels)
+	}
 	if c.JSON {
 		return write(std.out, tables)
 	}
@@ -61,7 +64,7 @@ func (c *convertCommand) read(opts formats.Options) ([]*spectrum.Table, error) {
 		return []*spectrum.Table{t}, err
 	}
 	// Raw samples could start like anything.
-	if formats.ENVIHeader(c.File) != "" {
+	if formats.ENVIHeader(c.File) != "" && formats.IsCube(c.File) {
 		return nil, formats.ErrImage
 	}
 	return formats.Read(c.File, opts)

@@ -92,7 +92,7 @@ func TestConvertRefusals(t *testing.T) {
 	try(t, "convert", bare, "--output", earlier).wantFailure(t, 1, "--unit nm")
 	try(t, "convert", instrumentFile(t, "jcamp/compound.jdx"), "--output", filepath.Join(dir, "out.csv")).wantFailure(t, 1, "write .jdx")
 	try(t, "convert", instrumentFile(t, "spc/RAMAN.SPC"), "--json").wantFailure(t, 1, "RAMAN.SPC", "a Raman spectrum")
-	try(t, "convert", writeFile(t, dir, "gap.csv", "id,400,500\na,,2\n"), "--json").wantFailure(t, 1, "gap.csv", "line 2, column 2")
+	try(t, "convert", writeFile(t, dir, "gap.csv", "id,400,500\na,dry,2\n"), "--json").wantFailure(t, 1, "gap.csv", "line 2, column 2")
 	entries, _ := os.ReadDir(dir)
 	if kept, _ := os.ReadFile(earlier); !strings.HasPrefix(string(kept), "##TITLE=earlier") || len(entries) != 3 {
 		t.Errorf("failures left %v, with %q in the earlier output", entries, kept)

@@ -26,6 +26,9 @@ func lowerExtension(path string) string { return strings.ToLower(filepath.Ext(pa
 // IsCube reports whether path names an image: a .hips file, a photograph, or
 // either file of an ENVI cube.
 func IsCube(path string) bool {
+	if findENVILibrary(path) != nil {
+		return false
+	}
 	ext := lowerExtension(path)
 	return ext == ".hips" || ext == ".hdr" || slices.Contains(photoExtensions, ext) || ENVIHeader(path) != ""
 }

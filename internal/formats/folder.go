@@ -18,7 +18,7 @@ const FolderLabel = "label"
 const maxFolderFiles = 1_000_000
 
 func isList(name string) bool {
-	return slices.Contains([]string{"labels.csv", "labels.tsv", "labels.xlsx"}, strings.ToLower(name))
+	return slices.Contains([]string{"labels.csv", "labels.tsv", "labels.xlsx", "labels.xls"}, strings.ToLower(name))
 }
 
 // clutter is what lies among instrument files without being one.
@@ -106,7 +106,7 @@ func walk(dir string) ([]string, error) {
 				if err := visit(name, depth+1); err != nil {
 					return err
 				}
-			} else if info.Mode().IsRegular() {
+			} else if info.Mode().IsRegular() && !isLibraryHeader(filepath.Join(dir, name)) {
 				files = append(files, name)
 			}
 		}

@@ -89,19 +89,19 @@ func TestFolders(t *testing.T) {
 func TestFoldersThatAreRefused(t *testing.T) {
 	a := ramp("nm,%R", 400, 499, 0.1)
 	for want, files := range map[string]map[string]string{
-		"holds no files":                    {},
-		"b.csv has no label":                {"oak/a.csv": a, "b.csv": a},
-		`line 3: there is no file "b.csv"`:  {"a.csv": a, "labels.csv": "file,kind\na.csv,oak\nb.csv,ash\n"},
-		`there is no file "../a.csv"`:       {"a.csv": a, "labels.csv": "file,kind\n../a.csv,oak\n"},
-		"line 3: a.csv is already listed":   {"a.csv": a, "labels.csv": "file,kind\na.csv,oak\nA.csv,ash\n"},
-		"could be x/a.csv or y/a.csv":       {"x/a.csv": a, "y/a.csv": a, "labels.csv": "file,kind\na.csv,oak\n"},
-		`no column named "file"`:            {"a.csv": a, "labels.csv": "name,kind\na.csv,oak\n"},
-		"keep one":                          {"a.csv": a, "labels.csv": "", "labels.xlsx": ""},
-		"c.csv, column 2 has 400–450 nm":    {"a.csv": a, "b.csv": a, "c.csv": ramp("nm,%R", 400, 450, 0.1)},
-		"transmittance% cannot be convert":  {"a.csv": a, "b.csv": ramp("nm,%T", 400, 499, 0.1)},
-		"an unstated quantity cannot":       {"a.csv": a, "b.csv": ramp("nm,y", 400, 499, 0.1)},
-		"b.csv holds no spectra":            {"a.csv": a, "b.csv": "id,wet\na,1\n"},
-		"b.csv: line 3, column 2: the cell": {"a.csv": a, "b.csv": "nm,%R\n400,1\n401,\n402,1\n"},
+		"holds no files":                   {},
+		"b.csv has no label":               {"oak/a.csv": a, "b.csv": a},
+		`line 3: there is no file "b.csv"`: {"a.csv": a, "labels.csv": "file,kind\na.csv,oak\nb.csv,ash\n"},
+		`there is no file "../a.csv"`:      {"a.csv": a, "labels.csv": "file,kind\n../a.csv,oak\n"},
+		"line 3: a.csv is already listed":  {"a.csv": a, "labels.csv": "file,kind\na.csv,oak\nA.csv,ash\n"},
+		"could be x/a.csv or y/a.csv":      {"x/a.csv": a, "y/a.csv": a, "labels.csv": "file,kind\na.csv,oak\n"},
+		`no column named "file"`:           {"a.csv": a, "labels.csv": "name,kind\na.csv,oak\n"},
+		"keep one":                         {"a.csv": a, "labels.csv": "", "labels.xlsx": ""},
+		"c.csv, column 2 has 400–450 nm":   {"a.csv": a, "b.csv": a, "c.csv": ramp("nm,%R", 400, 450, 0.1)},
+		"transmittance% cannot be convert": {"a.csv": a, "b.csv": ramp("nm,%T", 400, 499, 0.1)},
+		"an unstated quantity cannot":      {"a.csv": a, "b.csv": ramp("nm,y", 400, 499, 0.1)},
+		"b.csv holds no spectra":           {"a.csv": a, "b.csv": "id,wet\na,1\n"},
+		`b.csv: line 3, column 2: "x" is`:  {"a.csv": a, "b.csv": "nm,%R\n400,1\n401,x\n402,1\n"},
 	} {
 		_, err := ReadTable(folderOf(t, files), Options{})
 		wantError(t, err, want)

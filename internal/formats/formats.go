@@ -44,6 +44,13 @@ func ParseOptions(unitText, quantityText string) (Options, error) {
 // share an axis and a quantity, so nearly always one. Values and channels are
 // in the file's own scale and order.
 func Read(path string, opts Options) ([]*spectrum.Table, error) {
+	if library := findENVILibrary(path); library != nil {
+		file, err := library.read(path, opts)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+		return file.Tables, nil
+	}
 	data, err := load(path)
 	if err != nil {
 		return nil, err
@@ -124,9 +131,12 @@ func parse(name string, data []byte, opts Options) (*decode.File, error) {
 	if err := checkSize(f, int64(len(data))); err != nil {
 		return nil, err
 	}
+	if table.IsWorkbook(data) {
+		f = firstThatIs(containedFormats, data)
+	}
 	var file *decode.File
 	if f != nil {
-		file, err = f.parse(data)
+		file, err = f.parse(name, data)
 	} else {
 		file, err = table.Parse(name, data)
 	}
@@ -134,29 +144,46 @@ func parse(name string, data []byte, opts Options) (*decode.File, error) {
 		return nil, err
 	}
 	file.Unbounded = f == nil && !table.IsWorkbook(data)
+	if err := opts.complete(name, file); err != nil {
+		return nil, err
+	}
+	for _, t := range file.Tables {
+		// Only a bare table may be taken to be in a model's own terms.
+		if t.Quantity == "" && f != nil && !file.Bare {
+			t.Quantity = spectrum.Other
+		}
+	}
+	return file, nil
+}
+
+// complete names and checks what a reader has found, and applies the user's statements.
+func (o Options) complete(name string, file *decode.File) error {
 	nameRows(name, file.Tables)
 	for _, t := range file.Tables {
 		t.Setup = file.Setup
+		if t.Axis.Len() == 0 && o.Unit != "" {
+			return fmt.Errorf("a unit was given, but %w", ErrNoChannels)
+		}
 		if t.Axis.Len() == 0 {
 			continue
 		}
 		if err := t.Axis.Validate(); err != nil {
-			return nil, err
+			return err
 		}
 		if err := checkValues(t); err != nil {
-			return nil, err
+			return err
 		}
-		if err := opts.apply(t, file.SureOfFractions); err != nil {
-			return nil, err
-		}
-		// Only a bare table may be taken to be in a model's own terms.
-		if t.Quantity == "" && f != nil {
-			t.Quantity = spectrum.Other
+		if err := o.apply(t, file.SureOfFractions); err != nil {
+			return err
 		}
 	}
 	file.Tables = mergeRuns(file.Tables)
-	return file, nil
+	return nil
 }
+
+// ErrNoChannels refuses a table of features where spectra are wanted.
+var ErrNoChannels = errors.New("the table holds no spectra, since no heading gives a position on an axis; " +
+	"head each channel with its wavelength or wavenumber, as in 950 or nm_950, in one series")
 
 // checkValues leaves NaN as the only mark of a channel without a value.
 func checkValues(t *spectrum.Table) error {
@@ -170,7 +197,7 @@ func checkValues(t *spectrum.Table) error {
 		}
 	}
 	if !usable {
-		return errors.New("no channel has a usable value; were the detectors saturated?")
+		return errors.New("no channel has a usable value; are all missing, or were the detectors saturated?")
 	}
 	return nil
 }

@@ -7,8 +7,14 @@ import (
 	"regexp"
 
 	"spectrad/internal/formats/asd"
+	"spectrad/internal/formats/avantes"
 	"spectrad/internal/formats/decode"
+	"spectrad/internal/formats/foss"
+	"spectrad/internal/formats/jasco"
 	"spectrad/internal/formats/jcamp"
+	"spectrad/internal/formats/matlab"
+	"spectrad/internal/formats/micronir"
+	"spectrad/internal/formats/ocean"
 	"spectrad/internal/formats/opus"
 	"spectrad/internal/formats/perkinelmer"
 	"spectrad/internal/formats/spa"
@@ -27,15 +33,26 @@ const (
 // ErrImage marks a picture or a cube, which other packages read.
 var ErrImage = errors.New("this is an image, and not a spectrum or a table")
 
-// format is an instrument's format. Tables have none.
+// format is an instrument's or a program's format. Tables have none.
 type format struct {
 	is    func(head []byte) bool
-	parse func(decode.Bytes) (*decode.File, error)
+	parse func(name string, data decode.Bytes) (*decode.File, error)
+}
+
+// byContent is a format whose files need no name.
+func byContent(is func([]byte) bool, parse func(decode.Bytes) (*decode.File, error)) format {
+	return format{is: is, parse: func(_ string, data decode.Bytes) (*decode.File, error) { return parse(data) }}
 }
 
 var (
-	binaryFormats = []format{{asd.Is, asd.Parse}, {perkinelmer.IsSP, perkinelmer.ParseSP}, {opus.Is, opus.Parse}, {spa.Is, spa.Parse}}
-	textFormats   = []format{{perkinelmer.IsASC, perkinelmer.ParseASC}, {jcamp.Is, jcamp.Parse}}
+	binaryFormats = []format{
+		byContent(asd.Is, asd.Parse), byContent(perkinelmer.IsSP, perkinelmer.ParseSP), byContent(opus.Is, opus.Parse),
+		byContent(spa.Is, spa.Parse), byContent(micronir.Is, micronir.Parse), byContent(jasco.Is, jasco.Parse),
+		{is: avantes.Is, parse: avantes.Parse}, byContent(foss.Is, foss.Parse),
+	}
+	textFormats = []format{byContent(perkinelmer.IsASC, perkinelmer.ParseASC), byContent(jcamp.Is, jcamp.Parse)}
+	// containedFormats start like workbooks, so they are told from the whole file.
+	containedFormats = []format{byContent(ocean.Is, ocean.Parse), byContent(jasco.IsCompound, jasco.ParseCompound)}
 )
 
 // refusals name the binary files that people mistake for ones we read.
@@ -44,11 +61,10 @@ var refusals = []struct {
 	err   error
 }{
 	{[]string{"\x89PNG", "\xff\xd8\xff", "II*\x00", "MM\x00*", "BM", "GIF8"}, ErrImage},
-	{[]string{"\xd0\xcf\x11\xe0"}, errors.New("this is an old Excel workbook (.xls), one with a password, or a Shimadzu .spc file; " +
-		"save it as .xlsx, CSV or JCAMP-DX")},
 	{[]string{"Spectral Exte File"}, errors.New("this is an OMNIC series (.srs); save its spectra one by one as .spa")},
 	{[]string{"\x1f\x8b", "7z\xbc\xaf", "Rar!"}, errors.New("this is a compressed archive; unpack it")},
-	{[]string{"MATLAB", "\x89HDF"}, errors.New("this is a MATLAB or HDF5 file; export its spectra as CSV")},
+	{[]string{"MATLAB", "\x89HDF"}, errors.New("this is an HDF5 file or a damaged MATLAB file; export its spectra as CSV")},
+	{[]string{"NIRCAL"}, errors.New("this is a BUCHI NIRCal project; export its spectra as JCAMP-DX")},
 }
 
 var imageHeader = regexp.MustCompile(`^(ENVI|HIPS)\s*\n`)
@@ -61,6 +77,9 @@ func identify(head []byte) (*format, error) {
 	if bytes.HasPrefix(head, []byte("%PDF")) {
 		return nil, errors.New("this is a PDF document; export the spectrum itself")
 	}
+	if matlab.Is(head) {
+		return new(byContent(matlab.Is, matlab.Parse)), nil
+	}
 	text, _ := decode.Text(head) // a character cut in two at the end does no harm
 	if imageHeader.Match(text) {
 		return nil, ErrImage
@@ -71,6 +90,9 @@ func identify(head []byte) (*format, error) {
 	if f := firstThatIs(binaryFormats, head); f != nil {
 		return f, nil
 	}
+	if table.IsExport(text) {
+		return nil, nil
+	}
 	for _, refusal := range refusals {
 		for _, magic := range refusal.magic {
 			if bytes.HasPrefix(head, []byte(magic)) {
@@ -79,9 +101,10 @@ func identify(head []byte) (*format, error) {
 		}
 	}
 	if spc.Is(head) {
-		return &format{parse: spc.Parse}, nil
+		return new(byContent(spc.Is, spc.Parse)), nil
 	}
-	return nil, errors.New("this is no ASD, PerkinElmer, JCAMP-DX, SPC, OPUS or SPA file, no .xlsx workbook, " +
+	return nil, errors.New("this is no ASD, PerkinElmer, JCAMP-DX, SPC, OPUS, OMNIC, FOSS, MicroNIR, Avantes, JASCO or MATLAB file, " +
+		"no workbook, no ENVI library with its .hdr file beside it, " +
 		"and no text in UTF-8 or in UTF-16 with a byte-order mark")
 }
 

@@ -19,6 +19,8 @@ type File struct {
 	// SureOfFractions is set if Reflectance and Transmittance are known to be
 	// fractions. Most formats use the same words for percent.
 	SureOfFractions bool
+	// Bare is set for a user's own values, which like a table may leave their quantity unstated.
+	Bare bool
 	// Background is set for a single-beam spectrum marked as taken without a sample.
 	Background bool
 	// Unbounded is set if the file declares no length, so that a part of it may read as a whole.
@@ -27,6 +29,8 @@ type File struct {
 	// Taken is when the instrument's computer says that it scanned, or zero. Its
 	// time zone is not known, so only the time between two such files means anything.
 	Taken time.Time
+	// Measurement is the same in every file that holds this scan, however it was processed. It is empty if that cannot be told.
+	Measurement string
 }
 
 // Single returns a file of one spectrum.

@@ -21,6 +21,14 @@ var (
 	Wavenumbers = Unit{unit: spectrum.Wavenumber}
 )
 
+// String is the unit as a message spells it.
+func (u Unit) String() string {
+	if u.micrometre {
+		return "µm"
+	}
+	return string(u.unit)
+}
+
 // Axis takes over x as the positions of an axis.
 func (u Unit) Axis(x []float64) spectrum.Axis {
 	if u.micrometre {
@@ -52,7 +60,7 @@ var units = map[string]Unit{
 	"nm": Nanometres, "nanometer": Nanometres, "nanometers": Nanometres, "nanometre": Nanometres, "nanometres": Nanometres,
 	"μm": Micrometres, "um": Micrometres, "micron": Micrometres, "microns": Micrometres,
 	"micrometer": Micrometres, "micrometers": Micrometres, "micrometre": Micrometres, "micrometres": Micrometres,
-	"cm1": Wavenumbers, "1cm": Wavenumbers,
+	"cm1": Wavenumbers, "1cm": Wavenumbers, "纳米": Nanometres,
 }
 
 // ParseUnit reads a bare unit, such as "1/CM", "cm⁻¹" or "NANOMETERS".
@@ -61,7 +69,8 @@ func ParseUnit(label string) (Unit, bool) {
 	return unit, ok
 }
 
-var axisTitle = regexp.MustCompile(`^(?:(wavenumbers?|wn|wellenzahl|波数)|wavelengths?|wl|wvl|lambda|λ|wellenlänge|波长|x)(?:in)?(.*)$`)
+var axisTitle = regexp.MustCompile(`^(?:(wavenumbers?|wn|wellenzahl|nombred.onde|波数)|` +
+	`wavelengths?|wave|wl|wvl|lambda|λ|wellenlänge|longueurd.onde|longituddeonda|波长|波長|x(?:axis)?)(?:in)?,?(.*)$`)
 
 // ParseAxisTitle reads the heading of an axis, such as "Wavelength (nm)" or
 // "cm-1". A title may leave its unit unstated.
@@ -71,7 +80,7 @@ func ParseAxisTitle(label string) (Unit, bool) {
 	}
 	parts := axisTitle.FindStringSubmatch(Key(label))
 	switch {
-	case parts == nil:
+	case parts == nil, parts[0] == "wave": // Raman software heads its shifts so
 		return Unit{}, false
 	case parts[2] != "":
 		unit, ok := units[parts[2]]
@@ -82,20 +91,57 @@ func ParseAxisTitle(label string) (Unit, bool) {
 	return Unit{}, true
 }
 
-var quantities = map[string]spectrum.Quantity{
-	"a": spectrum.Absorbance, "abs": spectrum.Absorbance, "absorbance": spectrum.Absorbance, "absorbanceau": spectrum.Absorbance,
-	"log1r": spectrum.Absorbance, "log1t": spectrum.Absorbance, "吸光度": spectrum.Absorbance,
-	"transmittance": spectrum.Transmittance, "transmission": spectrum.Transmittance, "透过率": spectrum.Transmittance,
-	"reflectance": spectrum.Reflectance, "反射率": spectrum.Reflectance,
-	"km": spectrum.KubelkaMunk, "kubelkamunk": spectrum.KubelkaMunk,
-	"counts": spectrum.Counts, "singlebeam": spectrum.Counts, "egy": spectrum.Counts, "energy": spectrum.Counts,
+var quantityWords = map[spectrum.Quantity]string{
+	spectrum.Absorbance:    "a abs absorbance absorbances absorption absorbanz extinktion log1r log1t log101r log101t 吸光度",
+	spectrum.Transmittance: "transmittance transmission transmitance 透过率 透射率 透過率",
+	spectrum.Reflectance:   "reflectance reflectances reflect refl reflection reflectivity reflexion 反射率",
+	spectrum.KubelkaMunk:   "km kubelkamunk",
+	spectrum.Counts:        "counts singlebeam egy energy",
 }
+
+var quantities = func() map[string]spectrum.Quantity {
+	byWord := map[string]spectrum.Quantity{}
+	for quantity, words := range quantityWords {
+		for word := range strings.FieldsSeq(words) {
+			byWord[word] = quantity
+		}
+	}
+	return byWord
+}()
+
+var (
+	percentSign = regexp.MustCompile(`%|percent(age)?`)
+	// annotated splits a label from the unit in brackets that follows it.
+	annotated    = regexp.MustCompile(`^(.+?)\s*[(\[]([^()\[\]]*)[)\]]$`)
+	plainUnit    = regexp.MustCompile(`^(|au|od|arbunits?|unitless|units?|%|percent(age)?|1|10|01|fraction|factor)$`)
+	fractionUnit = regexp.MustCompile(`(?i)[(\[](1\.0|0-1|fraction)[)\]]`)
+)
 
 // ParseQuantity reads the label of a spectrum's values, such as "%T" or
 // "Reflectance (%)". One that it does not know is the unstated quantity.
 func ParseQuantity(label string) spectrum.Quantity {
-	key := strings.ReplaceAll(Key(label), "percent", "%")
-	word := strings.Trim(key, "%")
+	key := Key(label)
+	if quantity := quantityOfKey(key); quantity != "" {
+		return quantity
+	}
+	parts := annotated.FindStringSubmatch(strings.TrimSpace(label))
+	if parts == nil {
+		return quantities[strings.TrimSuffix(key, "au")]
+	}
+	name := Key(parts[1])
+	unit := Key(parts[2])
+	if plainUnit.MatchString(unit) {
+		return quantityOfKey(name)
+	}
+	// The unit may say it again, and more exactly: "Transmittance [% transmittance]".
+	if quantityOfKey(name) != "" {
+		return quantityOfKey(unit)
+	}
+	return ""
+}
+
+func quantityOfKey(key string) spectrum.Quantity {
+	word := percentSign.ReplaceAllString(key, "")
 	quantity := quantities[word]
 	switch {
 	case word == key:
@@ -108,15 +154,19 @@ func ParseQuantity(label string) spectrum.Quantity {
 	return ""
 }
 
+// SaysFraction reports whether a label such as "Reflect. [1.0]" rules out percent.
+func SaysFraction(label string) bool { return fractionUnit.MatchString(label) }
+
 var foreign = []struct {
 	words *regexp.Regexp
 	name  string
 }{
-	{regexp.MustCompile(`(?i)raman`), "a Raman spectrum"},
+	{regexp.MustCompile(`(?i)raman|拉曼|ラマン|\brel\. ?(1/cm|cm-1)`), "a Raman spectrum"},
 	{regexp.MustCompile(`(?i)\bnmr\b|chemical shift`), "an NMR spectrum"},
 	{regexp.MustCompile(`(?i)mass spec|\bm/z\b`), "a mass spectrum"},
 	{regexp.MustCompile(`(?i)interferogram`), "an interferogram"},
 	{regexp.MustCompile(`(?i)chromatogra`), "a chromatogram"},
+	{regexp.MustCompile(`(?i)circular dichroism|\bmdeg\b`), "a circular dichroism spectrum"},
 }
 
 // CheckKind refuses a file whose labels name another kind of measurement.

@@ -48,10 +48,11 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	if len(blocks) == 0 {
 		return nil, errors.New("this JCAMP-DX file holds no spectrum")
 	}
-	file := &decode.File{SureOfFractions: true}
+	file := &decode.File{SureOfFractions: true, Bare: true}
 	budget := maxValues
 	// A compound file may hold a structure or a peak table beside its spectra.
 	var passedOver []error
+	var roles []decode.Role
 	for _, b := range blocks {
 		if err := b.checkKind(); err != nil {
 			passedOver = append(passedOver, err)
@@ -64,14 +65,19 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 		budget -= table.Axis.Len()
 		_, ours := b.labels[quantityLabel]
 		file.SureOfFractions = file.SureOfFractions && ours
+		file.Bare = file.Bare && ours
 		// The title of a lone spectrum is often a leftover; people name the file.
 		if ours || len(blocks) > 1 {
 			table.Rows[0].Name = strings.Clone(strings.ToValidUTF8(b.labels["TITLE"], "\uFFFD"))
 		}
 		file.Tables = append(file.Tables, table)
+		roles = append(roles, b.role())
 	}
 	if len(file.Tables) == 0 {
 		return nil, passedOver[0]
+	}
+	if file.Tables, err = withoutReferences(file.Tables, roles); err != nil {
+		return nil, err
 	}
 	return file, nil
 }
@@ -178,6 +184,7 @@ func (b *block) table(budget int) (*spectrum.Table, error) {
 	if int(points) > budget {
 		return nil, fmt.Errorf("the file declares more than %d values in all; split it", maxValues)
 	}
+	b.mendDecimalCommas()
 	read := b.evenlySpaced
 	if form := decode.Key(b.labels[b.dataLabel]); form == "xyxy" || form == "xy" {
 		read = b.pairs
@@ -195,6 +202,17 @@ func (b *block) table(budget int) (*spectrum.Table, error) {
 		quantity = decode.ParseQuantity(b.labels["YUNITS"])
 	}
 	return &spectrum.Table{Axis: axis, Quantity: quantity, Rows: []spectrum.Row{{Y: y}}}, nil
+}
+
+var decimalComma = regexp.MustCompile(`(\d),(\d)`)
+
+// mendDecimalCommas reads the data in the locale that the header shows. A comma between two digits
+// is then a decimal one; if it was a separator after all, the count of values gives that away.
+func (b *block) mendDecimalCommas() {
+	header := b.labels["FIRSTX"] + " " + b.labels["LASTX"] + " " + b.labels["FIRSTY"]
+	if decimalComma.MatchString(header) && !strings.Contains(b.data, ".") {
+		b.data = decimalComma.ReplaceAllString(b.data, "$1.$2")
+	}
 }
 
 // evenlySpaced reads the form (X++(Y..Y)). DELTAX and each line's own x are

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"spectrad/internal/formats/decode"
@@ -29,9 +30,11 @@ var quantities = map[int64]spectrum.Quantity{
 	6:          spectrum.KubelkaMunk,
 	11:         spectrum.Other, // emission
 	12:         spectrum.Reflectance,
-	15:         spectrum.Absorbance, // −log(reflectance)
-	16:         spectrum.Other,      // ATR units: absorbance weighted by wavenumber
-	17:         spectrum.Other,      // photoacoustic
+	15:         spectrum.Absorbance,    // −log(reflectance)
+	16:         spectrum.Other,         // ATR units: absorbance weighted by wavenumber
+	17:         spectrum.Other,         // photoacoustic
+	18:         spectrum.Transmittance, // the result of arithmetic on transmittance
+	19:         spectrum.Absorbance,    // the result of arithmetic on absorbance
 }
 
 var xUnits = map[string]decode.Unit{"WN": decode.Wavenumbers, "MI": decode.Micrometres, "NM": decode.Nanometres}
@@ -77,12 +80,29 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	}
 	file := decode.Single(unit.Span(status.numbers["FXV"], status.numbers["LXV"], len(y)), quantity, row)
 	file.Background = background
-	// Fractions of a second and a time zone follow the time.
-	file.Taken, _ = time.Parse("02/01/2006 15:04:05", fmt.Sprintf("%s %.8s", status.texts["DAT"], status.texts["TIM"]))
+	file.Taken = status.taken()
+	if !file.Taken.IsZero() {
+		file.Measurement = fmt.Sprintln(identity["SRN"], status.texts["DAT"], status.texts["TIM"], background)
+	}
 	file.Setup = spectrum.Setup{
 		Instrument: identity["INS"], Serial: identity["SRN"], Accessory: settings(optics).texts["ACC"], Resolution: scan["RES"],
 	}
 	return file, nil
+}
+
+// dateLayouts are those of different versions of OPUS.
+var dateLayouts = []string{"2/1/2006", "2006/1/2", "2.1.2006", "2006-1-2"}
+
+// taken returns the time of a data block, or zero.
+func (p parameters) taken() time.Time {
+	// Fractions of a second and a time zone follow the time.
+	clock, _, _ := strings.Cut(p.texts["TIM"], " ")
+	for _, layout := range dateLayouts {
+		if taken, err := time.Parse(layout+" 15:04:05", p.texts["DAT"]+" "+clock); err == nil {
+			return taken.Truncate(time.Second)
+		}
+	}
+	return time.Time{}
 }
 
 func finalResult(blocks []block) (block, error) {

@@ -1,4 +1,4 @@
-// Package spa reads the single spectra that Thermo's OMNIC saves. Thermo
+// Package spa reads the spectra and groups that Thermo's OMNIC saves. Thermo
 // publishes no layout: this one agrees with public readers on real files.
 package spa
 
@@ -20,6 +20,9 @@ const (
 
 	keyHeader = 2
 	keyValues = 3
+	// keyTitle is the name of a spectrum in a group.
+	keyTitle  = 107
+	titleSize = 256
 )
 
 // The time of the scan is at atTaken, in seconds since the epoch.
@@ -56,9 +59,44 @@ var (
 // Is reports whether a binary file that starts with head is from OMNIC.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte("Spectral Data File")) }
 
-// Parse reads the spectrum, and leaves any interferograms.
+// Parse reads a spectrum (.spa) or a group of them (.spg), and leaves any interferograms.
 func Parse(data decode.Bytes) (*decode.File, error) {
-	header, values, err := sections(data)
+	byKey, err := sections(data)
+	if err != nil {
+		return nil, err
+	}
+	headers := byKey[keyHeader]
+	values := byKey[keyValues]
+	titles := byKey[keyTitle]
+	if len(headers) == 1 && len(values) > 1 {
+		values = values[len(values)-1:]
+	}
+	if len(headers) == 0 {
+		return nil, errors.New("this OMNIC file holds no spectrum")
+	}
+	file := new(decode.File)
+	for i, header := range headers {
+		var own decode.Bytes
+		if len(values) == len(headers) {
+			own = values[i]
+		}
+		t, err := readSpectrum(header, own)
+		if err != nil {
+			return nil, err
+		}
+		if len(titles) == len(headers) && len(headers) > 1 {
+			t.Rows[0].Name = titles[i][:min(len(titles[i]), titleSize)].Text()
+		}
+		file.Tables = append(file.Tables, t)
+	}
+	if seconds := data.U32(atTaken); seconds != 0 {
+		file.Taken = epoch.Add(time.Duration(seconds) * time.Second)
+	}
+	return file, nil
+}
+
+func readSpectrum(header, values decode.Bytes) (*spectrum.Table, error) {
+	header, err := header.Part("the spectrum's header", 0, headerSize)
 	if err != nil {
 		return nil, err
 	}
@@ -80,37 +118,34 @@ func Parse(data decode.Bytes) (*decode.File, error) {
 	}
 	axis := unit.Span(header.F32(atFirst), header.F32(atLast), int(points))
 	row := spectrum.Row{Y: values.Values(4, decode.Bytes.F32, 1), Scans: int(header.U32(atScans))}
-	file := decode.Single(axis, yQuantities[header[atYCode]], row)
-	if seconds := data.U32(atTaken); seconds != 0 {
-		file.Taken = epoch.Add(time.Duration(seconds) * time.Second)
-	}
-	return file, nil
+	return &spectrum.Table{Axis: axis, Quantity: yQuantities[header[atYCode]], Rows: []spectrum.Row{row}}, nil
 }
 
-// sections finds the spectrum's header and values, and checks that every other section is there.
-func sections(data decode.Bytes) (header, values decode.Bytes, err error) {
+// sections returns the sections with each key in their order, having checked that all are there.
+func sections(data decode.Bytes) (map[byte][]decode.Bytes, error) {
 	start, err := data.Part("the header", 0, atDirectory)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	directory, err := data.Part("the directory", atDirectory, start.U16(atCount)*entrySize)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	byKey := map[byte][]decode.Bytes{}
+	room := len(data)
 	for ; len(directory) > 0; directory = directory[entrySize:] {
 		key := directory[0]
 		section, err := data.Part(fmt.Sprint("section ", key), directory.U32(2), directory.U32(6))
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case key == keyHeader && header != nil:
-			return nil, nil, errors.New("this is an OMNIC group (.spg); save its spectra one by one as .spa")
-		case key == keyHeader:
-			header = section
-		case key == keyValues:
-			values = section
+		if err != nil {
+			return nil, err
 		}
+		if key == keyValues {
+			room -= len(section)
+		}
+		if room < 0 {
+			return nil, errors.New("the file is damaged: its spectra overlap")
+		}
+		byKey[key] = append(byKey[key], section)
 	}
-	header, err = header.Part("the spectrum's header", 0, headerSize)
-	return header, values, err
+	return byKey, nil
 }

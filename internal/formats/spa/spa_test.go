@@ -28,7 +28,7 @@ func TestOtherMeasurementsAreNamed(t *testing.T) {
 		"a Raman":        withHeaders(1, 1, yRamanIntensity),
 		"interferogram":  withHeaders(1, xDataPoints, 0),
 		"unit code 99":   withHeaders(1, 99, 0),
-		".spg":           withHeaders(2, 1, 0),
+		"no spectrum":    append(withHeaders(0, 1, 0), 0),
 	} {
 		if _, err := Parse(data); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

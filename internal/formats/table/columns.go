@@ -14,42 +14,77 @@ func (c *columns) read() (*decode.File, error) {
 	if err := c.checkShape(); err != nil {
 		return nil, err
 	}
-	var unit decode.Unit
-	title := c.heading(namesAxis)
-	if title >= 0 {
-		unit, _ = decode.ParseAxisTitle(c.headings[title].cell(c.axisColumn))
-	}
-	axis, err := c.axis(c.channels, unit)
+	stated, err := c.statements(c.titles)
 	if err != nil {
 		return nil, err
 	}
-	if low, _ := axis.Range(); title >= 0 && axis.Unit == "" && low >= lowestPosition {
-		axis.Unit = spectrum.Nanometre // a wavelength, and too long for micrometres
+	if err := c.checkExport(stated); err != nil {
+		return nil, err
+	}
+	title := c.heading(namesAxis)
+	axis, err := c.readAxis(title, stated)
+	if err != nil {
+		return nil, err
 	}
 	spectra, err := c.spectrumColumns(title)
 	if err != nil {
 		return nil, err
 	}
-	t := &spectrum.Table{Axis: axis, Rows: make([]spectrum.Row, len(spectra))}
-	for k, column := range spectra {
-		t.Rows[k] = spectrum.Row{Origin: c.name + ", " + c.columnName(column), Y: make([]float64, len(c.body))}
-	}
-	d := c.dialectOf(block(c.body, spectra...))
-	for i, r := range c.body {
-		for k, column := range spectra {
-			if t.Rows[k].Y[i], err = c.value(d, r, column); err != nil {
-				return nil, err
-			}
+	t := &spectrum.Table{Axis: axis}
+	if title >= 0 {
+		if spectra, err = c.chooseByRole(t, title, spectra); err != nil {
+			return nil, err
 		}
+		stated.fractions = stated.fractions || decode.SaysFraction(c.headings[title].cell(spectra[0]))
+	}
+	if t.Rows, err = c.readValues(spectra); err != nil {
+		return nil, err
 	}
 	if err := c.readHeadings(t, spectra); err != nil {
 		return nil, err
 	}
-	sure, err := takeTerms(t)
-	if err != nil {
-		return nil, err
+	return stated.complete(t)
+}
+
+// readAxis takes the unit from the heading in the row title, or else from what the file states above it.
+func (c *columns) readAxis(title int, stated statements) (spectrum.Axis, error) {
+	if n := len(c.headings); n > 0 && c.export.signature == nil {
+		if err := c.checkEncoding(c.headings[n-1], c.axisColumn); err != nil {
+			return spectrum.Axis{}, err
+		}
 	}
-	return &decode.File{Tables: []*spectrum.Table{t}, SureOfFractions: sure}, nil
+	var headed decode.Unit
+	if title >= 0 {
+		headed, _ = decode.ParseAxisTitle(c.headings[title].cell(c.axisColumn))
+	}
+	unit, err := stated.unitWith(headed)
+	if err != nil {
+		return spectrum.Axis{}, err
+	}
+	axis, err := c.axis(c.channels, unit)
+	if err != nil {
+		return axis, err
+	}
+	if low, _ := axis.Range(); (title >= 0 || stated.wavelengths) && axis.Unit == "" && low >= lowestPosition {
+		axis.Unit = spectrum.Nanometre // a wavelength, and too long for micrometres
+	}
+	return axis, nil
+}
+
+func (c *columns) readValues(spectra []int) (rows []spectrum.Row, err error) {
+	rows = make([]spectrum.Row, len(spectra))
+	for k, column := range spectra {
+		rows[k] = spectrum.Row{Origin: c.name + ", " + c.columnName(column), Y: make([]float64, len(c.body))}
+	}
+	d := c.dialectOf(block(c.body, spectra...))
+	for i, r := range c.body {
+		for k, column := range spectra {
+			if rows[k].Y[i], err = c.value(d, r, column); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return rows, nil
 }
 
 func (c *columns) checkShape() error {
@@ -129,7 +164,10 @@ func (c *columns) spectrumColumns(title int) ([]int, error) {
 // readHeadings takes the quantity, the names and further columns from the rows above the values.
 func (c *columns) readHeadings(t *spectrum.Table, spectra []int) error {
 	var rows []row
-	for _, r := range c.headings {
+	for i, r := range c.headings {
+		if i == 0 && c.unnamed {
+			continue
+		}
 		quantity, err := c.quantityIn(r, spectra)
 		if err != nil {
 			return err

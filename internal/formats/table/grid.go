@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -26,6 +27,10 @@ type grid struct {
 	// mark is the decimal mark of most of the file, or 0 if no number shows it.
 	mark  mark
 	cells int
+	// notes are the lines that were set aside: comments, and the header of an export.
+	notes []string
+	// export is the program that wrote the file. It is the zero value for a plain table.
+	export export
 }
 
 // row packs its cells into one string, which takes a quarter of the memory of a slice of them.
@@ -95,17 +100,40 @@ func (g *grid) add(line int, cells []string) error {
 	if g.cells > maxCells || len(g.rows) == maxRows {
 		return fmt.Errorf("the table has more than %d rows or %d cells; split it", maxRows, maxCells)
 	}
-	size := 0
 	filled := 0
 	for i := range cells {
 		cells[i] = trim(cells[i])
 		if cells[i] != "" {
-			size += len(cells[i])
 			filled = i + 1
 		}
 	}
-	if filled == 0 || (filled == 1 && cells[0][0] == '#') {
+	if filled == 0 {
 		return nil
+	}
+	if g.isComment(cells[:filled]) {
+		if len(g.notes) < lookAhead {
+			g.notes = append(g.notes, strings.Clone(strings.Join(cells[:filled], " ")))
+		}
+		return nil
+	}
+	g.rows = append(g.rows, newRow(line, cells))
+	return nil
+}
+
+// isComment lets a line that begins with # be a heading, unless it is one cell or spaces have split a key and its value.
+func (g *grid) isComment(cells []string) bool {
+	isKey := func(cell string) bool { return strings.ContainsAny(cell, ":=") }
+	return strings.HasPrefix(cells[0], "#") && (len(cells) == 1 || (g.separator == ' ' && slices.ContainsFunc(cells, isKey)))
+}
+
+func newRow(line int, cells []string) row {
+	size := 0
+	filled := 0
+	for i, cell := range cells {
+		if cell != "" {
+			size += len(cell)
+			filled = i + 1
+		}
 	}
 	var text strings.Builder
 	text.Grow(size)
@@ -114,8 +142,7 @@ func (g *grid) add(line int, cells []string) error {
 		text.WriteString(cells[i])
 		ends[i] = uint32(text.Len())
 	}
-	g.rows = append(g.rows, row{line: line, text: text.String(), ends: ends, fields: len(cells)})
-	return nil
+	return row{line: line, text: text.String(), ends: ends, fields: len(cells)}
 }
 
 // lastCells yields cells from the last row upwards, so that titles come last.
@@ -160,13 +187,25 @@ func (g *grid) errorAt(r row, column int, format string, args ...any) error {
 	return fmt.Errorf("%s, %s: %s", g.lineName(r), g.columnName(column), fmt.Sprintf(format, args...))
 }
 
-// text returns a cell that is kept as a name or a label.
-func (g *grid) text(r row, column int) (string, error) {
-	cell := r.cell(column)
-	if !utf8.ValidString(cell) {
-		return "", g.errorAt(r, column, `%.40q is not UTF-8 text; save the file as "CSV UTF-8" or as .xlsx`, cell)
+// checkEncoding refuses a cell in an old code page, whose meaning would otherwise be lost.
+func (g *grid) checkEncoding(r row, column int) error {
+	if cell := r.cell(column); !utf8.ValidString(cell) {
+		return g.errorAt(r, column, `%.40q is not UTF-8 text, but in an older encoding such as GBK or Windows-1252; `+
+			`save the file as "CSV UTF-8" or as .xlsx`, cell)
 	}
-	if g.separator != 0 {
+	return nil
+}
+
+// text returns a cell that is kept as a name or a label. A missing one is empty.
+func (g *grid) text(r row, column int) (string, error) {
+	if err := g.checkEncoding(r, column); err != nil {
+		return "", err
+	}
+	cell := r.cell(column)
+	if isMissing(cell) {
+		return "", nil
+	}
+	if g.separator != 0 || looksMissing(cell) {
 		cell = unguard(cell)
 	}
 	return strings.Clone(cell), nil

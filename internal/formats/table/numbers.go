@@ -170,7 +170,7 @@ func (d dialect) number(cell string) float64 {
 func (d dialect) complaint(cell string) string {
 	switch {
 	case cell == "":
-		return "the cell is empty; fill it in, or leave out the sample that it belongs to"
+		return "the cell is empty; give each channel its position"
 	case !isNumber(cell):
 		return fmt.Sprintf("%.40q is not a number", cell)
 	case twoWays(cell):
@@ -182,11 +182,30 @@ func (d dialect) complaint(cell string) string {
 	return fmt.Sprintf("%q has a decimal %s, but other values have a decimal %s; use one of them throughout", cell, d.mark.other(), d.mark)
 }
 
-// value reads a cell that must be a number.
+// isMissing reports whether a cell is a missing value as R, pandas, MATLAB or Excel write one.
+// Case counts, since Na is sodium.
+func isMissing(cell string) bool {
+	switch cell {
+	case "", "NA", "N/A", "n/a", "<NA>", "NaN", "nan", "NAN", "#N/A", "#NA", "#NV":
+		return true
+	}
+	return false
+}
+
+// undefined matches what programs write for a division by zero or its logarithm.
+var undefined = regexp.MustCompile(`(?i)^[-+]?(inf(inity)?|∞|nan(\(ind\))?|1[.,]#(inf|ind|qnan)\d*|#div/0!|#num!)$`)
+
+// isValue reports whether a cell can stand among the values of a spectrum.
+func isValue(cell string) bool {
+	return isMissing(cell) || isNumber(cell) || undefined.MatchString(cell)
+}
+
+// value reads a cell of a spectrum, which is NaN if it is missing.
 func (g *grid) value(d dialect, r row, column int) (float64, error) {
-	v := d.number(r.cell(column))
-	if math.IsNaN(v) {
-		return 0, g.errorAt(r, column, "%s", d.complaint(r.cell(column)))
+	cell := r.cell(column)
+	v := d.number(cell)
+	if math.IsNaN(v) && !isMissing(cell) && !undefined.MatchString(cell) {
+		return 0, g.errorAt(r, column, "%s", d.complaint(cell))
 	}
 	return v, nil
 }

@@ -15,6 +15,10 @@ type columns struct {
 	channels   []channel
 	// headings are the rows above the values that belong to the table, and footer is all below them.
 	headings, body, footer []row
+	// titles are all the rows above the values.
+	titles []row
+	// unnamed is set if the first heading has the roles of the columns, and so no names.
+	unnamed bool
 }
 
 // namesAxis reports whether a heading can only be that of an axis, which "x" need not be.
@@ -23,7 +27,7 @@ func namesAxis(cell string) bool {
 	return ok && decode.Key(cell) != "x"
 }
 
-var sampleHeading = regexp.MustCompile(`^(id|name|sample|sampleid|samplename)$`)
+var sampleHeading = regexp.MustCompile(`^(id|name|sample(s|id|name|no|nr|number|code)?|样品(名称?|编号)?|样本(名称?|编号)?)$`)
 
 func namesSamples(cell string) bool { return sampleHeading.MatchString(decode.Key(cell)) }
 
@@ -66,7 +70,8 @@ func (g *grid) columnsFrom(axisColumn int) *columns {
 		return ok
 	}
 	start := slices.IndexFunc(g.rows[:min(len(g.rows), lookAhead)], func(r row) bool {
-		return isPosition(r) && (isNumber(r.cell(axisColumn+1)) || (isNumber(r.cell(r.len()-1)) && r.len() > axisColumn+1))
+		next := r.cell(axisColumn + 1)
+		return isPosition(r) && ((next != "" && isValue(next)) || (isNumber(r.cell(r.len()-1)) && r.len() > axisColumn+1))
 	})
 	if start < 0 {
 		return nil
@@ -95,12 +100,19 @@ func (g *grid) columnsFrom(axisColumn int) *columns {
 		}
 		top--
 	}
-	c.headings = g.rows[top:start]
+	c.titles = g.rows[:start]
+	c.headings = withUnits(g.rows[top:start], axisColumn)
 	return c
 }
 
-// width looks at two rows, so that one empty cell does not narrow the table.
-func (c *columns) width() int { return max(c.body[0].len(), c.body[len(c.body)/2].len()) }
+// width looks at two rows and the heading, so that missing values do not narrow the table.
+func (c *columns) width() int {
+	width := max(c.body[0].len(), c.body[len(c.body)/2].len())
+	if n := len(c.headings); n > 0 && (c.separator == 0 || c.headings[n-1].len() <= c.body[0].fields) {
+		return max(width, c.headings[n-1].len())
+	}
+	return width
+}
 
 // heading returns the lowest of the headings whose cell in the axis column is wanted, or -1.
 func (c *columns) heading(wanted func(string) bool) int {
@@ -153,7 +165,7 @@ func (c *columns) isLikely(across []float64) (bool, error) {
 // hasTextColumn reports whether a column holds labels, as only a table of samples in rows does.
 func (c *columns) hasTextColumn() bool {
 	for column := range c.width() {
-		isText := func(r row) bool { return r.cell(column) != "" && !isNumber(r.cell(column)) }
+		isText := func(r row) bool { return !isValue(r.cell(column)) }
 		if column != c.axisColumn && len(c.body) > 1 && isText(c.body[0]) && isText(c.body[len(c.body)-1]) {
 			return true
 		}

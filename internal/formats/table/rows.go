@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
@@ -110,13 +111,20 @@ func (g *grid) readRows(at int) (*decode.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	channels := channelsIn(header)
-	if len(channels) == 1 && header.count(isFilled) == 1 {
-		return nil, errors.New("there is only one column of numbers; a spectrum needs its axis in one column and its values in the next")
-	}
-	axis, err := g.axis(channels, decode.Unit{})
+	stated, err := g.statements(g.rows[:at])
 	if err != nil {
-		return nil, fmt.Errorf("%w (this row was taken for the header)", err)
+		return nil, err
+	}
+	if series := findSeries(header); series != nil {
+		if err := stated.take(series.prefix, series.suffix); err != nil {
+			return nil, err
+		}
+		header, body = series.plain(header, body)
+	}
+	channels := channelsIn(header)
+	axis, err := g.axisAcross(header, channels, stated)
+	if err != nil {
+		return nil, err
 	}
 	columns := make([]int, len(channels))
 	for i, c := range channels {
@@ -147,11 +155,34 @@ func (g *grid) readRows(at int) (*decode.File, error) {
 		}
 		t.Rows[i].Y = y
 	}
-	sure, err := takeTerms(t)
-	if err != nil {
-		return nil, err
+	return stated.complete(t)
+}
+
+// axisAcross reads the channels of a header, whose first cell may be their title.
+func (g *grid) axisAcross(header row, channels []channel, stated statements) (spectrum.Axis, error) {
+	if len(channels) == 0 {
+		return spectrum.Axis{}, nil
 	}
-	return &decode.File{Tables: []*spectrum.Table{t}, SureOfFractions: sure}, nil
+	if len(channels) == 1 && header.count(isFilled) == 1 {
+		return spectrum.Axis{}, errors.New("there is only one column of numbers; " +
+			"a spectrum needs its axis in one column and its values in the next")
+	}
+	if err := checkShift(header.cell(0)); err != nil {
+		return spectrum.Axis{}, err
+	}
+	headed, _ := decode.ParseAxisTitle(header.cell(0))
+	unit, err := stated.unitWith(headed)
+	if err != nil {
+		return spectrum.Axis{}, err
+	}
+	axis, err := g.axis(channels, unit)
+	if err != nil {
+		return axis, fmt.Errorf("%w (this row was taken for the header)", err)
+	}
+	if low, _ := axis.Range(); stated.wavelengths && axis.Unit == "" && low >= lowestPosition {
+		axis.Unit = spectrum.Nanometre
+	}
+	return axis, nil
 }
 
 // checkGaps finds a channel whose heading is damaged, which would otherwise drop out of the spectra unseen.
@@ -209,8 +240,32 @@ func (g *grid) samples(header row, body []row, channels []int) (*spectrum.Table,
 			t.Columns = append(t.Columns, c)
 		}
 	}
+	// Such a column stays, since it may also be the label or the group.
+	if at := nameColumn(t.Columns); id < 0 && at >= 0 {
+		g.nameRows(t, body, t.Columns[at].Text)
+	}
 	return t, nil
 }
+
+// nameColumn returns the column that names the samples of a table without ids, or -1.
+func nameColumn(columns []spectrum.Column) int {
+	for _, names := range []func(spectrum.Column) bool{
+		func(c spectrum.Column) bool { return namesSamples(c.Name) && decode.Key(c.Name) != "name" },
+		func(c spectrum.Column) bool {
+			return namesSamples(c.Name) || fileHeading.MatchString(decode.Key(c.Name))
+		},
+		// The corner of a table may hold the title of the axis.
+		func(c spectrum.Column) bool { return namesAxis(c.Name) && math.IsNaN(c.Numbers[0]) },
+	} {
+		at := slices.IndexFunc(columns, func(c spectrum.Column) bool { return names(c) && slices.ContainsFunc(c.Text, isFilled) })
+		if at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+var fileHeading = regexp.MustCompile(`^(file(name)?|spectrum(id|name)?|scan(id|name))$`)
 
 func (g *grid) nameRows(t *spectrum.Table, body []row, names []string) {
 	for i, name := range names {
@@ -223,10 +278,10 @@ func (g *grid) nameRows(t *spectrum.Table, body []row, names []string) {
 }
 
 func (g *grid) column(header row, body []row, column int) (spectrum.Column, error) {
-	name, err := g.text(header, column)
-	if err != nil {
+	if err := g.checkEncoding(header, column); err != nil {
 		return spectrum.Column{}, err
 	}
+	name := strings.Clone(unguard(header.cell(column)))
 	return g.newColumn(name, len(body), func(i int) (row, int) { return body[i], column })
 }
 

@@ -1,5 +1,6 @@
 // Package table reads tables as laboratories save them, as delimited text or
-// .xlsx, and writes tables that are safe to open in a spreadsheet.
+// workbooks, and as instruments' programs export them.
+// It writes tables that are safe to open in a spreadsheet.
 package table
 
 import (
@@ -7,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"spectrad/internal/formats/compound"
 	"spectrad/internal/formats/decode"
 	"spectrad/internal/spectrum"
 )
@@ -14,11 +16,18 @@ import (
 // Parse reads samples in rows or spectra in columns. The name goes into each
 // row's Origin; errors leave it to the caller.
 func Parse(name string, data []byte) (*decode.File, error) {
-	g, err := load(name, data, numericBytes)
+	g, err := load(name, data, loadSpectra)
 	if err != nil {
 		return nil, err
 	}
+	if g.export.signature != nil {
+		return g.readExport()
+	}
 	header := g.findHeader()
+	series := findSeries(g.rows[header])
+	if series != nil && series.namesAxis && !namesAxis(g.rows[header].cell(0)) {
+		return g.readRows(header)
+	}
 	columns, err := g.findColumns(header)
 	switch {
 	case err != nil:
@@ -37,12 +46,13 @@ const FileColumn = "file"
 // and its rows have names only from an id column.
 func ParseList(name string, data []byte, key string) (*spectrum.Table, error) {
 	isKey := func(cell string) bool { return spectrum.Fold(cell) == key }
-	g, err := load(name, data, func(cells []string, _ rune) int {
+	hasKey := func(cells []string, _ rune) int {
 		if slices.ContainsFunc(cells, isKey) {
 			return 1
 		}
 		return 0
-	})
+	}
+	g, err := load(name, data, func(text []byte) (*grid, error) { return loadText(text, hasKey) })
 	if err != nil {
 		return nil, err
 	}
@@ -66,14 +76,8 @@ func ParseList(name string, data []byte, key string) (*spectrum.Table, error) {
 	return t, nil
 }
 
-func load(name string, data []byte, fit separatorFit) (*grid, error) {
-	var g *grid
-	var err error
-	if IsWorkbook(data) {
-		g, err = loadWorkbook(data)
-	} else {
-		g, err = loadText(data, fit)
-	}
+func load(name string, data []byte, fromText func([]byte) (*grid, error)) (*grid, error) {
+	g, err := loadCells(data, fromText)
 	if err != nil {
 		return nil, err
 	}
@@ -83,4 +87,18 @@ func load(name string, data []byte, fit separatorFit) (*grid, error) {
 	g.name = name
 	g.mark = vote(g.lastCells).winner()
 	return g, nil
+}
+
+func loadCells(data []byte, fromText func([]byte) (*grid, error)) (*grid, error) {
+	switch {
+	case compound.Is(data):
+		return loadOldWorkbook(data)
+	case IsWorkbook(data):
+		return loadWorkbook(data)
+	}
+	text, err := decode.Text(data)
+	if err != nil {
+		return nil, err
+	}
+	return fromText(text)
 }

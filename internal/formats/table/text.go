@@ -36,11 +36,7 @@ func numericBytes(cells []string, separator rune) (n int) {
 // separatorLine is how a file tells Excel its separator.
 var separatorLine = regexp.MustCompile(`^"?sep=([\t;,| ])"?(\n|$)`)
 
-func loadText(data []byte, fit separatorFit) (*grid, error) {
-	text, err := decode.Text(data)
-	if err != nil {
-		return nil, err
-	}
+func loadText(text []byte, fit separatorFit) (*grid, error) {
 	g := new(grid)
 	if stated := separatorLine.FindSubmatch(text); stated != nil {
 		// The line feed stays, so that lines keep their numbers.

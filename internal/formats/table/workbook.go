@@ -5,9 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"spectrad/internal/formats/compound"
+	"spectrad/internal/formats/xls"
 )
 
 const (
@@ -16,11 +20,12 @@ const (
 	maxSheetCells = 1 << 25
 )
 
-// IsWorkbook reports whether a file that starts with head is a ZIP archive, as .xlsx is.
-func IsWorkbook(head []byte) bool { return bytes.HasPrefix(head, []byte("PK\x03\x04")) }
+// IsWorkbook reports whether a file that starts with head is a ZIP archive, as .xlsx is, or a compound file, as .xls is.
+func IsWorkbook(head []byte) bool {
+	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || compound.Is(head)
+}
 
-// loadWorkbook reads the one visible sheet that holds a table of numbers, or
-// else the longest.
+// loadWorkbook reads an .xlsx file.
 func loadWorkbook(data []byte) (chosen *grid, err error) {
 	defer func() {
 		// excelize panics on some damaged workbooks.
@@ -38,13 +43,40 @@ func loadWorkbook(data []byte) (chosen *grid, err error) {
 	if len(names) == 0 {
 		return nil, errors.New("this is a ZIP archive but no .xlsx workbook; unpack it, or save the table as .xlsx or CSV")
 	}
-	chosen = new(grid)
-	var tables []string
-	for _, name := range names {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
+	names = slices.DeleteFunc(names, func(name string) bool {
+		visible, _ := book.GetSheetVisible(name)
+		return !visible
+	})
+	return chooseSheet(names, func(i int) (*grid, error) { return loadSheet(book, names[i]) })
+}
+
+// loadOldWorkbook reads an .xls file.
+func loadOldWorkbook(data []byte) (*grid, error) {
+	book, err := xls.Open(data)
+	if err != nil {
+		return nil, err
+	}
+	return chooseSheet(book.Sheets(), func(i int) (*grid, error) {
+		rows, err := book.Rows(i)
+		if err != nil {
+			return nil, err
 		}
-		g, err := loadSheet(book, name)
+		g := new(grid)
+		for at, cells := range rows {
+			if err := g.add(at+1, cells); err != nil {
+				return nil, err
+			}
+		}
+		return g, nil
+	})
+}
+
+// chooseSheet reads the one sheet that holds a table of numbers, or else the longest.
+func chooseSheet(names []string, load func(i int) (*grid, error)) (*grid, error) {
+	chosen := new(grid)
+	var tables []string
+	for i, name := range names {
+		g, err := load(i)
 		if err != nil {
 			return nil, fmt.Errorf("sheet %q: %w", name, err)
 		}

@@ -53,11 +53,11 @@ func TestWorkbook(t *testing.T) {
 	must(t, book.SetSheetVisible("Copy", false))
 	wantTable(t, saved(t, book), want)
 
-	must(t, book.SetSheetRow("Data", "B5", &[]any{"b", nil, nil, 2}))
+	must(t, book.SetSheetRow("Data", "B5", &[]any{"b", nil, "dry", 2}))
 	if file, err := Parse("f", []byte(saved(t, book))); err == nil {
-		t.Errorf("an empty cell reads as %s", describe(file.Tables[0]))
-	} else if !strings.Contains(err.Error(), "row 5, column D: the cell is empty") {
-		t.Errorf("an empty cell: got %v", err)
+		t.Errorf("a word reads as %s", describe(file.Tables[0]))
+	} else if !strings.Contains(err.Error(), `row 5, column D: "dry" is not a number`) {
+		t.Errorf("a word: got %v", err)
 	}
 }
 
@@ -97,7 +97,8 @@ func TestTextStaysText(t *testing.T) {
 }
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
-	word := rapid.StringMatching(`['=+@-]{0,2}[a-z紫"][a-z,;" |0-9]{0,6}[a-z]`)
+	word := rapid.StringMatching(`['=+@-]{0,2}([a-z紫"][a-z,;" |0-9]{0,6}[a-z]|NA|#N/A)`)
+	value := rapid.OneOf(rapid.Float64Range(-1e9, 1e9), rapid.Just(math.NaN()))
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 12).Draw(t, "channels")
 		unit := rapid.SampledFrom([]spectrum.Unit{"", "nm"}).Draw(t, "unit")
@@ -108,7 +109,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 		}
 		for range rapid.IntRange(1, 5).Draw(t, "rows") {
 			name := rapid.OneOf(word, rapid.StringMatching(`\d{1,4}`)).Draw(t, "name")
-			want.Rows = append(want.Rows, spectrum.Row{Name: name, Y: rapid.SliceOfN(rapid.Float64Range(-1e9, 1e9), n, n).Draw(t, "y")})
+			want.Rows = append(want.Rows, spectrum.Row{Name: name, Y: rapid.SliceOfN(value, n, n).Draw(t, "y")})
 			c := &want.Columns[0]
 			c.Text = append(c.Text, word.Draw(t, "kind"))
 			c.Numbers = append(c.Numbers, math.NaN())

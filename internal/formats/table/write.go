@@ -79,9 +79,18 @@ func csvCell(cell any) string {
 	return text
 }
 
-// needsGuard reports whether a spreadsheet would run the text. It looks past
+// looksMissing reports whether a text, such as a class named NA, would read back as a missing value but for its apostrophes.
+func looksMissing(text string) bool {
+	bare := strings.TrimLeft(text, "'")
+	return bare != "" && isMissing(bare)
+}
+
+// needsGuard reports whether a spreadsheet would run the text, or it looks missing. It looks past
 // apostrophes, so that unguard can tell ours from the user's.
 func needsGuard(text string) bool {
+	if looksMissing(text) {
+		return true
+	}
 	bare := strings.TrimLeft(text, "' \t\r\n")
 	if bare == "" || !strings.ContainsRune("=+-@", rune(bare[0])) {
 		return false
@@ -115,6 +124,9 @@ func newWorkbookWriter(w io.Writer) *Writer {
 			for i, cell := range values {
 				if isBlank(cell) {
 					values[i] = nil
+				}
+				if text, ok := cell.(string); ok && looksMissing(text) {
+					values[i] = "'" + text
 				}
 			}
 			return sheet.SetRow("A"+strconv.Itoa(line), values)
