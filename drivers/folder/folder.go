@@ -58,6 +58,9 @@ type Options[T any] struct {
 	Wanted func(name string) bool
 	// Decode must fail on a file that is not whole. It is then tried again.
 	Decode func(File) (T, error)
+	// Aliases, if set, gives up to maxAliases texts that stand for the scan in a file, and that
+	// outlast a change of its bytes. A file that has one in common with an earlier file is not delivered.
+	Aliases func(name string, data []byte) []string
 }
 
 // File is what a decoder is shown.
@@ -99,6 +102,8 @@ type Watcher[T any] struct {
 	unrecorded []*entry
 	// delivered holds the keys that were handed over and are not known to be in the ledger.
 	delivered map[string]bool
+	// aliasesOf holds the aliases of those keys, which follow them into the ledger.
+	aliasesOf map[string][]string
 	// marking is set from a Mark until a listing has carried it out.
 	marking                          bool
 	nextListing, nextAll, nextForget time.Time
@@ -112,7 +117,7 @@ func New[T any](options Options[T]) *Watcher[T] {
 	}
 	return &Watcher[T]{
 		options: options, disk: disk{dir: options.Dir, turn: make(chan struct{}, 1), mounting: mountingOf},
-		entries: map[string]*entry{}, delivered: map[string]bool{},
+		entries: map[string]*entry{}, delivered: map[string]bool{}, aliasesOf: map[string][]string{},
 	}
 }
 

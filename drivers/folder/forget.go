@@ -25,7 +25,11 @@ func (w *Watcher[T]) forget(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if size <= keysPerFile*len(w.entries)+2*goneKeys {
+	usual := keysPerFile*len(w.entries) + 2*goneKeys
+	for _, e := range w.entries {
+		usual += len(e.aliases)
+	}
+	if size <= usual {
 		w.nextForget = time.Now().Add(forgetEvery)
 		return nil
 	}
@@ -60,6 +64,9 @@ func (w *Watcher[T]) neededKeys(ctx context.Context) (map[string]bool, error) {
 	for _, e := range w.entries {
 		for _, key := range []string{e.key, e.faultKey, stampKey(e.name, e.stamp), listedKey(e.name, e.stamp)} {
 			needed[strings.TrimPrefix(key, aside)] = true
+		}
+		for _, key := range e.aliases {
+			needed[key] = true
 		}
 	}
 	return needed, nil

@@ -120,9 +120,13 @@ func (w *Watcher[T]) keepLedger(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if seen {
-			delete(w.delivered, key)
+		if !seen {
+			continue
 		}
+		if err := w.recordAliases(key); err != nil {
+			return err
+		}
+		delete(w.delivered, key)
 	}
 	var keys []string
 	var finished []*entry
@@ -158,7 +162,7 @@ const coarsestClock = 3 * time.Second
 
 // finalKeys returns what to record of an entry, or nil if it is too soon.
 func (w *Watcher[T]) finalKeys(ctx context.Context, e *entry) ([]string, error) {
-	if e.state == handed && (w.delivered[e.key] || time.Since(e.since) < coarsestClock) {
+	if e.state == handed && (w.delivered[e.key] || w.awaitsResult(e) || time.Since(e.since) < coarsestClock) {
 		return nil, nil
 	}
 	before := e.key
@@ -171,7 +175,7 @@ func (w *Watcher[T]) finalKeys(ctx context.Context, e *entry) ([]string, error) 
 		e.state = done
 		return nil, nil //nolint:nilerr // The fault is the file's, which is already dealt with.
 	case e.state == old:
-		return []string{aside + e.key, aside + stampKey(e.name, e.stamp)}, nil
+		return append(setAside(e.aliases), aside+e.key, aside+stampKey(e.name, e.stamp)), nil
 	case e.key != before:
 		e.state = pending
 		e.appeared = time.Now()
@@ -184,7 +188,7 @@ func (w *Watcher[T]) finalKeys(ctx context.Context, e *entry) ([]string, error) 
 		return nil, err
 	}
 	if !taken {
-		return []string{aside + stampKey(e.name, e.stamp)}, nil
+		return append(setAside(e.aliases), aside+stampKey(e.name, e.stamp)), nil
 	}
-	return []string{stampKey(e.name, e.stamp)}, nil
+	return append([]string{stampKey(e.name, e.stamp)}, e.aliases...), nil
 }

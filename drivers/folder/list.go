@@ -31,6 +31,8 @@ type entry struct {
 	earlier bool
 	// key is that of the content when it was last read.
 	key string
+	// aliases are the keys of the scan in that content.
+	aliases []string
 	// faultKey is that of its latest report, and unreadable is set if its content could not be had for the ledger.
 	faultKey   string
 	unreadable bool

@@ -53,6 +53,9 @@ func (w *Watcher[T]) load(ctx context.Context, e *entry) (data []byte, fault, er
 	if e.key != "" && e.key != read.key {
 		e.since = time.Now()
 	}
+	if e.key != read.key {
+		e.aliases = w.aliasKeys(e.name, read.data)
+	}
 	e.key = read.key
 	return read.data, nil, nil
 }
@@ -69,7 +72,7 @@ func (w *Watcher[T]) try(ctx context.Context, e *entry) (*Arrival[T], error) {
 	}
 	arrival := &Arrival[T]{Name: e.name, Key: e.key, Modified: time.Unix(0, e.stamp.modified).UTC(), Earlier: e.earlier}
 	if fault == nil {
-		known, err := w.knows(e.key)
+		known, err := w.knowsScan(e)
 		if err != nil {
 			return nil, err
 		}
@@ -99,6 +102,9 @@ func (w *Watcher[T]) try(ctx context.Context, e *entry) (*Arrival[T], error) {
 	}
 	e.state = handed
 	w.delivered[e.key] = true
+	if e.aliases != nil {
+		w.aliasesOf[e.key] = e.aliases
+	}
 	return arrival, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -63,7 +64,7 @@ func New(options Options) *Feed {
 	f := &Feed{options: options}
 	f.watcher = folder.New(folder.Options[record.Frame]{
 		Dir: options.Dir, Ledger: options.Ledger, Existing: options.Existing, Timing: options.Timing,
-		MaxSize: maxSize, Wanted: f.wanted, Decode: f.decode,
+		MaxSize: maxSize, Wanted: f.wanted, Decode: f.decode, Aliases: f.aliases,
 	})
 	return f
 }
@@ -151,6 +152,16 @@ func (f *Feed) decode(saved folder.File) (record.Frame, error) {
 			Axis: t.Axis, Quantity: t.Quantity, Scans: t.Rows[0].Scans, Background: file.Background, Taken: file.Taken, Setup: file.Setup,
 		},
 	}, nil
+}
+
+// aliases know a scan again that its program has saved anew: under its old name, however
+// it was processed, and under any name if its values are the same.
+func (f *Feed) aliases(name string, data []byte) []string {
+	file, err := f.parse(folder.File{Name: name, Data: data})
+	if err != nil || file.Measurement == "" {
+		return nil
+	}
+	return []string{fmt.Sprintln(file.Measurement, "name", name), fmt.Sprintln(file.Measurement, "values", file.Tables[0].Rows[0].Y)}
 }
 
 // parse lets a file's own word win over the configuration, since backgrounds
