@@ -48,13 +48,18 @@ func (f entryFlags) amend(ctx context.Context, std streams, amendment consignmen
 	return printConsignment(std.out, consignment, f.JSON)
 }
 
+type asWrittenFlag struct {
+	AsWritten bool `help:"Take the declared name though it looks like a typing error."`
+}
+
 type consignmentOpenCommand struct {
-	entryFlags `embed:""`
-	Declared   string `placeholder:"LABEL" required:"" help:"The species on the papers, by scientific or trade name."`
+	entryFlags    `embed:""`
+	Declared      string `placeholder:"LABEL" required:"" help:"The species on the papers, by scientific or trade name, or a genus."`
+	asWrittenFlag `embed:""`
 }
 
 func (c *consignmentOpenCommand) Run(ctx context.Context, std streams) error {
-	return c.amend(ctx, std, consignment.Amendment{Kind: consignment.Opened, Declared: c.Declared})
+	return c.amend(ctx, std, consignment.Amendment{Kind: consignment.Opened, Declared: c.Declared, AsWritten: c.AsWritten})
 }
 
 type consignmentCloseCommand struct {
@@ -66,13 +71,14 @@ func (c *consignmentCloseCommand) Run(ctx context.Context, std streams) error {
 }
 
 type consignmentCorrectCommand struct {
-	entryFlags `embed:""`
-	Reason     string `placeholder:"TEXT" required:"" help:"Why. With no other flag, this is entered as a remark."`
-	Piece      uint64 `placeholder:"SEQ" help:"The piece that it is about, by its result's number."`
-	Declared   string `placeholder:"LABEL" xor:"what" help:"Change the declared species. Unless it is a synonym, earlier pieces must be measured again."`
-	Rename     string `placeholder:"NAME" xor:"what" help:"Give the piece another name, in all its measurements."`
-	Withdraw   bool   `xor:"what" help:"Leave the measurement out of the count. It stays in the report."`
-	Reopen     bool   `xor:"what" help:"Let a closed consignment take more pieces, or corrections."`
+	entryFlags    `embed:""`
+	Reason        string `placeholder:"TEXT" required:"" help:"Why. With no other flag, this is entered as a remark."`
+	Piece         uint64 `placeholder:"SEQ" help:"The piece that it is about, by its result's number."`
+	Declared      string `placeholder:"LABEL" xor:"what" help:"Change the declared species. Unless it is a synonym, earlier pieces must be measured again."`
+	Rename        string `placeholder:"NAME" xor:"what" help:"Give the piece another name, in all its measurements."`
+	Withdraw      bool   `xor:"what" help:"Leave the measurement out of the count. It stays in the report."`
+	Reopen        bool   `xor:"what" help:"Let a closed consignment take more pieces, or corrections."`
+	asWrittenFlag `embed:""`
 }
 
 func (c *consignmentCorrectCommand) Run(ctx context.Context, std streams) error {
@@ -80,6 +86,7 @@ func (c *consignmentCorrectCommand) Run(ctx context.Context, std streams) error 
 	switch {
 	case c.Declared != "":
 		amendment.Kind = consignment.Redeclared
+		amendment.AsWritten = c.AsWritten
 	case c.Rename != "":
 		amendment.Kind = consignment.Renamed
 	case c.Withdraw:
@@ -162,8 +169,12 @@ func describeConsignment(c consignment.Head) string {
 	if c.Closed {
 		state = "closed"
 	}
-	return fmt.Sprintf("%s, %s, declared %s: %d match, %d mismatch, %d undecided",
+	text := fmt.Sprintf("%s, %s, declared %s: %d match, %d mismatch, %d undecided",
 		printable(c.ID), state, printable(c.Declared), c.Tally.Match, c.Tally.Mismatch, c.Tally.Undecided)
+	if c.Tally.Protected > 0 {
+		text += fmt.Sprintf("; %d like a PROTECTED species", c.Tally.Protected)
+	}
+	return text
 }
 
 func printConsignment(w io.Writer, c consignment.Consignment, asJSON bool) error {

@@ -6,6 +6,8 @@ const (
 	NoSuchConsignment Code = "no_such_consignment"
 	// ConsignmentExists means that the consignment exists already, with another declaration. Figures: consignment, declared.
 	ConsignmentExists Code = "consignment_exists"
+	// NameQueried means that the declared name is unknown, and looks like a typing error. Figures: declared, nearest.
+	NameQueried Code = "name_queried"
 	// ConsignmentClosed means that the consignment must be reopened first. Figures: consignment.
 	ConsignmentClosed Code = "consignment_closed"
 	// ConsignmentFull means that the consignment has as many pieces or entries as it may. Figures: consignment, pieces, entries.
@@ -74,6 +76,8 @@ const (
 	NoLabelledSamples Code = "no_labelled_samples"
 	// SamplesDiffer means that the labelled samples differ `in` their `instrument`, `terms` (unit or quantity) or `axis`. Figures: in.
 	SamplesDiffer Code = "samples_differ"
+	// LibraryTooLarge means that imported samples would take more than they may. Figures: bytes.
+	LibraryTooLarge Code = "library_too_large"
 	// ClassesDropped means that the new model would lack classes that the one in use knows. Each needs so many `specimens`.
 	// Figures: labels, specimens.
 	ClassesDropped Code = "classes_dropped"

@@ -12,6 +12,7 @@ import (
 	"spectrad/internal/spectrum"
 	"spectrad/internal/workflow/consignment"
 	"spectrad/internal/workflow/evidence"
+	"spectrad/pipeline"
 )
 
 func (s *Station) routeConsignments(mux *api.Mux) {
@@ -48,14 +49,16 @@ func (s *Station) routeEvidence(mux *api.Mux) {
 // amend adds an entry to a consignment, in the name of whoever has signed in if anybody has.
 func (s *Station) amend(ctx context.Context, amendment consignment.Amendment) (consignment.Consignment, error) {
 	amendment.By = cmp.Or(api.CallerOf(ctx).Name, amendment.By)
+	var models pipeline.Panel
 	for _, u := range s.units {
+		models = append(models, pipeline.PanelOf(u.Model())...)
 		if open := u.openIn(amendment.Consignment); open != nil && amendment.Kind == consignment.Closed {
 			return consignment.Consignment{}, record.Problemf(record.PieceUnfinished,
 				"the piece %q has %d of its %d spots: finish it or give it up first",
 				open.Sample, open.Taken, open.Spots)
 		}
 	}
-	return s.consignments.Amend(amendment, time.Now())
+	return s.consignments.Amend(amendment, time.Now(), models...)
 }
 
 // openIn returns the sample that awaits more spots, if it is a piece of this consignment.

@@ -502,8 +502,9 @@ declare namespace api {
 }
 
 declare namespace consignment {
-  type Advice = 'bad_scan' | 'name_not_known' | 'no_model' | 'outdated' | 'spots_disagree' | 'stale_white' | 'too_alike' | 'unfamiliar';
+  type Advice = 'bad_scan' | 'name_not_known' | 'no_model' | 'other_genus' | 'outdated' | 'spots_disagree' | 'stale_white' | 'too_alike' | 'unfamiliar';
   interface Amendment {
+    as_written?: boolean;
     by: string;
     consignment: string;
     declared?: string;
@@ -541,6 +542,7 @@ declare namespace consignment {
   }
   interface Entry {
     apparatus?: consignment.Apparatus;
+    as_written?: boolean;
     by: string;
     consignment: string;
     declared?: string;
@@ -582,6 +584,7 @@ declare namespace consignment {
   interface Tally {
     match: number;
     mismatch: number;
+    protected?: number;
     undecided: number;
   }
 }

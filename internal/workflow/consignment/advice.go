@@ -15,6 +15,8 @@ func advise(a record.Answer) Advice {
 		return NameNotKnown
 	case a.Code == record.SpotsDisagree, a.Code == "" && spotsDisagreed(a):
 		return SpotsDisagree
+	case a.DeclaredGenus != "" && a.Status == record.OK:
+		return OtherGenus
 	case a.Status == record.Unknown:
 		return Unfamiliar
 	}

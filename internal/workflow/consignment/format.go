@@ -34,6 +34,8 @@ type Tally struct {
 	Match     int `json:"match"`
 	Mismatch  int `json:"mismatch"`
 	Undecided int `json:"undecided"`
+	// Protected counts the pieces, whatever their verdicts, of which any measurement that stands looks like a protected class.
+	Protected int `json:"protected,omitempty"`
 }
 
 // EntryKind says what an entry does to its consignment.
@@ -64,6 +66,8 @@ type Amendment struct {
 	Seq      uint64 `json:"seq,omitempty"`
 	Store    string `json:"store,omitempty"`
 	Declared string `json:"declared,omitempty"`
+	// AsWritten confirms a declaration that would be queried as a typing error.
+	AsWritten bool `json:"as_written,omitempty"`
 	// Sample is a piece's new name.
 	Sample string `json:"sample,omitempty"`
 }
@@ -117,6 +121,7 @@ const (
 	BadScan       Advice = "bad_scan"
 	NoModel       Advice = "no_model"
 	NameNotKnown  Advice = "name_not_known"
+	OtherGenus    Advice = "other_genus"
 	SpotsDisagree Advice = "spots_disagree"
 	Unfamiliar    Advice = "unfamiliar"
 	TooAlike      Advice = "too_alike"

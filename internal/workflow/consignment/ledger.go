@@ -8,6 +8,7 @@ import (
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
+	"spectrad/pipeline"
 	"spectrad/store"
 )
 
@@ -23,15 +24,15 @@ type Ledger struct {
 // NewLedger keeps consignments in a store.
 func NewLedger(s *store.Store) *Ledger { return &Ledger{store: s} }
 
-// Amend adds an entry, and returns the consignment as it then stands.
-func (l *Ledger) Amend(a Amendment, now time.Time) (Consignment, error) {
+// Amend adds an entry, and returns the consignment as it then stands. A new declaration is held against the models in use.
+func (l *Ledger) Amend(a Amendment, now time.Time, models ...*pipeline.Model) (Consignment, error) {
 	if err := tidy(&a); err != nil {
 		return Consignment{}, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if a.Kind == Opened {
-		return l.open(a, now)
+		return l.open(a, now, models)
 	}
 	c, err := Read(l.store, a.Consignment)
 	if err != nil {
@@ -46,18 +47,26 @@ func (l *Ledger) Amend(a Amendment, now time.Time) (Consignment, error) {
 	if err := l.checkScans(&c, a); err != nil {
 		return Consignment{}, err
 	}
+	if a.Kind == Redeclared {
+		if err := queryName(a, models); err != nil {
+			return Consignment{}, err
+		}
+	}
 	a.Consignment = c.ID
 	return l.enter(a, now)
 }
 
 // open begins a consignment, or returns the one that exists if the declarations agree.
-func (l *Ledger) open(a Amendment, now time.Time) (Consignment, error) {
+func (l *Ledger) open(a Amendment, now time.Time, models pipeline.Panel) (Consignment, error) {
 	c, err := Read(l.store, a.Consignment)
 	isNew := errors.Is(err, ErrNotFound)
 	switch {
 	case isNew && a.Declared == "":
 		return Consignment{}, record.Problemf(record.Invalid, "a new consignment needs its declared species")
 	case isNew:
+		if err := queryName(a, models); err != nil {
+			return Consignment{}, err
+		}
 		return l.enter(a, now, store.Line{Journal: listJournal, Text: []byte(a.Consignment)})
 	case err != nil:
 		return Consignment{}, err

@@ -111,15 +111,20 @@ func precedence(piece *Piece) int {
 // count tallies, for each piece, the latest of its measurements that have the highest precedence.
 func count(c *Consignment) {
 	counted := map[int]*Piece{}
+	protected := map[int]bool{}
 	for i := range c.Pieces {
 		piece := &c.Pieces[i]
 		if piece.Withdrawn {
 			continue
 		}
+		if len(piece.Result.Protected) > 0 {
+			protected[piece.ID] = true
+		}
 		if rival := counted[piece.ID]; rival == nil || precedence(piece) >= precedence(rival) {
 			counted[piece.ID] = piece
 		}
 	}
+	c.Tally.Protected = len(protected)
 	for i := range c.Pieces {
 		piece := &c.Pieces[i]
 		switch {

@@ -41,12 +41,13 @@ export function finding({ status, candidates, estimate, counts }) {
 export function verdictOf({ result, verdict, advice }) {
   const likeness = result.label ? say('looks like', result.label) : result.genus && say('looks like genus', result.genus);
   const lines = {
-    match: [result.label],
+    match: [result.label || likeness],
     mismatch: [likeness || say('no name'), say('mismatch next')],
     undecided: advice ? [say(advice), likeness, say(`${advice} next`, result.nearest?.join(', ') ?? '')] : [],
   }[verdict];
   return h('div', { id: 'verdict', className: `verdict ${verdict}`, role: 'status' },
-    h('h2', {}, icon(verdict), say(verdict)), lines.map((line, i) => line && h('p', i ? '' : 'lead', line)));
+    h('h2', {}, icon(verdict), say(verdict)), lines.map((line, i) => line && h('p', i ? '' : 'lead', line)),
+    (result.protected ?? []).map(({ label, listing }) => h('p', 'lead', say('looks protected', label, listing))));
 }
 
 /**

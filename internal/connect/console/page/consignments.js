@@ -1,5 +1,5 @@
 import { tallyOf } from './answer.js';
-import { form, notice } from './dialogs.js';
+import { codeOf, form, notice } from './dialogs.js';
 import { h, labelled, redraw, textInput } from './dom.js';
 import { moment, say } from './language.js';
 import { namesOf, Picker } from './picker.js';
@@ -21,6 +21,23 @@ export function operatorInput(caller) {
   const input = textInput('operator', { required: true, maxLength: 80, value: operatorName(caller), readOnly: Boolean(caller.name) });
   input.oninput = () => localStorage.setItem('operator', input.value);
   return input;
+}
+
+/** The declaration that the station has last queried as a typing error. */
+let queried = '';
+
+/**
+ * Adds an entry to a consignment. A declaration that was queried, and is sent again unchanged, is confirmed.
+ * @param {Amendment} amendment
+ */
+export async function amend(amendment) {
+  const declaration = JSON.stringify([amendment.consignment, amendment.declared]);
+  try {
+    return await call(routes.amend, { ...amendment, as_written: declaration === queried });
+  } catch (failure) {
+    if (codeOf(failure) === 'name_queried') queried = declaration;
+    throw failure;
+  }
 }
 
 /** @param {string} id */
@@ -51,8 +68,7 @@ export function consignmentsView({ caller, signal }) {
   const begin = form(
     [labelled(say('consignment'), id), labelled(say('declared'), declared.element), warning, labelled(say('inspector'), operator)],
     [h('button', { id: 'start', className: 'primary' }, say('start'))],
-    () => call(routes.amend, { kind: 'opened', consignment: id.value, declared: declared.input.value, by: operator.value })
-      .then(show));
+    () => amend({ kind: 'opened', consignment: id.value, declared: declared.input.value, by: operator.value }).then(show));
 
   /** @type {Latest<ConsignmentHead[]>} */
   const latest = new Latest();

@@ -1,10 +1,8 @@
-import { operatorInput } from './consignments.js';
+import { amend, operatorInput } from './consignments.js';
 import { ask } from './dialogs.js';
 import { h, labelled, row, select, table, textInput } from './dom.js';
 import { moment, say } from './language.js';
 import { namesOf, Picker } from './picker.js';
-import { routes } from './routes.js';
-import { call } from './station.js';
 
 /**
  * Asks for a correction to a consignment or to one of its pieces. It becomes a new entry, with a name and a reason.
@@ -39,7 +37,7 @@ export function correct(caller, consignment, piece, classes, entered) {
     labelled(say('reason'), reason), h('p', 'muted', say('nothing overwritten')),
   ];
   ask(piece?.name ?? consignment.id, fields, say('enter'), async () => {
-    await call(routes.amend, {
+    await amend({
       consignment: consignment.id, kind: kinds[kind.selectedIndex], by: by.value, reason: reason.value,
       store: piece?.result.store, seq: piece?.result.seq,
       sample: name.disabled ? '' : name.value, declared: declared.input.disabled ? '' : declared.input.value,

@@ -139,6 +139,9 @@ export const words = {
   'name_not_known next': [
     'Check the name (nearest: {0}), or send a sample to a laboratory.', '请核对名称（最接近：{0}），或取样送实验室鉴定。',
   ],
+  other_genus: ['It looks like another genus, but the model may lack its species', '疑似其他属，但模型中可能没有其树种'],
+  'other_genus next': ['Ask which species it is, or send a sample to a laboratory.', '请问明具体树种，或取样送实验室鉴定。'],
+  'looks protected': ['Looks like a protected species: {0} ({1})', '疑似受保护树种：{0}（{1}）'],
   spots_disagree: ['The spots disagree', '各测点结果不一致'],
   'spots_disagree next': ['Avoid knots, sapwood and dirt, and measure again.', '请避开节疤、边材和污渍后重测。'],
   unfamiliar: ['Not typical of any species in the model', '与模型中的树种都不够相似'],
@@ -384,6 +387,10 @@ export const hints = {
   variety_not_known: ['The model does not know that variety.', '模型不认识该品种。'],
   variety_ambiguous: ['That name stands for several varieties. Choose one.', '该名称对应多个品种，请选择其一。'],
   no_labelled_samples: ['Collect some samples first.', '请先采集样品。'],
+  name_queried: [
+    'This name looks like a typing error. Correct it, or send it again to keep it.', '此名称疑似输入有误。请更正，或再次提交以保留。',
+  ],
+  library_too_large: ['The library would take too much of the disk.', '参考库占用的磁盘空间过大。'],
   classes_dropped: ['The new model would lose classes. Collect samples of them too.', '新模型会丢失部分类别，请同时采集这些类别的样品。'],
   training_running: ['A training is running. Wait for it, or stop it.', '已有训练在进行，请等待完成或将其停止。'],
   wrong_password: ['The name or the password is wrong.', '用户名或密码错误。'],
