@@ -71,7 +71,8 @@ func printLotFigures(out io.Writer, lot record.Lot) {
 			printable(v.Label), 100*v.Value, 100*v.Low, 100*v.High, v.Count)
 	}
 	for _, c := range lot.Contamination {
-		fmt.Fprintf(out, "limit\tat most %.6g%% %s: %s, with %.2f%% to %.2f%%\n", 100*c.Limit, printable(c.Label), c.Verdict, 100*c.Low, 100*c.High)
+		fmt.Fprintf(out, "limit\tat most %.6g%% %s: %s, with %.2f%% to %.2f%%\n",
+			100*c.Limit, printable(c.Label), c.Verdict, 100*c.Low, 100*c.High)
 	}
 	if lot.Review != nil {
 		fmt.Fprintf(out, "review\t%s\n", printable(describeReview(lot.Review)))

@@ -46,8 +46,8 @@ func (v *Verified) compareLot(recount *lot.Recount) {
 		v.Doubts = append(v.Doubts,
 			fmt.Sprintf("the lot's summary has %s, but its frames give %s", countsOf(stated, stated.Bulk), countsOf(again, stated.Bulk)))
 	case again.Verdict != stated.Verdict || !isSame(again.Purity, stated.Purity) || !haveSameMeans(again, stated):
-		v.Withdrawn = append(v.Withdrawn,
-			fmt.Sprintf("the lot: the counts are the same, but from what the file holds this spectrad says %s: %s", again.Verdict, again.Reason))
+		v.Withdrawn = append(v.Withdrawn, fmt.Sprintf(
+			"the lot: the counts are the same, but from what the file holds this spectrad says %s: %s", again.Verdict, again.Reason))
 	default:
 		v.Recounted = true
 	}

@@ -46,7 +46,8 @@ func (t *tally) enter(entry record.LotEntry) error {
 }
 
 func detailsDeleted(name, what string) error {
-	return record.Problemf(record.LotDetailsDeleted, "the station no longer has %s of the lot %q: the oldest are deleted to make room", what, name).
+	return record.Problemf(record.LotDetailsDeleted,
+		"the station no longer has %s of the lot %q: the oldest are deleted to make room", what, name).
 		With(record.Figures{"lot": name})
 }
 
@@ -186,7 +187,7 @@ func (t *tally) remove(r *tray, wasStale bool) {
 	t.Review.withdraw(r)
 	if r.Number <= t.Checkpoint.Trays {
 		t.Checkpoint.Parts[r.Part].merge(r.Answers, -1)
-		t.Checkpoint.Values.merge(r.Values, -1)
+		t.Checkpoint.Values.mergeValues(r.Values, -1)
 	}
 }
 

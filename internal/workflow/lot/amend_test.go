@@ -57,34 +57,37 @@ func wantCode(t *testing.T, code record.Code) func(any, error) {
 
 var wrongTray = Correction{By: "Wu", Reason: "from another silo"}
 
+// lotWith has a tray under each of two whites. Under wrongWhite it has another, which is withdrawn before or after a white proves stale.
+func lotWith(t *testing.T, wrongWhite, staleWhite int, staleFirst bool) record.Lot {
+	model := goodModel()
+	book := newTestBook(t)
+	must(book.Open(t.Context(), record.LotTerms{Lot: "L", Declared: "a", Limit: 0.9}, model))(t)
+	var wrong record.Identity
+	for white := 1; white <= 2; white++ {
+		measure(t, book, white, trayOf(model, 400*white, 3, 0, 4, 2, 5))
+		if white == wrongWhite {
+			wrong = measure(t, book, white, trayOf(model, 1, 0, 90, 3, 3, 2, 1))
+		}
+	}
+	if staleFirst {
+		spoilWhite(t, book, staleWhite)
+	}
+	if wrongWhite != 0 {
+		must(book.Withdraw(t.Context(), wrongTray, wrong))(t)
+		wantCode(t, record.NoSuchTray)(book.Withdraw(t.Context(), wrongTray, wrong))
+	}
+	spoilWhite(t, book, staleWhite)
+	return must(book.Close(t.Context(), ""))(t)
+}
+
 func TestAWithdrawnTrayLeavesNoTrace(t *testing.T) {
 	t.Parallel()
-	model := goodModel()
 	for _, c := range []struct{ wrongWhite, staleWhite int }{{1, 0}, {2, 0}, {1, 2}, {2, 2}} {
 		for _, staleFirst := range []bool{false, true} {
-			var lots []record.Lot
-			for _, withWrong := range []bool{false, true} {
-				book := newTestBook(t)
-				must(book.Open(t.Context(), record.LotTerms{Lot: "L", Declared: "a", Limit: 0.9}, model))(t)
-				var wrong record.Identity
-				for white := 1; white <= 2; white++ {
-					measure(t, book, white, trayOf(model, 400*white, 3, 0, 4, 2, 5))
-					if withWrong && white == c.wrongWhite {
-						wrong = measure(t, book, white, trayOf(model, 1, 0, 90, 3, 3, 2, 1))
-					}
-				}
-				if staleFirst {
-					spoilWhite(t, book, c.staleWhite)
-				}
-				if withWrong {
-					must(book.Withdraw(t.Context(), wrongTray, wrong))(t)
-					wantCode(t, record.NoSuchTray)(book.Withdraw(t.Context(), wrongTray, wrong))
-				}
-				spoilWhite(t, book, c.staleWhite)
-				lots = append(lots, must(book.Close(t.Context(), ""))(t))
-			}
+			without := lotWith(t, 0, c.staleWhite, staleFirst)
+			with := lotWith(t, c.wrongWhite, c.staleWhite, staleFirst)
 			ignored := cmpopts.IgnoreFields(record.Lot{}, "Seq", "Time", "Opened", "History")
-			if diff := cmp.Diff(lots[0], lots[1], ignored); diff != "" || lots[1].History[0].Reason != wrongTray.Reason {
+			if diff := cmp.Diff(without, with, ignored); diff != "" || with.History[0].Reason != wrongTray.Reason {
 				t.Errorf("%+v: %s", c, diff)
 			}
 		}

@@ -29,7 +29,7 @@ func labelledContaminants(terms record.LotTerms, model *pipeline.Model) (limits 
 		case slices.ContainsFunc(limits, func(other record.ContaminantLimit) bool { return other.Label == label }):
 			return nil, fmt.Errorf("%s has two limits: give one", label)
 		case !(c.Limit > 0 && c.Limit < 1):
-			return nil, fmt.Errorf("the limit for %s is a fraction above 0 and below 1, such as 0.005: no sample can prove that there is none", label)
+			return nil, fmt.Errorf("the limit for %s is a fraction above 0 and below 1, such as 0.005: no sample can prove none", label)
 		}
 		limits = append(limits, record.ContaminantLimit{Label: label, Limit: c.Limit})
 	}

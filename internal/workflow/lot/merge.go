@@ -18,7 +18,7 @@ func (t *tally) mergeGoods(r *tray, times int) {
 		if t.Sizes[feature] == nil {
 			t.Sizes[feature] = &sizes{Bins: map[int]int{}}
 		}
-		t.Sizes[feature].moments.merge(s.moments, times)
+		t.Sizes[feature].merge(s.moments, times)
 		mergeCounts(t.Sizes[feature].Bins, s.Bins, times)
 		if t.Sizes[feature].N == 0 {
 			delete(t.Sizes, feature)
@@ -27,8 +27,8 @@ func (t *tally) mergeGoods(r *tray, times int) {
 }
 
 func (t *tally) mergeAnswers(r *tray, times int) {
-	t.Parts[r.Part].answers.merge(r.Answers, times)
-	t.values.merge(r.Values, times)
+	t.Parts[r.Part].merge(r.Answers, times)
+	t.mergeValues(r.Values, times)
 }
 
 func (a *answers) merge(other answers, times int) {
@@ -64,7 +64,7 @@ func (s *screened) merge(other screened, times int) {
 	floats.AddScaled(s.Sum, float64(times), other.Sum)
 }
 
-func (v *values) merge(other values, times int) {
+func (v *values) mergeValues(other values, times int) {
 	v.Values.merge(other.Values, times)
 	v.ValueClusters.merge(other.ValueClusters, times)
 	v.Below = max(v.Below+float64(times)*other.Below, 0)

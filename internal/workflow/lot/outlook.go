@@ -56,7 +56,7 @@ func (t *tally) grown(times int) *tally {
 	if !t.running {
 		grown.Looks++
 	}
-	grown.values.merge(t.values, times-1)
+	grown.mergeValues(t.values, times-1)
 	grown.Parts = nil
 	for _, p := range t.Parts {
 		larger := *p

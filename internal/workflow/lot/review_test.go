@@ -15,7 +15,8 @@ import (
 // Each lot has a validation of its own, and a sample of either stratum or of both.
 func TestADoubleSampleCovers(t *testing.T) {
 	t.Parallel()
-	const lots, kernels = 1000, 2000
+	const lots = 1000
+	const kernels = 2000
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, c := range []struct {
 		foreign, falseRate, trueRate float64
@@ -80,13 +81,20 @@ func isBeyondTail(wrong, lots float64) bool {
 	return distuv.Binomial{N: lots, P: tail}.Survival(wrong-1) < 0.01
 }
 
+// declaredBeside lists the other varieties, or for a quick run two of them.
+func declaredBeside(foreign string, varieties []string, random *rand.Rand) []string {
+	others := slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign })
+	if *splits > 1 {
+		return others
+	}
+	random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	return others[:2]
+}
+
 // With -v and -splits 3 this prints the table of docs/lots.md.
 func TestReviewedLotsOfBeans(t *testing.T) {
 	t.Parallel()
-	trials := []struct {
-		trial
-		anyVariety bool
-	}{
+	trials := []reviewTrial{
 		{trial{false, 1, 0.98, shortLot}, false},
 		{trial{false, 0.98, 0.98, shortLot}, false},
 		{trial{false, 0.95, 0.95, shortLot}, false},
@@ -104,13 +112,7 @@ func TestReviewedLotsOfBeans(t *testing.T) {
 		varieties := slices.Sorted(maps.Keys(whole.answers))
 		for _, foreign := range varieties {
 			models := map[bool]beans{false: whole, true: trainOnBeans(t, seed, foreign)}
-			others := slices.DeleteFunc(slices.Clone(varieties), func(v string) bool { return v == foreign })
-			if *splits == 1 {
-				// A quick run takes two of the declared varieties.
-				random.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
-				others = others[:2]
-			}
-			for _, declared := range others {
+			for _, declared := range declaredBeside(foreign, varieties, random) {
 				for i, kind := range trials {
 					b := models[kind.untrained]
 					b.screened = true
@@ -124,21 +126,30 @@ func TestReviewedLotsOfBeans(t *testing.T) {
 		}
 	}
 	for i, kind := range trials {
-		o := counted[i]
-		if len(reviews[i]) == 0 {
-			t.Fatalf("%+v: no lot needed a review", kind)
-		}
-		slices.Sort(reviews[i])
-		t.Logf("%+v: %.0f lots, %.1f%% pass, %.1f%% fail, %.1f%% covered; %d reviewed, a median of %d kernels",
-			kind, o.lots, 100*o.passed/o.lots, 100*o.failed/o.lots, 100*o.covered/o.lots, len(reviews[i]), reviews[i][len(reviews[i])/2])
-		if kind.untrained && !kind.anyVariety {
-			continue
-		}
-		if (kind.purity <= kind.limit && isBeyondTail(o.passed, o.lots)) || (kind.purity >= kind.limit && isBeyondTail(o.failed, o.lots)) {
-			t.Error("too many of those are wrong")
-		}
-		if kind.purity == 1 && o.passed < 0.95*o.lots {
-			t.Error("a review leaves pure lots undecided")
-		}
+		kind.check(t, counted[i], reviews[i])
+	}
+}
+
+type reviewTrial struct {
+	trial
+	anyVariety bool
+}
+
+// check takes the size of each review.
+func (kind reviewTrial) check(t *testing.T, o outcomes, reviews []int) {
+	if len(reviews) == 0 {
+		t.Fatalf("%+v: no lot needed a review", kind)
+	}
+	slices.Sort(reviews)
+	t.Logf("%+v: %.0f lots, %.1f%% pass, %.1f%% fail, %.1f%% covered; %d reviewed, a median of %d kernels",
+		kind, o.lots, 100*o.passed/o.lots, 100*o.failed/o.lots, 100*o.covered/o.lots, len(reviews), reviews[len(reviews)/2])
+	if kind.untrained && !kind.anyVariety {
+		return
+	}
+	if (kind.purity <= kind.limit && isBeyondTail(o.passed, o.lots)) || (kind.purity >= kind.limit && isBeyondTail(o.failed, o.lots)) {
+		t.Error("too many of those are wrong")
+	}
+	if kind.purity == 1 && o.passed < 0.95*o.lots {
+		t.Error("a review leaves pure lots undecided")
 	}
 }

@@ -186,7 +186,8 @@ func (t *tally) notes() []string {
 			"and one that resembles a trained variety may go unseen: train on every likely admixture")
 	}
 	if len(t.Review.Earlier) > 0 && len(t.Review.Rounds) == 0 {
-		notes = append(notes, "the lot's kernels have changed since its review, which no longer counts: the next one takes over the names that it can")
+		notes = append(notes, "the lot's kernels have changed since its review, which no longer counts: "+
+			"the next one takes over the names that it can")
 	}
 	return notes
 }
