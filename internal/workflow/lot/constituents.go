@@ -146,7 +146,7 @@ func mergedEach(each, other map[string]values, times int) map[string]values {
 	maps.Copy(merged, each)
 	for column, more := range other {
 		sums := merged[column]
-		sums.merge(more, times)
+		sums.mergeValues(more, times)
 		merged[column] = sums
 	}
 	return merged
