@@ -206,6 +206,9 @@ func (m *Model) heldOutAsNovel(sample record.Measurement) float64 {
 	if failed != "" {
 		return math.NaN()
 	}
+	if m.Transferred != nil || m.Adjusted != nil {
+		return m.asNovelByRules(e.Novelty)
+	}
 	count := 0
 	for _, row := range m.Validation.HeldOut {
 		if row.Novelty >= e.Novelty {
@@ -213,4 +216,15 @@ func (m *Model) heldOutAsNovel(sample record.Measurement) float64 {
 		}
 	}
 	return float64(count) / float64(len(m.Validation.HeldOut))
+}
+
+// asNovelByRules stands in for heldOutAsNovel where the held-out rows were another instrument's. Only the rules were carried over.
+func (m *Model) asNovelByRules(novelty float64) float64 {
+	switch {
+	case novelty > m.Rules.Novelty:
+		return 0
+	case novelty <= m.Rules.Typical:
+		return typical
+	}
+	return atypical
 }

@@ -12,6 +12,7 @@ import (
 func (r *Report) About() []Section {
 	s := Section{Title: "The model"}
 	t := r.Training
+	s.add("Name", r.Title.String(), "")
 	s.add("SHA-256", r.Model, "")
 	if r.Channels > 0 {
 		s.add("Reads", fmt.Sprintf("%s, %s", r.axis, cmp.Or(string(r.Quantity), "quantity not stated")), "")
@@ -19,6 +20,7 @@ func (r *Report) About() []Section {
 	s.add("Features", list(r.Features, 30), "")
 	if len(r.Classes) == 0 {
 		s.add("Answers", fmt.Sprintf("from %.5g to %.5g, usually ± %.3g", r.Rules.Value.Low, r.Rules.Value.High, r.Rules.HalfWidth), "")
+		s.add("Unit", r.ValueUnit, "")
 	} else {
 		labels := make([]string, len(r.Classes))
 		for i, class := range r.Classes {

@@ -1,5 +1,5 @@
-import { bar, h, icon } from './dom.js';
-import { chance, figure, say } from './language.js';
+import { bar, h, icon, row, table } from './dom.js';
+import { chance, locale, say } from './language.js';
 
 // How answers look, wherever they are shown. Each verdict has its own words, shape and colour.
 
@@ -27,11 +27,85 @@ export function tallyOf(tally) {
  * What a model made of a sample or a spot, in a few words. Only an answer that is ok is given a name.
  * @param {Judgement & Pick<Answer, 'counts'>} answer
  */
-export function finding({ status, candidates, estimate, counts }) {
+export function finding({ status, candidates, estimate, values, counts }) {
   if (status !== 'ok') return say(`status ${status}`);
   if (counts) return say('kernels', counts.kernels);
-  if (estimate) return `${figure(estimate.value)} (${figure(estimate.low)} – ${figure(estimate.high)})`;
-  return candidates?.[0].label ?? say('recorded');
+  const numbers = Object.entries(values ?? {}).map(([column, each]) => `${nameOf(column, each.unit)} ${amount(each.estimate, each.unit)}`);
+  if (!values && estimate) numbers.push(`${amount(estimate)} (${range(estimate)})`);
+  return [candidates?.[0].label, ...numbers].filter(Boolean).join(' · ') || say('recorded');
+}
+
+/** Verdicts on limits have the shapes and colours of a piece's. */
+export const looks = /** @type {const} */ ({ pass: 'match', fail: 'mismatch', undecided: 'undecided' });
+
+/** @param {keyof typeof looks} [conformity] */
+export function conformityBadge(conformity) {
+  return conformity && badge(looks[conformity], say(`lot ${conformity}`));
+}
+
+/**
+ * A column's heading without the unit that it ends in.
+ * @param {string} column
+ * @param {string} [unit]
+ */
+function nameOf(column, unit) {
+  const endings = unit ? [`(${unit})`, `[${unit}]`, '_pct', '%'] : [];
+  const ending = endings.find((each) => column.endsWith(each) && column !== each);
+  return ending ? column.slice(0, -ending.length).trim() : column;
+}
+
+/**
+ * Writes a number in steps of at most half the estimate's standard error, as the station does.
+ * @param {Estimate} estimate
+ * @param {number} number
+ */
+function precisely({ low, high }, number) {
+  const places = Math.min(Math.max(Math.ceil(-Math.log10((high - low) / (4 * 1.96))), 0), 12);
+  return number.toLocaleString(locale(), { minimumFractionDigits: places, maximumFractionDigits: places });
+}
+
+/**
+ * @param {Estimate} [estimate]
+ * @param {string} [unit]
+ */
+function amount(estimate, unit = '') {
+  return estimate ? `${precisely(estimate, estimate.value)} ${unit}`.trim() : '—';
+}
+
+/** @param {Estimate} estimate */
+function range(estimate) {
+  return `${precisely(estimate, estimate.low)} – ${precisely(estimate, estimate.high)}`;
+}
+
+/**
+ * @typedef {object} ShownValue
+ * @property {string} column
+ * @property {Estimate} [estimate] Only one that can be relied on.
+ * @property {string} [instead] What stands in its place.
+ * @property {string} [unit]
+ * @property {number} [basis]
+ * @property {keyof typeof looks} [conformity]
+ */
+
+/** @param {ShownValue[]} values */
+export function valueTable(values) {
+  if (!values.length) return null;
+  /** @param {number} [basis] */
+  const basisOf = (basis) => basis !== undefined && h('p', 'detail', basis ? say('at moisture', basis) : say('dry matter'));
+  return h('div', 'checks', table(['', say('found'), say('95% interval'), ''], values.map((each) => row(
+    [nameOf(each.column, each.unit), basisOf(each.basis)], each.estimate ? h('b', {}, amount(each.estimate, each.unit)) : each.instead,
+    each.estimate && range(each.estimate), conformityBadge(each.conformity)))));
+}
+
+/**
+ * Each value of an answer. One that is not ok shows its status, and no number.
+ * @param {Answer} answer
+ */
+export function valuesOf({ status, values }) {
+  return status !== 'bad_scan' && valueTable(Object.entries(values ?? {}).map(([column, each]) => ({
+    column, estimate: each.status === 'ok' ? each.estimate : undefined, instead: say(`status ${each.status}`),
+    unit: each.unit, basis: each.basis?.moisture, conformity: each.conformity,
+  })));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { badge, candidatesOf, finding, spotsOf } from './answer.js';
+import { badge, candidatesOf, conformityBadge, finding, spotsOf, valuesOf } from './answer.js';
 import { attempt, messageOf, notice } from './dialogs.js';
 import { backButton, button, factList, fill, h, redraw, row, select, table } from './dom.js';
 import { duration, figure, moment, say, sayTerm } from './language.js';
@@ -19,9 +19,10 @@ import { address, call, download, Latest } from './station.js';
 export function briefOf(answer) {
   return [
     h('h2', 'finding', finding(answer)),
+    answer.product && h('p', 'declared', conformityBadge(answer.conformity), h('span', 'muted', `${say('product')}: ${answer.product}`)),
     answer.verdict && h('p', 'declared', badge(answer.verdict), h('span', 'muted', say('declared as', answer.declared ?? ''))),
     answer.reason && h('p', { className: 'detail', lang: 'en' }, answer.reason),
-    candidatesOf(answer), countsOf(answer),
+    valuesOf(answer), candidatesOf(answer), countsOf(answer),
   ];
 }
 
@@ -94,12 +95,15 @@ function showSizes({ sizes }, plot) {
   plot.show({ x: bins.flatMap(({ from, to }) => [from, to]), lines: [line], yName: say('all kernels'), atLeast: [0] });
 }
 
-/** @param {Check[]} [checks] */
-function checksOf(checks) {
+/**
+ * @param {Check[]} [checks]
+ * @param {string} [column] The output that they are of, if the model has several.
+ */
+function checksOf(checks, column) {
   const rows = checks?.map(({ limit, declared, figure: found, low, high, passed }) => row(
     sayTerm(limit) + (declared ? say('for declared') : ''),
     figure(found, 3), bounds(low, high), h('b', passed ? 'match' : 'mismatch', say(passed ? 'within' : 'crossed'))));
-  return rows && h('div', 'checks', table([say('check'), say('found'), say('limit'), ''], rows));
+  return rows && h('div', 'checks', table([column ?? say('check'), say('found'), say('limit'), ''], rows));
 }
 
 /**
@@ -120,14 +124,17 @@ function details(result, explanation) {
   const { reference, consignment } = result;
   return [
     explanation?.differences && notice(explanation.differences.join('; '), say('replays otherwise')),
-    briefOf(result), spotsOf(result), checksOf(explanation?.checks),
+    briefOf(result), spotsOf(result), checksOf(explanation?.checks, explanation?.column),
+    ...(explanation?.further ?? []).map(({ checks, column }) => checksOf(checks, column)),
     factList([
       [say('consignment'), consignment && h('a', { href: address('#inspect', { consignment }) }, consignment)],
       [say('lot'), result.lot],
       [say('inspector'), result.operator],
       [say('instrument'), result.instrument],
       [say('white'), reference && say('white aged', reference.white, duration(reference.age_s))],
-      [say('model'), result.model?.slice(0, 12)],
+      [say('model'), result.model && [result.model_name && `${result.model_name}@${result.model_version}`, result.model.slice(0, 12)]
+        .filter(Boolean).join(' · ')],
+      ...Object.entries(result.attached ?? {}),
     ]),
   ];
 }

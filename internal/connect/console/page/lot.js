@@ -1,13 +1,10 @@
-import { badge } from './answer.js';
+import { badge, looks, valueTable } from './answer.js';
 import { ask } from './dialogs.js';
 import { factList, h, labelled, textInput } from './dom.js';
 import { figure, percent, say } from './language.js';
 import { namesOf, Picker } from './picker.js';
 import { routes } from './routes.js';
 import { call } from './station.js';
-
-/** A lot's verdicts have the shapes and colours of a piece's. */
-const looks = /** @type {const} */ ({ pass: 'match', fail: 'mismatch', undecided: 'undecided' });
 
 /**
  * A lot without a limit has no verdict.
@@ -37,6 +34,9 @@ export function lotFigures(lot) {
     h('p', 'purity', estimate && h('b', {}, write(estimate.value)),
       estimate && h('span', 'muted grow', say('interval', write(estimate.low), write(estimate.high))), lotBadge(lot)),
     purity && limit && lot.verdict ? gauge(purity, limit, looks[lot.verdict]) : null,
+    !(mean && Object.keys(lot.values ?? {}).length === 1) && valueTable(Object.entries(lot.values ?? {}).map(([column, each]) => ({
+      column, estimate: each.mean, instead: '—', unit: each.unit, basis: each.moisture_basis, conformity: each.verdict,
+    }))),
     h('p', 'detail', lot.declared ? say('lot counts', figure(lot.count), figure(lot.foreign), figure(lot.unknown + lot.ambiguous))
       : say('lot count', figure(measuredIn(lot)))),
     lot.unmeasured && h('p', 'note warn sentence', say('lot unmeasured', percent(lot.unmeasured.fraction))),

@@ -297,6 +297,10 @@ export const words = {
   'lot counts': ['{0} kernels: {1} of another variety, {2} unnamed', '共 {0} 粒：异品种 {1} 粒，未识别 {2} 粒'],
   'lot unmeasured': ['{0} of the goods were not measured, and may be anything', '{0} 的货物未被测量，情况不明'],
   'lot covers': ['Allows for admixtures of {0}. Any other shows only if it looks different enough.', '已考虑混入的品种：{0}。其他品种仅在差异足够大时才能发现。'],
+  product: ['Product', '产品'],
+  'at moisture': ['at {0}% moisture', '以 {0}% 水分计'],
+  'dry matter': ['on dry matter', '干基'],
+  '95% interval': ['95% interval', '95% 区间'],
   'lot count': ['{0} measured', '已测 {0} 个'],
 
   'search hint': ['Sample, species, consignment or lot', '样品、树种或批次'],
@@ -358,6 +362,7 @@ export const words = {
  * @type {Record<string, [english: string, chinese: string]>}
  */
 export const hints = {
+  wrong_product: ['This is another product. Check the sample, or choose its product.', '这是其他产品，请检查样品或改选产品。'],
   moving: ['It moved. Hold the probe still.', '探头有移动，请保持不动。'],
   spikes: ['The signal jumps. Hold the probe still, and check the cable.', '信号跳动，请保持探头不动并检查光纤。'],
   saturated: ['Too bright. Avoid glare.', '光线过强，请避开反光。'],
