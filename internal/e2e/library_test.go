@@ -141,5 +141,5 @@ func TestAConsignmentTakesNamesAsPapersGiveThem(t *testing.T) {
 	}
 	evidence := filepath.Join(s.dir, "C3.zip")
 	s.do("consignment", "evidence", "C3", "--output", evidence)
-	spectrad(t, "verify", evidence)
+	spectrad(t, "verify", evidence, "--key", writeFile(t, s.dir, "station.pub", s.do("key")))
 }
