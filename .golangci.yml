@@ -155,44 +155,49 @@ linters:
             - &api {pkg: spectrad/internal/api}
             - &connect {pkg: spectrad/internal/connect}
             - &station {pkg: spectrad/internal/station}
+            - &hub {pkg: spectrad/internal/hub}
             - &demo {pkg: spectrad/internal/demo}
             - &e2e {pkg: spectrad/internal/e2e}
         config:
           list-mode: lax
           files: ["${base-path}/internal/config/**", "!$test"]
-          deny: [*train, *modelstore, *replay, *workflow, *datadir, *api, *connect, *station, *demo, *e2e]
+          deny: [*train, *modelstore, *replay, *workflow, *datadir, *api, *connect, *station, *hub, *demo, *e2e]
         train:
           list-mode: lax
           files: ["${base-path}/internal/train/**", "!$test"]
-          deny: [*modelstore, *replay, *workflow, *datadir, *api, *connect, *station, *demo, *e2e]
+          deny: [*modelstore, *replay, *workflow, *datadir, *api, *connect, *station, *hub, *demo, *e2e]
         modelstore:
           list-mode: lax
           files: ["${base-path}/internal/modelstore/**", "!$test"]
-          deny: [*replay, *workflow, *datadir, *api, *connect, *station, *demo, *e2e]
+          deny: [*replay, *workflow, *datadir, *api, *connect, *station, *hub, *demo, *e2e]
         replay:
           list-mode: lax
           files: ["${base-path}/internal/replay/**", "!$test"]
-          deny: [*workflow, *datadir, *api, *connect, *station, *demo, *e2e]
+          deny: [*workflow, *datadir, *api, *connect, *station, *hub, *demo, *e2e]
         workflow:
           list-mode: lax
           files: ["${base-path}/internal/workflow/**", "!$test"]
-          deny: [*datadir, *api, *connect, *station, *demo, *e2e]
+          deny: [*datadir, *api, *connect, *station, *hub, *demo, *e2e]
         datadir:
           list-mode: lax
           files: ["${base-path}/internal/datadir/**", "!$test"]
-          deny: [*api, *connect, *station, *demo, *e2e]
+          deny: [*api, *connect, *station, *hub, *demo, *e2e]
         api:
           list-mode: lax
           files: ["${base-path}/internal/api/**", "!$test"]
-          deny: [*connect, *station, *demo, *e2e]
+          deny: [*connect, *station, *hub, *demo, *e2e]
         connect:
           list-mode: lax
           files: ["${base-path}/internal/connect/**", "!$test"]
-          deny: [*station, *demo, *e2e]
+          deny: [*station, *hub, *demo, *e2e]
         station:
           list-mode: lax
           files: ["${base-path}/internal/station/**", "!$test"]
-          deny: [*demo, *e2e]
+          deny: [*hub, *demo, *e2e]
+        hub:
+          list-mode: lax
+          files: ["${base-path}/internal/hub/**", "!$test"]
+          deny: [*station, *demo, *e2e]
         demo:
           list-mode: lax
           files: ["${base-path}/internal/demo/**", "!$test"]
@@ -228,6 +233,7 @@ linters:
             - "!${base-path}/internal/api/**"
             - "!${base-path}/internal/connect/**"
             - "!${base-path}/internal/station/**"
+            - "!${base-path}/internal/hub/**"
             - "!${base-path}/internal/demo/**"
             - "!${base-path}/internal/e2e/**"
             - "!${base-path}/cmd/**"

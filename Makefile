@@ -32,8 +32,8 @@ nfpm:
 # It builds only if there is no binary, since under sudo Go is seldom on the path.
 install: $(if $(wildcard bin/spectrad),,build)
 	install -D -m 0755 bin/spectrad $(DESTDIR)$(PREFIX)/bin/spectrad
-	install -D -m 0644 systemd/spectrad.service $(DESTDIR)$(PREFIX)/lib/systemd/system/spectrad.service
-	sed -i 's|/usr/bin/spectrad|$(PREFIX)/bin/spectrad|' $(DESTDIR)$(PREFIX)/lib/systemd/system/spectrad.service
+	install -D -m 0644 -t $(DESTDIR)$(PREFIX)/lib/systemd/system systemd/spectrad.service systemd/spectrad-hub.service
+	sed -i 's|/usr/bin/spectrad|$(PREFIX)/bin/spectrad|' $(addprefix $(DESTDIR)$(PREFIX)/lib/systemd/system/,spectrad.service spectrad-hub.service)
 	install -D -m 0644 systemd/spectrad.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/spectrad.conf
 	install -D -m 0644 systemd/70-spectrad.rules $(DESTDIR)$(PREFIX)/lib/udev/rules.d/70-spectrad.rules
 
@@ -59,6 +59,7 @@ RACE_TESTS := \
 	TestAConsignmentCannotCloseUnderAScan \
 	TestAFullDiskStopsMeasuringUntilThereIsRoom \
 	TestAlarmsAreRaisedAndCleared \
+	TestAHubTakesNoOtherResultForOneOfTheSameNumber \
 	TestALotOutlivesKillsAndAChangeOfModel \
 	TestAModelIsTriedSwitchedAndRolledBackWithoutARestart \
 	TestAnOperatorsDay \

@@ -69,13 +69,14 @@ func (d *Delivery) Resend(asked record.Span) (record.Resent, error) {
 	if err != nil {
 		return record.Resent{}, err
 	}
-	if err := d.rewind(d.positions(plan)); err != nil {
+	if err := d.Rewind(d.positions(plan)); err != nil {
 		return record.Resent{}, err
 	}
 	return plan, d.Save()
 }
 
-func (d *Delivery) rewind(positions record.Span) error {
+// Rewind puts some positions back in the backlog.
+func (d *Delivery) Rewind(positions record.Span) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	progress, err := d.progress.Reopened(positions)
@@ -91,7 +92,7 @@ func (d *Delivery) rewind(positions record.Span) error {
 	return nil
 }
 
-// Rewound gives a token after a Resend. The output then needs a new Feed.
+// Rewound gives a token after a Rewind or a Resend. The output then needs a new Feed.
 func (d *Delivery) Rewound() <-chan struct{} { return d.rewound }
 
 // Feed reads a delivery's backlog in order, and may run ahead of the acknowledgements.

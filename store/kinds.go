@@ -5,7 +5,7 @@ package store
 
 // What takes the room when a store is full. The other kinds are small, or have a bound of their own.
 var (
-	unsentResults       = Cause{"results that no outside broker has", "reach the broker, or set retention_days"}
+	unsentResults       = Cause{"results that no outside broker has, or that lack a hub's receipt", "reach those, or set retention_days"}
 	unsavedConsignments = Cause{"consignments whose evidence has not been saved", "finish them, and save their evidence"}
 	unexportedLabels    = Cause{"labelled samples that have not been exported", "run `spectrad export training`"}
 	watchedFiles        = Cause{"the list of the files in watched folders", "move old files out of those"}
@@ -83,6 +83,10 @@ var (
 	RemoteCommands = noteRow(Kind{
 		Prefix: "command/", Holds: "Remote commands and their replies", Owner: "internal/connect/mqtt",
 		Retention: "A day after they expire", Rescue: Copied,
+	})
+	hubNote = noteRow(Kind{
+		Prefix: "hub", Holds: "That the station has a hub", Owner: "store",
+		Retention: "Until the hub is retired", Rescue: Copied,
 	})
 	// OpenLots are keyed by the instrument.
 	OpenLots = noteRow(Kind{

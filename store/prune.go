@@ -77,6 +77,7 @@ func (s *Store) deleteResult(tx *bolt.Tx, position uint64, heeded []Destination)
 
 // prunable lists positions first, since deleting under a cursor skips entries.
 func (s *Store) prunable(tx *bolt.Tx, expired time.Time, heeded []Destination) ([]uint64, error) {
+	heeded = awaited(tx, heeded)
 	passed, err := leastCursor(tx, heeded)
 	if err != nil {
 		return nil, err

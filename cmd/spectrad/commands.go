@@ -10,6 +10,7 @@ type commands struct {
 	Work       workCommands       `embed:"" group:"Daily work, also in the console:"`
 	Recordings recordingCommands  `embed:"" group:"Looking back:"`
 	Upkeep     upkeepCommands     `embed:"" group:"Looking after the data:"`
+	Fleet      hubCommands        `embed:"" group:"Many stations:"`
 	Models     modelCommands      `embed:"" group:"Models:"`
 	Files      fileCommands       `embed:"" group:"Files:"`
 	Simulators simulationCommands `embed:"" group:"Simulators:"`

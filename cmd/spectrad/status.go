@@ -48,7 +48,11 @@ func printStatus(w io.Writer, status api.Status, console api.Console) error {
 	fmt.Fprintf(out, "results\t%d, in store %s\n", status.Seq, status.Store)
 	fmt.Fprintf(out, "broker\t%s\n", describePublishing(status.MQTT))
 	for _, name := range slices.Sorted(maps.Keys(status.Outputs)) {
-		fmt.Fprintf(out, "%s\t%s\n", name, describePublishing(new(status.Outputs[name])))
+		describe := describePublishing
+		if name == api.HubOutput {
+			describe = describeReceipts
+		}
+		fmt.Fprintf(out, "%s\t%s\n", name, describe(new(status.Outputs[name])))
 	}
 	if console.Address != "" {
 		fmt.Fprintf(out, "console\t%s\n", console.Address)
@@ -80,6 +84,13 @@ func describePublishing(p *api.Publishing) string {
 		text += "; delivery cannot be confirmed, since the broker does not let the station read its results"
 	}
 	return text
+}
+
+func describeReceipts(hub *api.Publishing) string {
+	if !hub.Connected {
+		return fmt.Sprintf("NO RECEIPTS, %d results kept for one (%s)", hub.Backlog, hub.Problem)
+	}
+	return fmt.Sprintf("receipts come, %d results wait for one", hub.Backlog)
 }
 
 func printInstrument(out io.Writer, in api.Instrument) {

@@ -14,12 +14,12 @@ import (
 )
 
 // explain gives a decoding error its line, and an unknown key its nearest known one.
-func explain(err error, text []byte) error {
+func explain(err error, text []byte, known []key) error {
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		first := unknown.Errors[0]
 		line, _ := first.Position()
 		name := strings.Join(first.Key(), ".")
-		return fmt.Errorf("line %d: unknown key %q; the nearest known one is %q", line, name, nearestKey(name))
+		return fmt.Errorf("line %d: unknown key %q; the nearest known one is %q", line, name, nearestKey(name, known))
 	}
 	decoding, ok := errors.AsType[*toml.DecodeError](err)
 	if !ok {
@@ -33,7 +33,7 @@ func explain(err error, text []byte) error {
 		problem = fmt.Sprintf("%#U cannot stand here: use plain spaces and straight quotes", odd)
 	}
 	// The decoder has no type for this error, and its text names Go's types.
-	for _, k := range allKeys() {
+	for _, k := range known {
 		if strings.EqualFold(k.path, name) && strings.Contains(problem, "cannot decode") {
 			problem = fmt.Sprintf("%s has the wrong kind of value: write it as in %s", name, k.sample())
 		}
@@ -62,7 +62,7 @@ const (
 )
 
 // nearestKey goes by Levenshtein distance. It also finds a key that is spelt right but stands in the wrong section.
-func nearestKey(path string) string {
+func nearestKey(path string, known []key) string {
 	path = strings.ToLower(path)
 	name := path[strings.LastIndex(path, ".")+1:]
 	distance := func(k key) int {
@@ -73,5 +73,5 @@ func nearestKey(path string) string {
 		}
 		return d
 	}
-	return slices.MinFunc(allKeys(), func(a, b key) int { return distance(a) - distance(b) }).path
+	return slices.MinFunc(known, func(a, b key) int { return distance(a) - distance(b) }).path
 }

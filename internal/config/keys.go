@@ -45,8 +45,11 @@ func (k key) withTag(name, value string) key {
 	return k
 }
 
-// allKeys lists each section's keys after the section, and before its subsections.
-func allKeys() []key { return appendKeys(nil, reflect.TypeFor[Config](), "") }
+// allKeys lists a station's.
+func allKeys() []key { return keysIn[Config]() }
+
+// keysIn lists each section's keys after the section, and before its subsections.
+func keysIn[File any]() []key { return appendKeys(nil, reflect.TypeFor[File](), "") }
 
 func appendKeys(all []key, section reflect.Type, path string) []key {
 	keys := keysOf(section, path)

@@ -35,6 +35,8 @@ type MQTT struct {
 
 	Commands []string `toml:"commands" example:"['scan', 'status']" doc:"The remote commands to take: scan, reference, lot, product, resend, status. None by default."`
 
+	Receipts string `toml:"receipts" default:"'auto'" oneof:"auto required off" doc:"Whether results are kept until a hub has them: from when one first answers, from the start, or never."`
+
 	// URLs have the scheme tcp or tls, and a port. There are none for the embedded broker.
 	URLs []*url.URL `toml:"-"`
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,9 +16,14 @@ var update = flag.Bool("update", false, "rewrite the tables of docs/configuratio
 
 const marker = "<!-- The rest comes from internal/config: go test ./internal/config -update -->\n"
 
+// documentedKeys are a station's, and then those that only a hub has.
+func documentedKeys() []key {
+	return append(allKeys(), slices.DeleteFunc(keysIn[HubConfig](), func(k key) bool { return within(k.path, "mqtt") })...)
+}
+
 func reference() string {
 	var out strings.Builder
-	for _, k := range allKeys() {
+	for _, k := range documentedKeys() {
 		doc := k.Tag.Get("doc")
 		if drivers := strings.Fields(k.Tag.Get("driver")); len(drivers) > 0 {
 			doc = strings.TrimSpace(doc + " For " + strings.Join(drivers, ", ") + ".")
@@ -55,7 +61,7 @@ func TestEveryRangeCanBeRead(t *testing.T) {
 }
 
 func TestTheDocumentedKeysAreTheRealOnes(t *testing.T) {
-	for _, k := range allKeys() {
+	for _, k := range documentedKeys() {
 		if k.section() == nil && (k.Tag.Get("doc") == "" || k.Tag.Get("default")+k.Tag.Get("example") == "") {
 			t.Errorf("%s needs a doc tag, and a default or an example", k.path)
 		}

@@ -22,7 +22,7 @@ cd /
 dpkg -i /mnt/spectrad_1_*.deb
 id spectrad
 stat -c 'data: %U %a' /var/lib/spectrad
-systemd-analyze verify spectrad.service 2>&1 | sed 's/^/verify: /'
+systemd-analyze verify spectrad.service spectrad-hub.service 2>&1 | sed 's/^/verify: /'
 systemd-analyze security --offline=true spectrad.service | tail -n 1
 as_station="setpriv --reuid spectrad --regid spectrad --init-groups"
 $as_station spectrad demo --count 1 --json
@@ -32,6 +32,8 @@ $as_station spectrad run -c $config || echo "unconfigured: $?"
 sed -i "/^address/d; s/^# trigger.*/trigger = 'continuous'/" $config
 printf '[instrument.simulate]\nsource = "/mnt/ripples.csv"\nquantity = "reflectance"\nspeed = 0\n' >>$config
 $as_station spectrad run -c $config --until-done
+as_hub="setpriv --reuid spectrad-hub --regid spectrad-hub --init-groups spectrad hub"
+$as_hub run -c /etc/spectrad/hub.toml || echo "unconfigured hub: $?"
 dpkg -i /mnt/spectrad_2_*.deb
 echo "after the upgrade: $($as_station spectrad results -c $config | wc -l)"
 dpkg --purge spectrad
@@ -84,7 +86,7 @@ func TestThePackageInstallsUpgradesAndLeavesTheData(t *testing.T) {
 	printed, err := exec.Command("unshare", "--mount", "sh", "-ec", throwAway, "sh", t.TempDir(), dist, installation).CombinedOutput()
 	said := string(printed)
 	for _, want := range []string{
-		"(dialout)", "data: spectrad 700", `"sample":"synthetic-01"`, "unconfigured: 2",
+		"(dialout)", "data: spectrad 700", `"sample":"synthetic-01"`, "unconfigured: 2", "unconfigured hub: 2",
 		"after the upgrade: 3", "after the purge: Results checked: 3.",
 	} {
 		if err != nil || !strings.Contains(said, want) || strings.Contains(said, "verify: ") {

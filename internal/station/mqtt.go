@@ -52,5 +52,8 @@ func (s *Station) outdated() error {
 	if s.mqtt == nil {
 		return nil
 	}
+	if s.hub != nil && s.hub.Outdated() != nil {
+		return s.hub.Outdated()
+	}
 	return s.mqtt.Outdated()
 }

@@ -8,6 +8,7 @@ import (
 	"spectrad/internal/api"
 	"spectrad/internal/config"
 	"spectrad/internal/connect/mqtt"
+	"spectrad/internal/connect/receipt"
 	"spectrad/internal/record"
 	"spectrad/store"
 )
@@ -15,6 +16,7 @@ import (
 // outputTable has a row for each kind of output.
 var outputTable = []outputKind{
 	{name: mqttOutput, destination: mqtt.Destination, open: (*Station).openMQTT},
+	{name: api.HubOutput, destination: receipt.Destination, open: (*Station).openHub},
 }
 
 // outputKind is a row of outputTable.
@@ -101,6 +103,9 @@ func (s *Station) openOutputs() error {
 // describeOutputs adds each output's state to a status. MQTT has a field of its own there.
 func (s *Station) describeOutputs(status *api.Status) {
 	for _, o := range s.outputs {
+		if s.isDormant(o) {
+			continue
+		}
 		state := o.State()
 		if o.name == mqttOutput {
 			status.MQTT = &state
@@ -113,10 +118,12 @@ func (s *Station) describeOutputs(status *api.Status) {
 	}
 }
 
-// backlog is the longest of any output.
+// backlog is the longest of any output that sends. A hub's receipts only follow.
 func (s *Station) backlog() (longest uint64) {
 	for _, o := range s.outputs {
-		longest = max(longest, o.State().Backlog)
+		if o.name != api.HubOutput {
+			longest = max(longest, o.State().Backlog)
+		}
 	}
 	return longest
 }

@@ -11,6 +11,7 @@ import (
 	"spectrad/internal/api/describe"
 	"spectrad/internal/config"
 	"spectrad/internal/connect/mqtt"
+	"spectrad/internal/connect/receipt"
 	"spectrad/internal/e2e/testenv"
 	"spectrad/internal/record"
 )
@@ -116,7 +117,9 @@ func TestTheSchemasAreThoseOfTheCode(t *testing.T) {
 	d := describer{Describer: describe.Describer{Root: testenv.Root(t)}, t: t}
 	for name, described := range map[string]schema{
 		"result": d.result(), "status": d.status(), "command": d.command(), "reply": d.reply(),
-		"alarm": d.message("An alarm that is raised or cleared", api.AlarmEvent{}, schema{"state": oneOf("raised", "cleared")}),
+		"query":   d.message("A station's query for a receipt", receipt.Query{}, nil),
+		"receipt": d.message("A hub's receipt, or its invitation to a query", receipt.Receipt{}, nil),
+		"alarm":   d.message("An alarm that is raised or cleared", api.AlarmEvent{}, schema{"state": oneOf("raised", "cleared")}),
 	} {
 		described["$schema"] = "https://json-schema.org/draft/2020-12/schema"
 		describe.KeepCurrent(t, filepath.Join(d.Root, "docs", "schemas", name+".json"), describe.Indented(t, described))

@@ -14,6 +14,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/connect/console"
 	"spectrad/internal/connect/mqtt"
+	"spectrad/internal/connect/receipt"
 	"spectrad/internal/datadir"
 	"spectrad/internal/station/alarm"
 	"spectrad/internal/workflow/consignment"
@@ -46,6 +47,8 @@ type Station struct {
 	// mqtt is among the outputs, and desk takes its commands. Either may be nil.
 	mqtt *mqtt.Output
 	desk *mqtt.Desk
+	// hub is among them too, unless the station can have none.
+	hub *receipt.Tracker
 
 	console      *console.Console
 	consignments *consignment.Ledger
@@ -69,7 +72,7 @@ func Open(configuration *config.Config, version string, log *slog.Logger) (*Stat
 
 func (s *Station) open() error {
 	for _, openPart := range []func() error{
-		s.openStore, s.openDataDir, s.openUnits, s.openOutputs, s.openControl, s.openMetrics, s.openConsole,
+		s.openStore, s.openDataDir, s.openUnits, s.openOutputs, s.forgetHub, s.openControl, s.openMetrics, s.openConsole,
 	} {
 		if err := openPart(); err != nil {
 			return err

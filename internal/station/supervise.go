@@ -101,5 +101,5 @@ func (s *Station) done() bool {
 	busy := func(u *unit) bool {
 		return u.config.Simulate != nil && !u.Done()
 	}
-	return !slices.ContainsFunc(s.units, busy) && s.backlog() == 0
+	return !slices.ContainsFunc(s.units, busy) && s.backlog() == 0 && (s.hub == nil || s.hub.Settled())
 }

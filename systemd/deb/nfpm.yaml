@@ -25,6 +25,13 @@ contents:
   - src: systemd/spectrad.service
     dst: /lib/systemd/system/spectrad.service
     file_info: {mode: 0644}
+  - src: systemd/hub.toml
+    dst: /etc/spectrad/hub.toml
+    type: config|noreplace
+    file_info: {mode: 0644}
+  - src: systemd/spectrad-hub.service
+    dst: /lib/systemd/system/spectrad-hub.service
+    file_info: {mode: 0644}
   - src: systemd/spectrad.sysusers
     dst: /usr/lib/sysusers.d/spectrad.conf
     file_info: {mode: 0644}

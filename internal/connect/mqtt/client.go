@@ -101,12 +101,9 @@ func (o Options) sideID() string {
 
 // connect opens a clean session. prepare may add to the options.
 func connect(ctx context.Context, broker *url.URL, id string, options Options, prepare func(*paho.ClientOptions)) (*client, error) {
-	socket, err := dial(ctx, broker, options.securityFor(broker))
-	if refusal, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return nil, fmt.Errorf("%w: %s", err, certificateAdvice(refusal))
-	}
+	socket, err := reach(ctx, broker, options)
 	if err != nil {
-		return nil, fmt.Errorf("%w: check that the broker is running at that address", err)
+		return nil, err
 	}
 	c := &client{socket: socket, lost: make(chan struct{})}
 	settings := paho.NewClientOptions().AddBroker(broker.String()).SetClientID(id).
@@ -128,9 +125,25 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 	c.Client = paho.NewClient(settings)
 	if err := await(ctx, c.Connect()); err != nil {
 		c.drop()
-		return nil, fmt.Errorf("%w: %w: check the name, password, certificate and client id, and whether the port expects tls://", errSigningIn, err)
+		return nil, signInError(err)
 	}
 	return c, nil
+}
+
+func signInError(err error) error {
+	return fmt.Errorf("%w: %w: check the name, password, certificate and client id, and whether the port expects tls://", errSigningIn, err)
+}
+
+// reach is dial, with what to check if it fails.
+func reach(ctx context.Context, broker *url.URL, options Options) (net.Conn, error) {
+	socket, err := dial(ctx, broker, options.securityFor(broker))
+	if refusal, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
+		return nil, fmt.Errorf("%w: %s", err, certificateAdvice(refusal))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: check that the broker is running at that address", err)
+	}
+	return socket, nil
 }
 
 // dial is our own so that a context can end it, and no proxy variable diverts it.

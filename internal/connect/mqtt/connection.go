@@ -56,6 +56,9 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 		return err
 	}
 	p.endComparing()
+	if err := s.takeReceipts(lingering); err != nil {
+		return err
+	}
 	if !s.deaf {
 		p.takeCommands(ctx, c)
 	}

@@ -84,12 +84,9 @@ func (q *inquirer) open() error {
 		return err
 	}
 	q.socket = socket
-	reply, err := q.exchange(&packets.Connect{
-		ProtocolName: "MQTT", ProtocolVersion: 5, CleanStart: true, KeepAlive: uint16(keepAlive.Seconds()),
-		ClientID: q.options.sideID(), Properties: new(packets.Properties),
-		UsernameFlag: q.options.Username != "", Username: q.options.Username,
-		PasswordFlag: q.options.Password != "", Password: []byte(q.options.Password),
-	}, answerTimeout)
+	request := connect5(q.options.sideID(), q.options)
+	request.CleanStart = true
+	reply, err := q.exchange(request, answerTimeout)
 	if err != nil {
 		return err
 	}
@@ -97,6 +94,15 @@ func (q *inquirer) open() error {
 		return errors.New("the broker refused a connection in MQTT 5")
 	}
 	return nil
+}
+
+// connect5 signs in to a broker in MQTT 5.
+func connect5(id string, options Options) *packets.Connect {
+	return &packets.Connect{
+		ProtocolName: "MQTT", ProtocolVersion: protocol5, KeepAlive: uint16(keepAlive.Seconds()), ClientID: id, Properties: new(packets.Properties),
+		UsernameFlag: options.Username != "", Username: options.Username,
+		PasswordFlag: options.Password != "", Password: []byte(options.Password),
+	}
 }
 
 func (q *inquirer) exchange(request packets.Packet, timeout time.Duration) (packets.Packet, error) {

@@ -41,7 +41,7 @@ func Subscribe(ctx context.Context, options Options, filter string, receive func
 // Echo sends a message round a broker and times it. An acknowledgement alone
 // proves little, since a broker may acknowledge what its access rules discard.
 func Echo(ctx context.Context, broker *url.URL, options Options) (time.Duration, error) {
-	topic := stationTopic(options.Station, "check")
+	topic := StationTopic(options.Station, "check")
 	message := rand.Text()
 	returned := make(chan struct{}, 1)
 	c, err := listen(ctx, broker, options, topic, func(payload []byte) {

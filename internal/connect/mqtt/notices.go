@@ -16,7 +16,7 @@ type notice struct {
 }
 
 // SendAlarm publishes an alarm that was raised or cleared.
-func (p *Publisher) SendAlarm(event []byte) { p.announce("alarm", event) }
+func (p *Publisher) SendAlarm(event []byte) { p.announce(AlarmTopic, event) }
 
 // SendReply publishes the reply to a command.
 func (p *Publisher) SendReply(reply []byte) { p.announce("reply", reply) }
@@ -30,7 +30,7 @@ func (p *Publisher) announce(topic string, payload []byte) {
 	if len(p.notices) == maxNotices {
 		p.notices = p.notices[1:]
 	}
-	p.notices = append(p.notices, notice{topic: stationTopic(p.options.Station, topic), payload: payload})
+	p.notices = append(p.notices, notice{topic: StationTopic(p.options.Station, topic), payload: payload})
 	signal(p.noticed)
 }
 
@@ -59,7 +59,7 @@ func (p *Publisher) takeCommands(ctx context.Context, c *client) {
 		return
 	}
 	receive := func(m paho.Message) { p.options.Commands(m.Payload(), m.Retained()) }
-	err := c.subscribe(ctx, stationTopic(p.options.Station, "command"), 1, receive)
+	err := c.subscribe(ctx, StationTopic(p.options.Station, "command"), 1, receive)
 	if err != nil {
 		p.log.Warn("remote commands will not arrive", "problem", err)
 	}

@@ -23,19 +23,25 @@ func Destination(c *config.Config) (to store.Destination, counts bool) {
 
 // OptionsOf reads the secrets of a configuration that has an mqtt section.
 func OptionsOf(c *config.Config) (Options, error) {
-	password, security, err := c.MQTT.Secrets()
+	options, err := OptionsFor(c.MQTT)
+	options.Station = c.Station.ID
+	return options, err
+}
+
+// OptionsFor reads the secrets of an mqtt section, and names no station.
+func OptionsFor(section *config.MQTT) (Options, error) {
+	password, security, err := section.Secrets()
 	if err != nil {
 		return Options{}, err
 	}
 	return Options{
-		Station:  c.Station.ID,
-		Brokers:  c.MQTT.URLs,
-		Username: c.MQTT.Username,
+		Brokers:  section.URLs,
+		Username: section.Username,
 		Password: password,
 		TLS:      security,
-		MaxRate:  c.MQTT.MaxRate,
-		ClientID: c.MQTT.ClientID,
-		Profile:  c.MQTT.Profile,
+		MaxRate:  section.MaxRate,
+		ClientID: section.ClientID,
+		Profile:  section.Profile,
 	}, nil
 }
 

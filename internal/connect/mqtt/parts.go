@@ -59,7 +59,7 @@ func (s *sender) sendParts(ctx context.Context, f flight) error {
 		part.Part = i + 1
 		part.Data = piece
 		text, _ := json.Marshal(part) // plain values always encode
-		f.token = s.transmit(partTopic(s.options.Station, f.entry.Instrument), false, text)
+		f.token = s.transmit(PartTopic(s.options.Station, f.entry.Instrument), false, text)
 		if err := awaitWithin(ctx, f.token, timeoutFor(len(text))); err != nil {
 			// A broker that keeps hanging up on a part has its result held.
 			f.part = true

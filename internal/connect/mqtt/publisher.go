@@ -11,7 +11,6 @@ import (
 	"context"
 	"crypto/tls"
 	"log/slog"
-	"math/rand/v2"
 	"net/url"
 	"sync"
 	"time"
@@ -23,8 +22,6 @@ import (
 )
 
 const (
-	firstRetry   = 100 * time.Millisecond
-	longestRetry = 10 * time.Second
 	// soundConnection is how long a connection must last for the pauses between attempts to start short again.
 	soundConnection = time.Minute
 	// burst is how many results may go at once. It is a quarter of the 1000 messages
@@ -55,6 +52,8 @@ type Publisher struct {
 	options Options
 	outbox  *store.Delivery
 	log     *slog.Logger
+	// receipts is nil unless the station may have a hub.
+	receipts func(payload []byte)
 
 	mu    sync.Mutex
 	state api.Publishing
@@ -106,6 +105,9 @@ func New(outbox *store.Delivery, options Options, log *slog.Logger) (*Publisher,
 	}, nil
 }
 
+// Delivery is the one that it was opened with.
+func (p *Publisher) Delivery() *store.Delivery { return p.outbox }
+
 func (p *Publisher) toEmbedded() bool { return p.outbox.Destination() == store.Embedded }
 
 // State never waits for the network.
@@ -144,7 +146,7 @@ func signal(token chan struct{}) {
 // Run publishes until ctx ends. It then gives a connected broker a moment to
 // take what is left, and signs off. It ends early if the store proves to be Outdated.
 func (p *Publisher) Run(ctx context.Context) {
-	delay := firstRetry
+	var retries Backoff
 	for attempt := 0; ; attempt++ {
 		broker := p.options.Brokers[attempt%len(p.options.Brokers)]
 		began := time.Now()
@@ -159,16 +161,14 @@ func (p *Publisher) Run(ctx context.Context) {
 		p.report(broker, err)
 		advanced := p.outbox.Progress().Cursor > before.Cursor
 		if advanced || p.refusals.strikes > 0 || time.Since(began) > soundConnection {
-			delay = firstRetry
+			retries.Reset()
 		}
-		// The jitter keeps a fleet from returning to its broker all at once.
-		select {
-		case <-time.After(p.options.profileOf(broker).connectEvery + delay/2 + rand.N(delay/2)):
-		case <-ctx.Done():
+		retries.WaitFor(ctx, broker, p.options)
+		if ctx.Err() != nil {
 			return
 		}
 		if (attempt+1)%len(p.options.Brokers) == 0 {
-			delay = min(2*delay, longestRetry)
+			retries.Lengthen()
 		}
 	}
 }

@@ -47,7 +47,7 @@ func TestEveryAlarmIsInTheManual(t *testing.T) {
 	}
 	control := &api.Control{Due: true, Latest: record.ControlReading{Problem: "x"}}
 	status := api.Status{
-		MQTT: &api.Publishing{Backlog: 1, Held: 1},
+		MQTT: &api.Publishing{Backlog: 1, Held: 1}, Outputs: map[string]api.Publishing{api.HubOutput: {}},
 		Instruments: []api.Instrument{
 			{
 				State: api.NeedsReference, Cause: record.Cause{Code: record.WhiteNeeded},

@@ -46,6 +46,7 @@ func Conditions(status api.Status, station Station, limits config.Alarms) []Cond
 	}
 	all = append(all,
 		Condition{Name: "backlog", Problem: backlog(status.Receivers(), limits), After: limits.BacklogDelay.Duration},
+		Condition{Name: "no_receipts", Problem: noReceipts(status), After: limits.BacklogDelay.Duration},
 		Condition{Name: "result_held", Problem: resultHeld(status.Receivers())},
 		Condition{Name: "disk_full", Problem: NoRoom(station.Usage)},
 		Condition{Name: "disk_low", Problem: littleRoom(station.Usage), After: limits.Delay.Duration},

@@ -270,6 +270,7 @@ export const words = {
   'alarm bad_scans': ['Scans keep failing', '扫描连续出错'],
   'alarm unknown_rising': ['More samples are unknown', '未知样品比例升高'],
   'alarm backlog': ['Results are waiting to be sent', '结果积压未发送'],
+  'alarm no_receipts': ['The hub gives no receipts', '未收到汇聚中心的回执'],
   'alarm result_held': ['The broker refuses a result', '有结果被 MQTT 代理拒收'],
   'alarm disk_low': ['The disk is nearly full', '磁盘空间不足'],
   'alarm disk_full': ['The disk is full', '磁盘已满'],
