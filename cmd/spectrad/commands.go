@@ -28,6 +28,7 @@ type stationCommands struct {
 	Status    statusCommand    `cmd:"" help:"Show how the running station stands."`
 	Reference referenceCommand `cmd:"" help:"Take the dark or white reference that is in place now."`
 	Scan      scanCommand      `cmd:"" help:"Measure a sample."`
+	Product   productCommand   `cmd:"" help:"List the products, or choose one."`
 	Control   controlCommand   `cmd:"" help:"Register and measure a control sample."`
 	Model     modelCommand     `cmd:"" help:"Change the running station's model."`
 	Results   resultsCommand   `cmd:"" help:"Print the stored results in order: all, or those that words and flags pick."`

@@ -192,3 +192,15 @@ func TestAnyNameOfAModelThatIsPrintedIsAccepted(t *testing.T) {
 		t.Errorf("got %+v", got.Result)
 	}
 }
+
+func TestThePageShowsEachValueOfAProduct(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, withConsole, simulated("nir", "asd", cupTable(t, cupOf{"wheat", 13, 15}), "reflectance", grainProducts(t), ""))
+	s.start()
+	protein := s.scan("--attach", "farmer=Li Wei").Values[proteinColumn]
+	b := openTab(t, s.consoleAddress())
+	b.tap("#to-lookback")
+	b.tap("tr.link a")
+	b.see("main", "Product: wheat", protein.Estimate.Format(*protein.Value)+" %", "at 12% moisture", "Pass", "Li Wei", "wheat@1")
+	b.look("values")
+}
