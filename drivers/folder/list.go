@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"spectrad/drivers/link"
 )
 
 type state int
@@ -54,6 +56,7 @@ const (
 // those that are at rest, so that a new file in a large folder is found soon.
 func (w *Watcher[T]) list(ctx context.Context, all bool) error {
 	all = all || w.marking
+	first := !w.started
 	began := time.Now()
 	names, stamps, err := w.look(ctx, all)
 	if err != nil {
@@ -70,6 +73,9 @@ func (w *Watcher[T]) list(ctx context.Context, all bool) error {
 		return err
 	}
 	took := time.Since(began)
+	if tap := link.TapOf(ctx); tap != nil && first {
+		w.show(ctx, tap)
+	}
 	if all {
 		w.nextListing = time.Now().Add(w.options.Timing.Poll)
 		w.nextAll = time.Now().Add(pauseAfterAll * took)

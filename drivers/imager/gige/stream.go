@@ -38,6 +38,9 @@ const (
 	// A trigger that is acknowledged and ignored at least doubles the dead time, from leastDeadTime. One that is
 	// ignored over firstWait after a frame has another cause, since no sensor takes as long to be read out.
 	leastDeadTime = 10 * time.Millisecond
+	// The dead time is halved every so many frames, or the odd frame that is lost whole would slow a camera
+	// for good. If it was needed, learning it again costs one firstWait, which is under a millisecond a frame.
+	forgetEvery = 1000
 )
 
 var (
@@ -373,6 +376,9 @@ func (s *Stream) note(p packet) bool {
 	s.newest = p.frame
 	s.seen = true
 	s.begun++
+	if s.begun%forgetEvery == 0 {
+		s.deadTime /= 2
+	}
 	return true
 }
 

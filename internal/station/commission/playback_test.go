@@ -135,6 +135,24 @@ func TestEachKindOfWirePlaysBack(t *testing.T) {
 	}
 }
 
+func TestAFolderGivesUpOnlyItsSpectra(t *testing.T) {
+	keys := "driver = 'ftir'\naddress = 'saved'\nftir.unit = 'cm-1'\nftir.quantity = 'absorbance'"
+	captured := wantPlayed(t, captureOf(t, keys), "FT-IR").Instruments[0]
+	spectrum := slices.IndexFunc(captured.Events, func(e capture.Event) bool { return e.Data != nil })
+	if spectrum < 0 || strings.Contains(fmt.Sprintf("%s", captured.Findings), "hunter2") {
+		t.Fatalf("%+v", captured)
+	}
+	for _, e := range captured.Events {
+		if e.Data != nil && e.Name != "oak.csv" {
+			t.Errorf("it holds %s", e.Name)
+		}
+	}
+	captured.Events[spectrum].Data = bytes.Replace(captured.Events[spectrum].Data, []byte("0.2"), []byte("0.3"), 1)
+	if _, err := play(t, captured); err == nil {
+		t.Error("a file that reads otherwise passes")
+	}
+}
+
 func TestADriverThatStraysIsNoticed(t *testing.T) {
 	file := captureOf(t, simulating("'ocean'", ""))
 	for kind, says := range map[capture.Kind]string{capture.Sent: "the driver sends", capture.Received: "and gave"} {
