@@ -100,13 +100,16 @@ func (c *labelCommand) join(ctx context.Context, folder archive.Archive, values 
 // leftOver lists every row that matched no sample, and every value in doubt. It is nil if there are none.
 func leftOver(joined labels.Joined) error {
 	var problems []error
-	for _, sample := range joined.Unmatched {
-		advice := "`spectrad results` lists the samples"
-		if sample.Like != "" {
-			advice = fmt.Sprintf("is it %.80q?", sample.Like)
+	if len(joined.Unmatched) > 0 {
+		var list strings.Builder
+		for _, sample := range joined.Unmatched {
+			fmt.Fprintf(&list, "\n  %s", sample.Named)
+			if sample.Like != "" {
+				fmt.Fprintf(&list, ": is it %.80q?", sample.Like)
+			}
 		}
 		problems = append(problems, record.Problemf(record.SamplesNotFound,
-			"no good scan of %s is stored, so nothing was labelled with its values: %s", sample.Named, advice))
+			"no good scan is stored of these samples, so nothing was labelled with their values (`spectrad results` lists the samples):%s", &list))
 	}
 	for _, doubt := range joined.Doubts {
 		problems = append(problems, record.Problemf(record.ValueInDoubt, "%s, so it was left out", doubt))

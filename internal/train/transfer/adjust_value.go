@@ -19,8 +19,8 @@ const (
 	// leastSpread is the fraction of the training values' standard deviation that samples must have for more than a bias to be learnt.
 	// Ten that are drawn at random fall short of it one time in a hundred.
 	leastSpread = 0.5
-	// skillSignificance is how often values that belong to other samples pass for ones that the spectra follow.
-	skillSignificance = 0.01
+	// skillSignificance is one side of the usual 5%: how often a test takes values of other samples for ones that the spectra follow.
+	skillSignificance = 0.025
 )
 
 // A reading is a scan, or the mean of a sample's scans, as the model sees it.
