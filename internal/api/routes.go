@@ -68,6 +68,8 @@ type Table struct {
 	MarkExported JSON[[]labels.Labelled, None]                 `route:"POST /api/labels/exported" role:"administrator" doc:"Say that samples, given without their spectra, are safe in a file"`
 	Charts       JSON[None, []laboratory.Chart]                `route:"GET /api/laboratory/charts" role:"operator" doc:"The control chart of each value against the laboratory's, for each model"`
 	Proposals    JSON[laboratory.Query, []laboratory.Proposal] `route:"GET /api/laboratory/proposals" role:"operator" doc:"The recent samples that are worth sending to the laboratory"`
+	Import       JSON[labels.Import, None]                     `route:"POST /api/library" role:"administrator" limit:"32MiB" doc:"Add a batch of a library's samples to an instrument's, all or none"`
+	Library      Lines[InstrumentQuery, labels.Labelled]       `route:"GET /api/library" role:"administrator" doc:"An instrument's imported and labelled samples"`
 	Collection   JSON[CollectionQuery, teach.Collection]       `route:"GET /api/collection" role:"administrator" doc:"The counts of an instrument's labelled samples"`
 	Train        JSON[Lesson, teach.Training]                  `route:"POST /api/training" role:"administrator" doc:"Begin a training, without waiting for it"`
 	Training     JSON[None, teach.Training]                    `route:"GET /api/training" role:"administrator" doc:"How the latest training stands"`

@@ -37,6 +37,7 @@ func (s *Station) routes() *api.Mux {
 	s.routeLabels(mux)
 	s.routeLaboratory(mux)
 	s.routeTraining(mux)
+	s.routeLibrary(mux)
 	s.routeModels(mux)
 	s.routeProducts(mux)
 	s.routeUpkeep(mux)

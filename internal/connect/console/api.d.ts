@@ -80,6 +80,10 @@ interface Routes {
   charts: Route<Record<string, never>, laboratory.Chart[]>;
   /** The recent samples that are worth sending to the laboratory. */
   proposals: Route<laboratory.Query, laboratory.Proposal[]>;
+  /** Add a batch of a library's samples to an instrument's, all or none. */
+  import: Route<labels.Import, api.None>;
+  /** An instrument's imported and labelled samples. */
+  library: Route<api.InstrumentQuery, Blob>;
   /** The counts of an instrument's labelled samples. */
   collection: Route<api.CollectionQuery, teach.Collection>;
   /** Begin a training, without waiting for it. */
@@ -601,6 +605,11 @@ declare namespace labels {
     unit?: string;
     value: number;
   }
+  interface Import {
+    instrument?: string;
+    replace?: boolean;
+    samples: labels.Labelled[];
+  }
   interface Labelled {
     estimates?: Record<string, labels.Estimated>;
     instrument: string;
@@ -610,6 +619,7 @@ declare namespace labels {
     sample: string;
     seq: number;
     setup?: spectrum.Setup;
+    source?: string;
     spectrum?: record.Spectrum;
     time: string;
     values: Record<string, string>;

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"spectrad/internal/spectrum"
+	"spectrad/internal/train/library"
 	"spectrad/internal/workflow/teach/labels"
 	"spectrad/store"
 )
@@ -15,25 +16,16 @@ import (
 const (
 	// DefaultColumn is the attached value that the console collects.
 	DefaultColumn = labels.SpeciesColumn
-	// goal leaves eight specimens of a class to learn from, and two to test on, in each of five folds.
-	goal = 10
 	// minSpecimens lets one specimen be held out.
 	minSpecimens = 2
 	// maxLatest is as many recent samples as an operator looks back over for a mistake.
 	maxLatest = 20
 )
 
-// Samples returns an instrument's samples that have a value in a column.
-func Samples(s *store.Store, instrument, column string) (samples []labels.Labelled, err error) {
-	for sample, err := range labels.All(s) {
-		if err != nil {
-			return nil, err
-		}
-		if strings.EqualFold(sample.Instrument, instrument) && sample.Values[column] != "" && sample.Spectrum != nil {
-			samples = append(samples, sample)
-		}
-	}
-	return samples, nil
+// Samples returns those of an instrument's library that have a value in a column.
+func Samples(s *store.Store, instrument, column string) ([]labels.Labelled, error) {
+	samples, err := labels.Library(s, instrument)
+	return slices.DeleteFunc(samples, func(sample labels.Labelled) bool { return sample.Values[column] == "" }), err
 }
 
 // Count lists the classes with the fewest specimens first. Those in known are listed even without samples.
@@ -44,17 +36,21 @@ func Count(samples []labels.Labelled, column string, known []string) Collection 
 	}
 	for _, sample := range samples {
 		class := counts.of(sample.Values[column])
+		if sample.IsExcluded() {
+			continue
+		}
 		class.samples++
 		class.specimens[spectrum.Fold(sample.Specimen())] = true
 	}
-	collection := Collection{Goal: goal, Classes: []Collected{}, Latest: []labels.Labelled{}}
+	collection := Collection{Goal: library.Goal, Classes: []Collected{}, Latest: []labels.Labelled{}}
 	for _, class := range counts {
 		collection.Classes = append(collection.Classes, class.collected())
 	}
 	slices.SortFunc(collection.Classes, func(a, b Collected) int {
 		return cmp.Or(a.Specimens-b.Specimens, strings.Compare(a.Label, b.Label))
 	})
-	for _, sample := range slices.Backward(samples[max(len(samples)-maxLatest, 0):]) {
+	measured := slices.DeleteFunc(slices.Clone(samples), func(sample labels.Labelled) bool { return sample.Source != "" })
+	for _, sample := range slices.Backward(measured[max(len(measured)-maxLatest, 0):]) {
 		sample.Spectrum = nil
 		collection.Latest = append(collection.Latest, sample)
 	}
@@ -86,7 +82,7 @@ func (c *classCount) collected() Collected {
 		Label:     c.label,
 		Specimens: specimens,
 		Samples:   c.samples,
-		Wanted:    max(goal-specimens, 0),
+		Wanted:    max(library.Goal-specimens, 0),
 		TooFew:    c.samples > 0 && specimens < minSpecimens,
 	}
 }

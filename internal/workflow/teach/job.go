@@ -17,10 +17,11 @@ import (
 
 // Job is what a model is trained from.
 type Job struct {
-	Table  *spectrum.Table
-	Column string
-	Names  dataset.Names
-	Setup  pipeline.Setup
+	Table     *spectrum.Table
+	Column    string
+	Names     dataset.Names
+	Protected []string
+	Setup     pipeline.Setup
 	// accept may keep the trained model out of the model store. It stays at the station.
 	accept func(*pipeline.Model) error
 }
@@ -44,15 +45,18 @@ func NamesOf(model *pipeline.Model) dataset.Names {
 }
 
 // NewJob prepares a training on an instrument's samples. The new model gets the
-// instrument's set-up, and the trade names of the model in use, which may be nil.
+// instrument's set-up, and the trade names and protected classes of the model in use, which may be nil.
 // A job that would drop a class of that model is refused.
 func NewJob(samples []labels.Labelled, column, note string, instrument modelstore.Instrument, inUse *pipeline.Model) (Job, error) {
-	table, err := labels.Table(samples)
+	table, err := labels.LibraryTable(samples)
 	if err != nil {
 		return Job{}, err
 	}
 	classes, _ := table.Column(column)
 	if err := keepsClasses(inUse, classes.Text); err != nil {
+		return Job{}, err
+	}
+	if err := checkNotTransferred(inUse, samples); err != nil {
 		return Job{}, err
 	}
 	separateSpecimens(table, classes.Text)
@@ -68,7 +72,37 @@ func NewJob(samples []labels.Labelled, column, note string, instrument modelstor
 		}
 		return modelstore.Fit(model, instrument)
 	}
-	return Job{Table: table, Column: column, Names: NamesOf(inUse), Setup: setup, accept: accept}, nil
+	return Job{Table: table, Column: column, Names: NamesOf(inUse), Protected: protectedOf(inUse), Setup: setup, accept: accept}, nil
+}
+
+func protectedOf(model *pipeline.Model) (protected []string) {
+	if model == nil {
+		return nil
+	}
+	for _, class := range model.Classes {
+		if class.Protected != "" {
+			protected = append(protected, class.Label+"="+class.Protected)
+		}
+	}
+	return protected
+}
+
+// checkNotTransferred refuses the library of a model that had to be transferred to this instrument. A new model would
+// tell the classes collected here from the library's by the difference between the instruments.
+func checkNotTransferred(inUse *pipeline.Model, samples []labels.Labelled) error {
+	if inUse == nil || inUse.Transferred == nil {
+		return nil
+	}
+	wasTrainedOn := inUse.Training.Seen.HasRow()
+	for _, sample := range samples {
+		measured := spectrum.Spectrum{Axis: sample.Axis(), Quantity: sample.Spectrum.Quantity, Y: sample.Spectrum.Y}
+		row, err := inUse.Row(record.Measurement{Spectrum: measured})
+		if err == nil && !sample.IsExcluded() && wasTrainedOn(row) {
+			return record.Problemf(record.SamplesDiffer, "%q was measured on the instrument that the model in use was transferred from: "+
+				"add the new class to the library there, train, and transfer again", sample.Sample).With(record.Figures{"in": "instrument"})
+		}
+	}
+	return nil
 }
 
 // maxListed is as many dropped classes as a message names.
@@ -93,9 +127,13 @@ func keepsClasses(inUse *pipeline.Model, labels []string) error {
 	if dropped == nil {
 		return nil
 	}
+	source := "its library"
+	if inUse.Library != nil && inUse.Library.Sources != nil {
+		source += " (" + strings.Join(inUse.Library.Sources, ", ") + ")"
+	}
 	return record.Problemf(record.ClassesDropped,
-		"the new model would drop classes that the model in use knows: %s; collect %d specimens or more of each here, "+
-			"or add the rows of `spectrad export training` to that model's table and run `spectrad train`", listClasses(dropped), minSpecimens).
+		"the new model would drop classes that the model in use knows: %s; give the station %s with `spectrad library import`, "+
+			"or collect %d specimens or more of each here", listClasses(dropped), source, minSpecimens).
 		With(record.Figures{"labels": dropped, "specimens": minSpecimens})
 }
 

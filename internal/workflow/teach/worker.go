@@ -8,8 +8,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"syscall"
 
+	"spectrad/internal/spectrum"
 	"spectrad/internal/train"
 )
 
@@ -111,11 +113,17 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 		cancel()
 	}()
 	encoder := gob.NewEncoder(out)
+	genus, _ := job.Table.Column("genus")
+	if spectrum.SameName(genus.Name, job.Column) || slices.Contains(genus.Text, "") {
+		genus.Name = "" // Latin names give it
+	}
 	model, err := train.Train(ctx, job.Table, train.Options{
-		Label:    job.Column,
-		Names:    job.Names,
-		Setup:    job.Setup,
-		Progress: func(_ string, fraction float64) { _ = encoder.Encode(report{Fraction: fraction}) },
+		Label:     job.Column,
+		Names:     job.Names,
+		Protected: job.Protected,
+		Genus:     genus.Name,
+		Setup:     job.Setup,
+		Progress:  func(_ string, fraction float64) { _ = encoder.Encode(report{Fraction: fraction}) },
 	})
 	if err != nil {
 		return encoder.Encode(report{Problem: err.Error()})

@@ -38,6 +38,8 @@ export const routes = {
   markExported: { method: 'POST', path: '/api/labels/exported' },
   charts: { method: 'GET', path: '/api/laboratory/charts' },
   proposals: { method: 'GET', path: '/api/laboratory/proposals' },
+  import: { method: 'POST', path: '/api/library' },
+  library: { method: 'GET', path: '/api/library' },
   collection: { method: 'GET', path: '/api/collection' },
   train: { method: 'POST', path: '/api/training' },
   training: { method: 'GET', path: '/api/training' },

@@ -1,6 +1,7 @@
 package labels
 
 import (
+	"cmp"
 	"time"
 
 	"spectrad/internal/record"
@@ -8,7 +9,7 @@ import (
 )
 
 // SpecimenColumn names the value that ties the samples of one specimen together.
-const SpecimenColumn = "specimen"
+const SpecimenColumn = spectrum.SpecimenColumn
 
 // Labelling attaches laboratory values to a result's sample. An empty value removes one.
 type Labelling struct {
@@ -39,6 +40,8 @@ type Labelled struct {
 	Product   string    `json:"product,omitempty"`
 	Model     string    `json:"model,omitempty"`
 	Estimates Estimates `json:"estimates,omitempty"`
+	// Source names the library that the sample was imported from. It then has no Seq, and Time is that of the import.
+	Source string `json:"source,omitempty"`
 	// Labelled is when a value was last changed.
 	Labelled time.Time        `json:"labelled"`
 	Spectrum *record.Spectrum `json:"spectrum,omitempty"`
@@ -46,13 +49,10 @@ type Labelled struct {
 	Setup spectrum.Setup `json:"setup,omitzero"`
 }
 
-// Specimen names the sample's specimen. A sample without one is its own,
+// Specimen names the sample's specimen. A sample without one, or a voucher, is its own,
 // by name, so that repeated scans of it stay on one side of a split.
 func (l Labelled) Specimen() string {
-	if specimen := l.Values[SpecimenColumn]; specimen != "" {
-		return specimen
-	}
-	return l.Sample
+	return cmp.Or(l.Values[SpecimenColumn], l.Values[spectrum.VoucherColumn], l.Sample)
 }
 
 // Unlabelled is a result's sample, with no values and no spectrum yet.

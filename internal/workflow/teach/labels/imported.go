@@ -1,0 +1,170 @@
+package labels
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/store"
+)
+
+const (
+	// A laboratory's own list has more columns, and longer remarks, than an operator types.
+	maxImportedValues = 64
+	maxImportedText   = 2000
+	// budgetsPerLibrary is the disk budget over what imported samples may take of it.
+	budgetsPerLibrary = 4
+)
+
+// Import is a batch of a library's samples for an instrument. It has at most MaxSamples.
+type Import struct {
+	Instrument string `json:"instrument,omitempty"`
+	// Replace first forgets the samples that were imported for the instrument before.
+	Replace bool       `json:"replace,omitempty"`
+	Samples []Labelled `json:"samples"`
+}
+
+// ID is the same for the same measurement, wherever it has been and whatever it is called.
+func (l Labelled) ID() string {
+	hash := sha256.New()
+	// Writing to a hash cannot fail.
+	_ = binary.Write(hash, binary.LittleEndian, l.Spectrum.X)
+	_ = binary.Write(hash, binary.LittleEndian, l.Spectrum.Y)
+	return hex.EncodeToString(hash.Sum(nil)[:16])
+}
+
+// IsExcluded reports whether the sample is kept, but is not to be learnt from.
+func (l Labelled) IsExcluded() bool { return spectrum.IsMarked(l.Values[spectrum.ExcludedColumn]) }
+
+// CheckImported says why a station would not take a sample.
+func (l Labelled) CheckImported() error {
+	switch {
+	case l.Source == "" || l.Sample == "" || max(len(l.Source), len(l.Sample)) > maxText:
+		return fmt.Errorf("a sample and its library each need a name of at most %d bytes", maxText)
+	case l.Spectrum == nil || len(l.Spectrum.Y) == 0 || len(l.Spectrum.X) != len(l.Spectrum.Y):
+		return fmt.Errorf("%q has no spectrum", l.Sample)
+	case l.Spectrum.Unit == "" || l.Spectrum.Quantity == "":
+		return fmt.Errorf("%q states no unit or no quantity; give --unit and --quantity", l.Sample)
+	case len(l.Values) > maxImportedValues:
+		return fmt.Errorf("%q has %d values, and may have %d", l.Sample, len(l.Values), maxImportedValues)
+	}
+	for name, value := range l.Values {
+		if len(name) > maxText || len(value) > maxImportedText {
+			return fmt.Errorf("%q: a column's name may have %d bytes, and a value %d", l.Sample, maxText, maxImportedText)
+		}
+	}
+	return l.Axis().Validate()
+}
+
+// Axis is that of the sample's spectrum.
+func (l Labelled) Axis() spectrum.Axis { return spectrum.Axis{Unit: l.Spectrum.Unit, X: l.Spectrum.X} }
+
+func importedPrefix(instrument string) string { return strings.ToLower(instrument) + "/" }
+
+// Add stores all of a batch, or none. A sample takes the place of an earlier import of the same measurement. budget is in bytes.
+func Add(results *store.Store, batch Import, budget int64, now time.Time) error {
+	if len(batch.Samples) > MaxSamples {
+		return record.Problemf(record.Invalid, "at most %d samples can be imported at once", MaxSamples)
+	}
+	notes := store.Notes{}
+	for _, sample := range batch.Samples {
+		if err := sample.CheckImported(); err != nil {
+			return record.Problemf(record.Invalid, "%v", err)
+		}
+		sample.Seq = 0
+		sample.Instrument = batch.Instrument
+		sample.Time = now.UTC()
+		sample.Labelled = now.UTC().Truncate(time.Second)
+		note, err := json.Marshal(sample)
+		if err != nil {
+			return err
+		}
+		notes[store.ImportedSamples.Key(importedPrefix(batch.Instrument)+sample.ID())] = note
+	}
+	size, replaced, err := sizeWith(results, batch, notes)
+	if err != nil {
+		return err
+	}
+	if limit := budget / budgetsPerLibrary; size > limit {
+		return record.Problemf(record.LibraryTooLarge,
+			"imported samples may take %d MB, a quarter of the disk budget: raise that, or import fewer with --replace", limit>>20).
+			With(record.Figures{"bytes": limit})
+	}
+	if err := results.DeleteNotes(replaced); err != nil {
+		return err
+	}
+	_, err = results.Commit(store.Change{Notes: notes})
+	return err
+}
+
+// sizeWith returns the bytes that imported samples will take with a batch's notes, and the notes that it replaces without successors.
+func sizeWith(results *store.Store, batch Import, notes store.Notes) (size int64, replaced store.Notes, err error) {
+	for _, note := range notes {
+		size += int64(len(note))
+	}
+	names, err := results.NamesOf(store.ImportedSamples, math.MaxInt)
+	if err != nil {
+		return 0, nil, err
+	}
+	replaced = store.Notes{}
+	for _, name := range names {
+		key := store.ImportedSamples.Key(name)
+		note, err := results.Note(key)
+		switch {
+		case err != nil:
+			return 0, nil, err
+		case notes[key] != nil:
+		case batch.Replace && strings.HasPrefix(name, importedPrefix(batch.Instrument)):
+			replaced[key] = note
+		default:
+			size += int64(len(note))
+		}
+	}
+	return size, replaced, nil
+}
+
+// Library returns an instrument's imported samples, and then those labelled at it. A measurement that is both, as when
+// an export was corrected and imported again, has the values that it was given last.
+func Library(results *store.Store, instrument string) ([]Labelled, error) {
+	var imported, collected []Labelled
+	for note, err := range results.NotesOf(store.ImportedSamples) {
+		if err != nil {
+			return nil, err
+		}
+		var sample Labelled
+		if err := json.Unmarshal(note, &sample); err != nil {
+			return nil, err
+		}
+		if strings.EqualFold(sample.Instrument, instrument) {
+			imported = append(imported, sample)
+		}
+	}
+	slices.SortStableFunc(imported, func(a, b Labelled) int { return strings.Compare(a.Sample, b.Sample) })
+	byID := map[string]Labelled{}
+	for _, sample := range imported {
+		byID[sample.ID()] = sample
+	}
+	for sample, err := range All(results) {
+		if err != nil {
+			return nil, err
+		}
+		if !strings.EqualFold(sample.Instrument, instrument) || sample.Spectrum == nil {
+			continue
+		}
+		if twin, found := byID[sample.ID()]; found && !twin.Labelled.Before(sample.Labelled) {
+			sample.Values = twin.Values
+		}
+		delete(byID, sample.ID())
+		collected = append(collected, sample)
+	}
+	imported = slices.DeleteFunc(imported, func(sample Labelled) bool { return byID[sample.ID()].Spectrum == nil })
+	return append(imported, collected...), nil
+}
