@@ -14,7 +14,9 @@ import (
 func (s *Station) soundAlarms(status api.Status) bool {
 	facts := alarm.Station{Usage: s.budget.Usage(), Replaced: s.replaced(), Slow: s.store.Slow()}
 	for _, u := range s.units {
-		facts.Instruments = append(facts.Instruments, u.Facts())
+		own := u.Facts()
+		own.Drift = s.laboratoryDrift(u)
+		facts.Instruments = append(facts.Instruments, own)
 	}
 	raised, cleared := s.alarms.Update(alarm.Conditions(status, facts, s.config.Alarms), instrument.Now(), status.Time)
 	announce := func(state string, a api.Alarm) {

@@ -46,6 +46,7 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	}
 	s.startMeasuring(measuring, &instruments, abort)
 	services.Go(func() { s.budget.Run(measuring) })
+	services.Go(func() { s.laboratory.Run(measuring, s.log) })
 	services.Go(func() { s.serve(publishing, abort) })
 
 	s.log.Info("the station is running", "station", s.config.Station.ID, "data", s.config.Station.DataDir, "results", s.store.Last())

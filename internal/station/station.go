@@ -10,6 +10,8 @@ import (
 	"runtime/debug"
 	"slices"
 
+	"spectrad/internal/workflow/laboratory"
+
 	"spectrad/internal/api"
 	"spectrad/internal/config"
 	"spectrad/internal/connect/console"
@@ -52,6 +54,7 @@ type Station struct {
 
 	console      *console.Console
 	consignments *consignment.Ledger
+	laboratory   *laboratory.Watch
 	trainer      *teach.Trainer
 
 	// closers undo Open, last first.
@@ -93,6 +96,7 @@ func (s *Station) openStore() error {
 		return err
 	}
 	s.consignments = consignment.NewLedger(results)
+	s.laboratory = laboratory.NewWatch(s.store)
 	s.trainer = &teach.Trainer{Models: s.modelStore()}
 	s.onClose(s.trainer.Close)
 	return nil

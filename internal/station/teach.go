@@ -21,6 +21,7 @@ func (s *Station) routeLabels(mux *api.Mux) {
 	api.Routes.Label.Handle(mux, func(ctx context.Context, request []labels.Labelling) (api.None, error) {
 		attaching.Lock()
 		defer attaching.Unlock()
+		defer s.laboratory.Changed()
 		return api.None{}, labels.Attach(ctx, s.store, s.dataDir(), request)
 	})
 	api.Routes.Labelled.Handle(mux, func(context.Context, api.None) iter.Seq2[labels.Labelled, error] { return labels.All(s.store) })

@@ -34,7 +34,7 @@ func (s *Station) workflows(u *unit) []workflow.Workflow {
 	apparatus := consignment.Apparatus{Driver: u.config.Driver, Simulated: u.config.Simulate != nil, Build: s.version}
 	return []workflow.Workflow{
 		workflow.Tickets{},
-		labels.Attaching{Store: s.store, Images: u.takesImages()},
+		labels.Attaching{Store: s.store, Images: u.takesImages(), Labelled: s.laboratory.Changed},
 		consignment.Inspection{Ledger: s.consignments, Apparatus: apparatus},
 		u.lots,
 		productChoice{u},

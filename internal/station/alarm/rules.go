@@ -29,6 +29,8 @@ type Instrument struct {
 	Store, Recording *record.Problem
 	// InternalError is a recent fault of this program's own, and Faulty describes a run of faulty scans.
 	InternalError, Faulty *record.Problem
+	// Drift says which value has left the laboratory's.
+	Drift *record.Problem
 	// Stale is the white that has gone stale, until one holds again.
 	Stale *record.StaleWhite
 	// Unknown is the recent fraction of unknown answers, and ExpectedUnknown the model's own on held-out specimens.
@@ -70,6 +72,7 @@ func ofInstrument(status api.Instrument, facts Instrument, limits config.Alarms)
 		{Name: "control_due", Problem: controlDue(status.Control), After: delay},
 		{Name: "bad_scans", Problem: facts.Faulty},
 		{Name: "unknown_rising", Problem: unknownRising(facts, limits.UnknownRise)},
+		{Name: "laboratory_drift", Problem: facts.Drift},
 		{Name: "plc_down", Problem: plcDown(status.PLC), After: delay},
 		{Name: "trigger_missed", Problem: triggerMissed(status.PLC)},
 		{Name: "internal_error", Problem: facts.InternalError},

@@ -268,6 +268,7 @@ export const words = {
   'alarm control_failed': ['The control sample is out of limits', '质控样超限'],
   'alarm control_due': ['The control sample is due', '需要测量质控样'],
   'alarm bad_scans': ['Scans keep failing', '扫描连续出错'],
+  'alarm laboratory_drift': ['Values have drifted from the laboratory', '测量值偏离实验室参考值'],
   'alarm unknown_rising': ['More samples are unknown', '未知样品比例升高'],
   'alarm backlog': ['Results are waiting to be sent', '结果积压未发送'],
   'alarm no_receipts': ['The hub gives no receipts', '未收到汇聚中心的回执'],
