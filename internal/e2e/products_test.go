@@ -201,6 +201,6 @@ func TestThePageShowsEachValueOfAProduct(t *testing.T) {
 	b := openTab(t, s.consoleAddress())
 	b.tap("#to-lookback")
 	b.tap("tr.link a")
-	b.see("main", "Product: wheat", protein.Estimate.Format(*protein.Value)+" %", "at 12% moisture", "Pass", "Li Wei", "wheat@1")
+	b.see("main", "Product: wheat", protein.Estimate.Format(*protein.Value)+" %", "12% moisture", "Pass", "Li Wei", "wheat@1")
 	b.look("values")
 }
