@@ -53,7 +53,8 @@ func TestASampleThatOnlyAnotherProductFindsTypicalIsRefused(t *testing.T) {
 		{withHeldOut(1e9), withHeldOut(1e9), ""},
 		{adjusted, withHeldOut(1e9), ""},
 	} {
-		product := Product{ProductTerms: ProductTerms{Name: "wheat", RivalName: "rye"}, Models: PanelOf(sealAll(t, c.own)), Rival: sealAll(t, c.rival)}
+		terms := ProductTerms{Name: "wheat", RivalName: "rye"}
+		product := Product{ProductTerms: terms, Models: PanelOf(sealAll(t, c.own)), Rival: sealAll(t, c.rival)}
 		if a, _ := product.Judge(measured(1, 0, 0, 0)); a.Code != c.want || (a.Value == nil) != (c.want != "") {
 			t.Errorf("got %+v, want the code %q", a, c.want)
 		}

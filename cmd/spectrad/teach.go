@@ -127,7 +127,7 @@ func describeStoredModel(model modelstore.Entry) string {
 		figures = fmt.Sprintf("%d classes, %d specimens, %.1f%% named right, %.1f%% wrong",
 			r.Classes, r.Specimens, 100*r.NamedRight, 100*r.NamedWrong)
 	}
-	return fmt.Sprintf("%s  %s  %.12s  %s  %s", localTime(model.Time), printable(model.Title.String()), model.ID, figures, model.Path)
+	return fmt.Sprintf("%s  %s  %.12s  %s  %s", localTime(model.Time), printable(model.String()), model.ID, figures, model.Path)
 }
 
 type teachWorkerCommand struct{}

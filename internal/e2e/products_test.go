@@ -26,10 +26,11 @@ func cupTable(t testing.TB, cups ...cupOf) string {
 		text = fmt.Appendf(text, ",%d", nm)
 	}
 	for n, cup := range cups {
-		text = fmt.Appendf(text, "\ncup-%d,%s,%.2f,%.2f", n, cup.grain, cup.protein+0.15*random.NormFloat64(), cup.moisture+0.1*random.NormFloat64())
+		text = fmt.Appendf(text, "\ncup-%d,%s,%.2f,%.2f", n, cup.grain,
+			cup.protein+0.15*random.NormFloat64(), cup.moisture+0.1*random.NormFloat64())
 		own := map[string]float64{"wheat": 1250, "barley": 1450, "gravel": 1700}[cup.grain]
 		for nm := 1000.0; nm <= 2400; nm += 20 {
-			band := func(at float64) float64 { return math.Exp(-math.Pow((nm-at)/90, 2)) }
+			band := func(at float64) float64 { return math.Exp(-(nm - at) * (nm - at) / (90 * 90)) }
 			y := 0.7 - 0.1*band(own) - 0.012*cup.protein*band(2180) - 0.015*cup.moisture*band(1940)
 			text = fmt.Appendf(text, ",%.5f", y+0.0005*random.NormFloat64())
 		}
@@ -98,7 +99,8 @@ func wantWithheld(t testing.TB, got scanned, code record.Code) {
 func TestAProductHasItsModelItsBasisAndItsLimits(t *testing.T) {
 	t.Parallel()
 	s, station := analyser(t, grainProducts(t),
-		cupOf{"wheat", 13, 15}, cupOf{"wheat", 10, 12}, cupOf{"wheat", 11.5, 12}, cupOf{"barley", 12, 13}, cupOf{"barley", 12, 13}, cupOf{"barley", 11, 12})
+		cupOf{"wheat", 13, 15}, cupOf{"wheat", 10, 12}, cupOf{"wheat", 11.5, 12},
+		cupOf{"barley", 12, 13}, cupOf{"barley", 12, 13}, cupOf{"barley", 11, 12})
 
 	first := s.scan("--attach", "Farmer=Li Wei", "--attach", "truck=B 12")
 	protein := first.Values[proteinColumn]

@@ -72,7 +72,8 @@ func TestALotSumsUpEveryValueOnItsProductsTerms(t *testing.T) {
 		lot := jsonLines[record.Lot](t, s.do("lot", "close", "--json"))[0]
 		protein := lot.Values[proteinColumn]
 		truth := (cups[6*i].protein + 0.125) * 88 / 86
-		if lot.Verdict != want || lot.Product != "wheat" || !lot.Bulk || protein.Count != 6 || protein.Mean.Low > truth || protein.Mean.High < truth {
+		if lot.Verdict != want || lot.Product != "wheat" || !lot.Bulk || protein.Count != 6 ||
+			protein.Mean.Low > truth || protein.Mean.High < truth {
 			t.Errorf("protein of %g gives %+v in %+v", truth, protein.Mean, lot)
 		}
 		if moisture := lot.Values[moistureColumn]; math.Abs(moisture.Mean.Value-14) > 0.2 || moisture.Verdict != "" {

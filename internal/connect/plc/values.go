@@ -14,7 +14,7 @@ const (
 	// value a lot's limits are for.
 	productRegister      = 22
 	limitedValueRegister = 23
-	// Recognise, in place of a product's number, leaves the choice to the recogniser.
+	// Recognise stands in place of a product's number, and leaves the choice to the recogniser.
 	Recognise = math.MaxUint16
 
 	// The input registers of the answer's values and of the lot's each form a block, with room for as many as a model may have.

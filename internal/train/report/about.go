@@ -12,7 +12,7 @@ import (
 func (r *Report) About() []Section {
 	s := Section{Title: "The model"}
 	t := r.Training
-	s.add("Name", r.Title.String(), "")
+	s.add("Name", r.String(), "")
 	s.add("SHA-256", r.Model, "")
 	if r.Channels > 0 {
 		s.add("Reads", fmt.Sprintf("%s, %s", r.axis, cmp.Or(string(r.Quantity), "quantity not stated")), "")

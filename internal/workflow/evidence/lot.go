@@ -54,7 +54,8 @@ func (v *Verified) compareLot(recount *lot.Recount) {
 }
 
 func countsOf(l record.Lot, bulk bool) string {
-	return fmt.Sprintf("%d %s, of which %d foreign, %d ambiguous and %d unknown", l.Count, record.Lot{Bulk: bulk}.Counted(), l.Foreign, l.Ambiguous, l.Unknown)
+	return fmt.Sprintf("%d %s, of which %d foreign, %d ambiguous and %d unknown",
+		l.Count, record.Lot{Bulk: bulk}.Counted(), l.Foreign, l.Ambiguous, l.Unknown)
 }
 
 func haveSameMeans(a, b record.Lot) bool {

@@ -149,10 +149,12 @@ func (t *tally) unmeasuredNotes() (notes []string) {
 		notes = append(notes, fmt.Sprintf("%d whole kernels could not be measured, and may be anything: see the reasons in their results", n))
 	}
 	if n := t.LeftOut.StaleWhite; n > 0 {
-		notes = append(notes, fmt.Sprintf("%d %s were measured under a white that had gone stale, and may be anything: check the lamp", n, counted))
+		notes = append(notes, fmt.Sprintf("%d %s were measured under a white that had gone stale, and may be anything: check the lamp",
+			n, counted))
 	}
 	if n := t.valueless(); n > 0 {
-		notes = append(notes, fmt.Sprintf("%d of %d %s got no value, and may have any: see the reasons in their results", n, t.kernels(), counted))
+		notes = append(notes, fmt.Sprintf("%d of %d %s got no value, and may have any: see the reasons in their results",
+			n, t.kernels(), counted))
 	}
 	return notes
 }
