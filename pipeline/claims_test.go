@@ -87,3 +87,14 @@ func TestWhatLooksProtectedIsFlagged(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelNeedNotLookLatinToHaveAuthorsOrAGenus(t *testing.T) {
+	names := NewNames(&Spec{Classes: []Class{{Label: "Peltogyne paniculata"}, {Label: "Shorea"}, {Label: "Red oak"}, {Label: "Red Meranti"}}})
+	for name, want := range map[string][]int{
+		"Peltogyne paniculata Benth.": {0}, "Peltogyne spp.": {0}, "Shorea spp.": {1}, "Red": nil, "Red Meranti Dark": nil,
+	} {
+		if got := names.Claim(name).Classes; !slices.Equal(got, want) {
+			t.Errorf("%q stands for %v, want %v", name, got, want)
+		}
+	}
+}

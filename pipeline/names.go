@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,9 +13,12 @@ type Names struct {
 	classes *spectrum.NameIndex
 	open    map[string]bool // by folded name
 	// species has the classes by their scientific names without authors, in full and with the genus's initial. genera has
-	// them by genus. Both are empty for a model of format 1, whose recorded answers took every name as it was written.
-	species, genera spectrum.NameIndex
-	genusOf         []string
+	// them by genus. firstWords serves
+	// for the genus of a label that is not plainly Latin. All are empty for a model of format 1, whose recorded answers
+	// took every name as it was written.
+	species, genera, firstWords spectrum.NameIndex
+	// genusOf has each class's genus, or else its first word.
+	genusOf []string
 	// known are the labels, synonyms and genera.
 	known []string
 }
@@ -36,7 +40,6 @@ func NewNames(spec *Spec) *Names {
 	}
 	for i, class := range spec.Classes {
 		n.known = slices.Concat(n.known, []string{class.Label}, class.Synonyms)
-		n.genusOf = append(n.genusOf, class.Genus)
 		if spec.Format != oldestFormat {
 			n.addTaxa(i, class)
 		}
@@ -49,10 +52,14 @@ func (n *Names) addTaxa(i int, class Class) {
 		n.genera.Add(i, class.Genus)
 		n.known = append(n.known, class.Genus)
 	}
+	label, _ := spectrum.ParseTaxon(class.Label)
+	n.genusOf = append(n.genusOf, cmp.Or(class.Genus, label.Genus))
+	n.firstWords.Add(i, n.genusOf[i])
 	for _, name := range append([]string{class.Label}, class.Synonyms...) {
 		taxon, ok := spectrum.ParseTaxon(name)
-		isLatin := spectrum.GenusOf(name) != "" || spectrum.SameName(taxon.Genus, class.Genus)
-		if ok && isLatin && taxon.Epithet != "" {
+		// The capitals of a name such as "Red Meranti Dark" are no authors'.
+		isBinomial := taxon.Epithet != "" && taxon.Epithet == strings.ToLower(taxon.Epithet)
+		if ok && isBinomial && (taxon.Authors == nil || spectrum.GenusOf(name) != "") {
 			n.species.Add(i, taxon.Name(), string([]rune(taxon.Genus)[0])+". "+taxon.Epithet)
 		}
 	}
@@ -105,6 +112,9 @@ func (n *Names) claimOfTaxon(name string) Claim {
 		return Claim{Classes: n.species.Find(taxon.Name()), open: open}
 	}
 	classes := n.genera.Find(taxon.Genus)
+	if taxon.Unnamed {
+		classes = n.firstWords.Find(taxon.Genus)
+	}
 	if classes == nil {
 		return Claim{}
 	}

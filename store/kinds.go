@@ -8,6 +8,7 @@ var (
 	unsentResults       = Cause{"results that no outside broker has, or that lack a hub's receipt", "reach those, or set retention_days"}
 	unsavedConsignments = Cause{"consignments whose evidence has not been saved", "finish them, and save their evidence"}
 	unexportedLabels    = Cause{"labelled samples that have not been exported", "run `spectrad export training`"}
+	importedLibraries   = Cause{"imported libraries", "import a smaller one with `spectrad library import --replace`"}
 	watchedFiles        = Cause{"the list of the files in watched folders", "move old files out of those"}
 )
 
@@ -107,6 +108,11 @@ var (
 	ExportedLabels = noteRow(Kind{
 		Prefix: "exported/label/", Holds: "Which labelled samples were exported", Owner: "internal/workflow/teach/labels",
 		Retention: "With the samples", Rescue: Copied, Cause: unexportedLabels,
+	})
+	// ImportedSamples are keyed by the instrument and a digest of the spectrum.
+	ImportedSamples = noteRow(Kind{
+		Prefix: "library/", Holds: "The samples of imported libraries", Owner: "internal/workflow/teach/labels",
+		Retention: "Until replaced; up to a quarter of the budget", Rescue: Copied, Cause: importedLibraries,
 	})
 	// EvidenceOwed is keyed by the consignment's folded id.
 	EvidenceOwed = noteRow(Kind{

@@ -59,6 +59,10 @@ func printExplanation(out io.Writer, x replay.Explanation) {
 	for _, output := range x.Further {
 		printOutputWork(out, output)
 	}
+	if len(x.References) > 0 {
+		fmt.Fprintf(out, "\nNearest reference specimens\n")
+		_ = printReferences(out, x.References) // the caller's flush fails too
+	}
 	printExplainedKernels(out, x.Kernels)
 	fmt.Fprintf(out, "\n%s\n", describeAnswer(r.Answer))
 	if len(x.Differences) == 0 {

@@ -142,4 +142,7 @@ func TestAConsignmentTakesNamesAsPapersGiveThem(t *testing.T) {
 	evidence := filepath.Join(s.dir, "C3.zip")
 	s.do("consignment", "evidence", "C3", "--output", evidence)
 	spectrad(t, "verify", evidence, "--key", writeFile(t, s.dir, "station.pub", s.do("key")))
+	if explained := s.do("explain", "1"); !strings.Contains(explained, "voucher Kw ") {
+		t.Errorf("no reference specimen is shown:\n%s", explained)
+	}
 }

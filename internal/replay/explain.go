@@ -52,6 +52,8 @@ type Explanation struct {
 	// Column is the output that Steps and Checks are of, if there are Further ones. The last of those may be a recogniser.
 	Column  string   `json:"column,omitempty"`
 	Further []Output `json:"further,omitempty"`
+	// References are the nearest of the specimens that the model was trained on, if it records them.
+	References []pipeline.Neighbour `json:"references,omitempty"`
 	// Kernels are an imager's, which has no Raw, Y, Steps or Checks.
 	Kernels []Kernel `json:"kernels,omitempty"`
 }
@@ -135,6 +137,9 @@ func (s Stored) Result(seq uint64) (record.Result, error) {
 	return record.Result{}, fmt.Errorf("there is no result %d: `spectrad results` lists them", seq)
 }
 
+// shownReferences are enough to show whether a sample lies among one class or between several.
+const shownReferences = 5
+
 // Explain shows the work behind a result that was reproduced.
 func (r *Replayed) Explain() Explanation {
 	measured := r.Measured
@@ -171,6 +176,7 @@ func (r *Replayed) Explain() Explanation {
 		}
 		x.Steps = work.Steps
 		x.Checks = work.Checks
+		x.References, _ = output.NearestReferences(measured.Measurement, shownReferences) // an older model has none
 	}
 	return x
 }

@@ -28,6 +28,8 @@ type Taxon struct {
 	Genus string
 	// Epithet is empty if only the genus is claimed. It includes a hybrid's sign, and any rank below the species.
 	Epithet string
+	// Unnamed is set if "sp." or the like shows that the first word is meant as a genus.
+	Unnamed bool
 	// Authors are the words that were taken for the authors and the year.
 	Authors []string
 }
@@ -57,8 +59,10 @@ func ParseTaxon(text string) (Taxon, bool) {
 	switch {
 	case len(rest) == 0:
 	case slices.Contains(unnamed, bare(rest[0])):
+		t.Unnamed = true
 		rest = rest[1:]
 	case slices.Contains(doubting, bare(rest[0])):
+		t.Unnamed = true
 		rest = rest[min(2, len(rest)):]
 	case bare(rest[0]) == "x" && len(rest) > 1:
 		t.Epithet = "x " + rest[1]

@@ -189,6 +189,7 @@ declare namespace api {
     quantity?: spectrum.Quantity;
     raw?: replay.Raw[];
     recorded: record.Result;
+    references?: pipeline.Neighbour[];
     result: record.Result;
     steps?: replay.Step[];
     unit?: spectrum.Unit;
@@ -756,6 +757,15 @@ declare namespace pipeline {
     slope?: pipeline.Statistic;
   }
   type Limit = 'distance' | 'level' | 'novelty' | 'probability' | 'skill' | 'strangeness' | 'value';
+  interface Neighbour {
+    details?: Record<string, string>;
+    distance: number;
+    label?: string;
+    point?: number[];
+    samples: number;
+    specimen: string;
+    voucher?: string;
+  }
   interface Statistic {
     figure: number;
     high: number;

@@ -4,6 +4,7 @@ package library
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -85,6 +86,9 @@ func Check(ctx context.Context, table *spectrum.Table, opts dataset.Options) (*F
 	f.Notes = slices.Concat(spec.Training.Grouped, spec.Training.Notes)
 	f.addUnusable(d, cells)
 	d = f.withoutOutliers(d, cells, spec.Training.Outliers)
+	if err := f.addUnusual(d, cells); err != nil {
+		return nil, err
+	}
 	d, err = f.withoutDuplicates(d, cells)
 	if err != nil {
 		return nil, err
@@ -127,6 +131,18 @@ func (f *Findings) withoutOutliers(d *dataset.Set, c cells, outliers []pipeline.
 		}
 	}
 	return d.Subset(split.Complement(out, d.Rows()))
+}
+
+// addUnusual lists the outliers that are not gross. Training keeps them, and so does the rest of the check.
+func (f *Findings) addUnusual(d *dataset.Set, c cells) error {
+	unusual, err := d.Unusual()
+	if err != nil {
+		return err
+	}
+	for _, i := range slices.Sorted(maps.Keys(unusual)) {
+		f.Outliers = append(f.Outliers, Fault{Sample: c.sample(d.Source[i]), Why: unusual[i]})
+	}
+	return nil
 }
 
 // withoutDuplicates keeps a copy under another label, so that both labels are checked.

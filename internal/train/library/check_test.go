@@ -74,6 +74,7 @@ func TestEachPlantedFaultIsFoundAsWhatItIs(t *testing.T) {
 		table.Rows[6].Y[j] /= 100
 		table.Rows[8].Y[j] = 0.4 + 0.2*math.Sin(float64(j)/4)
 	}
+	table.Rows[12].Y[70] += 0.25
 	relabel(table, "birch3", "cedar")
 	relabel(table, "cedar5", "ceder")
 	table.Columns[1].Text[11] = ""
@@ -91,7 +92,10 @@ func TestEachPlantedFaultIsFoundAsWhatItIs(t *testing.T) {
 	for _, s := range f.Suspects {
 		found = append(found, s.Specimen+" is "+s.Likely)
 	}
-	want := []string{"alder1.0 repeats alder0.0", "alder2.0 is dead", "alder3.0 is dead", "alder4.0 is odd", "cedar5 is cedar", "birch3 is birch"}
+	want := []string{
+		"alder1.0 repeats alder0.0", "alder2.0 is dead", "alder3.0 is dead", "alder4.0 is odd", "alder6.0 is odd",
+		"cedar5 is cedar", "birch3 is birch",
+	}
 	if !slices.Equal(found, want) || len(f.Unlabelled) != 1 || len(f.Confusions) > 0 {
 		t.Errorf("found %q, unlabelled %v, confused %v", found, f.Unlabelled, f.Confusions)
 	}
