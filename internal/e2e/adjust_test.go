@@ -23,7 +23,8 @@ func readWheat(t *testing.T) wheatRows {
 	t.Helper()
 	text, err := os.ReadFile(testenv.Shared(t, "data/spectra/wheat_6instruments.csv"))
 	check(t, err)
-	return slices.DeleteFunc(slices.Collect(strings.Lines(string(text))), func(row string) bool { return strings.HasPrefix(row, mixedUpWheat) })
+	rows := slices.Collect(strings.Lines(string(text)))
+	return slices.DeleteFunc(rows, func(row string) bool { return strings.HasPrefix(row, mixedUpWheat) })
 }
 
 // of keeps the header, and one set's rows from some instruments.
@@ -57,7 +58,8 @@ func TestAdjustmentOfWheat(t *testing.T) {
 	wheat := readWheat(t)
 	model := filepath.Join(t.TempDir(), "a1.model")
 	adjusted := filepath.Join(t.TempDir(), "adjusted.model")
-	spectrad(t, "train", wheat.of("train", "A1").file(t), "--value", "protein_pct", "--unit", "nm", "--quantity", "absorbance", "--output", model)
+	spectrad(t, "train", wheat.of("train", "A1").file(t), "--value", "protein_pct",
+		"--unit", "nm", "--quantity", "absorbance", "--output", model)
 	for _, part := range reportOf(t, "evaluate", model, wheat.of("test", "A1", "B2", "B4").file(t), "--by", "instrument").Evaluated.Parts {
 		t.Logf("%s as it was: RMSEP %.3f, ok %.2f", part.Name, part.Value.RMSE, part.OK)
 		if (part.OK > 0) != (part.Name == "A1") {

@@ -23,7 +23,7 @@ func analysedGrain(n int) (protein, oil float64, reflectance func(nm float64) fl
 	trueOil := 2 + 2*random.Float64()
 	level := 0.55 + 0.05*random.Float64()
 	reflectance = func(nm float64) float64 {
-		band := func(centre float64) float64 { return math.Exp(-math.Pow((nm-centre)/60, 2)) }
+		band := func(centre float64) float64 { return math.Exp(-(nm - centre) * (nm - centre) / 3600) }
 		return level - 0.015*trueProtein*band(1500) - 0.04*trueOil*band(1750) + 0.001*random.NormFloat64()
 	}
 	return trueProtein + 0.1*random.NormFloat64(), trueOil + 0.04*random.NormFloat64(), reflectance

@@ -40,7 +40,9 @@ func (j Job) WriteTraining(w io.Writer, labelled iter.Seq2[labels.Labelled, erro
 }
 
 // pickLabelled returns the samples that a filter picks, among those that keep accepts. It may change them.
-func pickLabelled(labelled iter.Seq2[labels.Labelled, error], filter record.Filter, keep func(*labels.Labelled) bool) ([]labels.Labelled, error) {
+func pickLabelled(
+	labelled iter.Seq2[labels.Labelled, error], filter record.Filter, keep func(*labels.Labelled) bool,
+) ([]labels.Labelled, error) {
 	product := filter.Product
 	filter.Product = ""
 	var samples []labels.Labelled

@@ -153,7 +153,8 @@ func (l Line) distance(p Pair) float64 {
 func (l Line) spread(p Pair) float64 {
 	leverage := 1 / l.pairs
 	if l.Squares > 0 {
-		leverage += math.Pow(p.Predicted-l.meanPredicted, 2) / l.Squares
+		away := p.Predicted - l.meanPredicted
+		leverage += away * away / l.Squares
 	}
 	return math.Sqrt(1 + leverage)
 }

@@ -38,7 +38,7 @@ func TestTheLimitsAreThoseOfTheTables(t *testing.T) {
 	if got := check.Bias.High / check.SEP.Figure * math.Sqrt(20); math.Abs(got-2.093) > 1e-3 {
 		t.Errorf("the limit on bias is %.4f standard errors", got)
 	}
-	if got := 19 * math.Pow(check.SEP.High/sep, 2); math.Abs(got-30.144) > 1e-2 {
+	if got := 19 * check.SEP.High * check.SEP.High / (sep * sep); math.Abs(got-30.144) > 1e-2 {
 		t.Errorf("the limit on SEP is a χ² of %.3f", got)
 	}
 }

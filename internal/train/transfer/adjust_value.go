@@ -285,7 +285,8 @@ func (a *adjustment) halfWidth(rules *pipeline.Rules, samples []observed, held a
 	}
 	trainedMean, trained := a.trainingValues()
 	mean, variance := stat.MeanVariance(referencesOf(samples), nil)
-	uncovered := max(0, trained*trained+math.Pow(trainedMean-mean, 2)-variance)
+	offCentre := trainedMean - mean
+	uncovered := max(0, trained*trained+offCentre*offCentre-variance)
 	// A slope that is off by more than 1 would have the values fall where they should rise, or rise twice as fast.
 	slopeReach := 1.0
 	if line := labcheck.FitLine(a.pairsOf(samples, predictedAfter)); line.Squares > 0 {
