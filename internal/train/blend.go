@@ -2,7 +2,7 @@ package train
 
 import (
 	"cmp"
-	"errors"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -15,9 +15,9 @@ import (
 )
 
 // A blend is an ensemble of ridge regressions (Hoerl and Kennard 1970) and regularised discriminants, linear and with a
-// Gaussian kernel, over many pretreatments. Each member is scored by grouped cross-validation in closed form, and
-// weighted by a power of that score. The weighting is our own heuristic. It is not stacking (Wolpert 1992), which fits
-// the weights: with the few specimens that labs have, a weighted mean is safer than that, or than picking the best member.
+// Gaussian kernel, over many pretreatments. Each member is scored by grouped cross-validation, mostly in closed form.
+// blend_inputs.go has what the members see, blend_response.go what a regression's members are fitted to,
+// blend_weights.go how they are combined, and blend_fit.go the final fit.
 type blend struct {
 	*fitting
 	pretreater
@@ -26,23 +26,22 @@ type blend struct {
 	blocks [][]int
 	y      *mat.Dense
 	// truth is the class of each held-out row, in the order of the blocks.
-	truth []int
-	// inputs are the pretreatments, which have let go of their rows.
-	inputs []pretreated
-	// pcas has the tuning rows of each input, or nil if its pretreatment leaves nothing.
-	// Of a sample, only the components that a kernel sees are kept.
-	pcas []*linear.PCA
+	truth  []int
+	inputs []*input
+	// inverse has the steps that take the members' sum back to the response's own scale.
+	inverse pipeline.Chain
 }
 
 // member is one learner of a blend.
 type member struct {
-	// input is its index in blend.inputs.
-	input int
+	input *input
 	// kernel is zero for a linear member.
 	kernel kernelShape
 	// penalty is the ridge's λ. It is the same on any number of rows, as a prior is.
 	penalty      float64
 	discriminant bool
+	// relevance is set for a regression that goes on from the ridge to weigh each channel.
+	relevance bool
 	// held are the held-out outputs. Times inverseTemperature they are log probabilities, or the values.
 	held               *mat.Dense
 	inverseTemperature float64
@@ -51,6 +50,11 @@ type member struct {
 }
 
 func (m member) hasKernel() bool { return m.kernel != kernelShape{} }
+
+// shrinkage is the penalty as a fraction of a space's total variance.
+func (m member) shrinkage(pca *linear.PCA) float64 {
+	return m.penalty / (pca.Total * float64(pca.Scores.RawMatrix().Rows))
+}
 
 func byLoss(a, b member) int { return cmp.Compare(a.loss, b.loss) }
 
@@ -65,22 +69,6 @@ const (
 	plateau  = 0.1
 )
 
-// blendPretreatments are each base, with three windows about an octave apart, and no, a first or a second derivative.
-func blendPretreatments(d *dataset.Set) (list []dataset.Pretreatment) {
-	for _, base := range d.Bases() {
-		if d.NarrowWindow() == 0 {
-			list = append(list, dataset.Pretreatment{Base: base})
-			continue
-		}
-		for _, window := range []int{d.NarrowWindow(), d.WideWindow(), 2*d.WideWindow() + 1} {
-			for derivative := range 3 {
-				list = append(list, dataset.Pretreatment{Base: base, Window: window, Derivative: derivative})
-			}
-		}
-	}
-	return list
-}
-
 func fitBlend(f *fitting, d *dataset.Set, s step) (fitted, error) {
 	rows, blocks := f.tuningSet(d)
 	if d.Class != nil && (blocks == nil || f.fewestRows < minBlendRows) {
@@ -94,25 +82,48 @@ func fitBlend(f *fitting, d *dataset.Set, s step) (fitted, error) {
 	b := &blend{fitting: f, pretreater: source, rows: rows, blocks: blocks, y: split.Rows(d.Targets(), rows)}
 	b.truth = split.Pick(split.Pick(d.Class, rows), slices.Concat(blocks...))
 
-	f.progress("trying pretreatments", 0.1)
-	members, err := b.linearMembers()
+	members, err := b.findMembers(s.fixed.flag("kernels"))
 	if err != nil {
 		return fitted{}, err
-	}
-	if s.fixed.flag("kernels") {
-		f.progress("trying kernels", 0.4)
-		more, err := b.kernelMembers(members)
-		if err != nil {
-			return fitted{}, err
-		}
-		members = append(members, more...)
 	}
 	f.progress("fitting the blend", 0.7)
 	chain, err := b.assemble(b.weigh(members))
 	if err != nil {
 		return fitted{}, err
 	}
-	return gives(&pipeline.Sum{Branches: []pipeline.Chain{chain}}), nil
+	return gives(&pipeline.Sum{Branches: []pipeline.Chain{slices.Concat(chain, b.inverse)}}), nil
+}
+
+// findMembers tries each family of members that suits the task.
+func (b *blend) findMembers(kernels bool) ([]member, error) {
+	b.progress("trying pretreatments", 0.1)
+	linears, err := b.tryInputs(singleInputs(b.all))
+	if err != nil {
+		return nil, err
+	}
+	if linears == nil {
+		return nil, linear.ErrConstant
+	}
+	var relevant []member
+	if b.all.Class == nil && b.all.Specimens() >= minShapedSpecimens {
+		linears, relevant, err = b.refineRegression(linears)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if !kernels {
+		return slices.Concat(linears, relevant), nil
+	}
+	b.progress("trying kernels", 0.4)
+	saturated, err := b.tryInputs(saturatedInputs(b.all))
+	if err != nil {
+		return nil, err
+	}
+	machines, err := b.kernelMembers(linears)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Concat(linears, relevant, saturated, machines), nil
 }
 
 // fitNearestClass scores each class by the negative logarithm of its distance.
@@ -126,43 +137,36 @@ func fitNearestClass(f *fitting, d *dataset.Set) (fitted, error) {
 
 func (b *blend) sampled() bool { return len(b.rows) < b.all.Rows() }
 
-// linearMembers returns them best first.
-func (b *blend) linearMembers() ([]member, error) {
-	pretreatments := blendPretreatments(b.all)
-	b.inputs = make([]pretreated, len(pretreatments))
-	b.pcas = make([]*linear.PCA, len(pretreatments))
-	found := make([][]member, len(pretreatments))
-	err := parallel.For(b.ctx, len(pretreatments), func(i int) error {
-		p, err := b.pretreat(pretreatments[i])
-		if err != nil {
-			return err
-		}
-		x := split.Rows(p.X, b.rows)
-		p.Set = nil
-		b.inputs[i] = p
-		pca, err := linear.Decompose(x)
-		if errors.Is(err, linear.ErrConstant) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		found[i] = b.choosePenalty(pca, member{input: i}, p.noise/pca.Total)
-		if b.sampled() {
-			pca = pca.Truncated(kernelComponents)
-		}
-		b.pcas[i] = pca
-		return nil
-	})
+// tryInputs adds inputs to the blend, and returns their linear members, best first.
+func (b *blend) tryInputs(inputs []*input) ([]member, error) {
+	inputs, err := b.addInputs(inputs...)
 	if err != nil {
 		return nil, err
 	}
+	return b.linearMembers(inputs)
+}
+
+// linearMembers returns them best first.
+func (b *blend) linearMembers(inputs []*input) ([]member, error) {
+	found := make([][]member, len(inputs))
+	err := parallel.For(b.ctx, len(inputs), func(i int) error {
+		in := inputs[i]
+		found[i] = b.choosePenalty(in.pca, member{input: in}, in.noise/in.pca.Total)
+		return nil
+	})
 	members := slices.Concat(found...)
-	if members == nil {
-		return nil, linear.ErrConstant
-	}
 	slices.SortStableFunc(members, byLoss)
-	return members, nil
+	return members, err
+}
+
+// bestInputs returns the first few inputs of members that are sorted best first.
+func bestInputs(members []member, limit int) (inputs []*input) {
+	for _, m := range members {
+		if len(inputs) < limit && !slices.Contains(inputs, m.input) {
+			inputs = append(inputs, m.input)
+		}
+	}
+	return inputs
 }
 
 // choosePenalty returns the member at its best penalty: as a regression and, for classification, as a discriminant.
@@ -176,8 +180,8 @@ func (b *blend) choosePenalty(pca *linear.PCA, m member, noise float64) (best []
 	heldOut := pca.HeldOut(b.y, b.blocks)
 	worse := 0
 	for i, shrinkage := range linear.Shrinkages() {
-		if i%2 == 1 && b.all.Class != nil {
-			continue // whole decades do, since temperature scaling follows
+		if i%2 == 1 {
+			continue // whole decades
 		}
 		if worse >= maxWorse {
 			break
@@ -204,7 +208,22 @@ func (b *blend) choosePenalty(pca *linear.PCA, m member, noise float64) (best []
 			}
 		}
 	}
+	if b.all.Class == nil && best != nil { // a classifier's temperature scaling makes up for the coarse grid
+		best[0] = b.refinePenalty(heldOut, best[0], best[0].shrinkage(pca))
+	}
 	return best
+}
+
+// refinePenalty tries a regression half a decade either side of its shrinkage.
+func (b *blend) refinePenalty(heldOut *linear.HeldOut, m member, shrinkage float64) member {
+	for _, factor := range []float64{math.Sqrt(10), math.Sqrt(0.1)} {
+		trial, err := heldOut.At(factor * shrinkage)
+		if err == nil && trial.SquaredError() < m.loss {
+			m.penalty *= factor
+			return b.score(trial, m)[0]
+		}
+	}
+	return m
 }
 
 // score returns the member with its held-out outputs and loss, in each form that it can take: regression, then discriminant.

@@ -15,16 +15,13 @@ import (
 	"spectrad/pipeline"
 )
 
-// assemble fits the members to all rows, and returns the chain that adds them
-// up. The linear members of one base become a single matrix, filters and all.
+// assemble fits the members to all rows, and returns the chain that adds them up.
 func (b *blend) assemble(members []member) (pipeline.Chain, error) {
-	y := b.all.Targets()
-	matrices := make([]*pipeline.Affine, len(b.inputs))
-	kernels := make([][]pipeline.Chain, len(b.inputs))
+	found := make([]terms, len(b.inputs))
 	err := parallel.For(b.ctx, len(b.inputs), func(i int) (err error) {
-		own := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.input != i })
+		own := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.input != b.inputs[i] })
 		if len(own) > 0 {
-			matrices[i], kernels[i], err = b.fitInput(i, own, y)
+			found[i], err = b.fitInput(b.inputs[i], own)
 		}
 		return err
 	})
@@ -32,71 +29,137 @@ func (b *blend) assemble(members []member) (pipeline.Chain, error) {
 		return nil, err
 	}
 	var branches []branch
-	sums := map[dataset.Base]*pipeline.Affine{}
-	for i, p := range b.inputs {
-		switch {
-		case matrices[i] == nil:
-		case sums[p.Base] == nil:
-			sums[p.Base] = matrices[i]
-			branches = append(branches, branch{base: p.Base, chain: pipeline.Chain{{Name: "blend", Step: matrices[i]}}})
-		default:
-			addTo(sums[p.Base], matrices[i])
+	for _, base := range b.all.Bases() {
+		more, err := b.branchesOf(base, found)
+		if err != nil {
+			return nil, err
 		}
-		if kernels[i] != nil {
-			branches = append(branches, branch{base: p.Base, chain: slices.Concat(p.filter, sumOf("blend", kernels[i]))})
-		}
+		branches = append(branches, more...)
 	}
 	return sumOfBranches("blend", b.all, branches), nil
 }
 
-func addTo(sum, term *pipeline.Affine) {
-	floats.Add(sum.Weights, term.Weights)
-	floats.Add(sum.Offset, term.Offset)
+// terms are what the members of one input add to the blend.
+type terms struct {
+	// foldable branches have linear steps alone.
+	foldable, others []branch
 }
 
-// fitInput returns the sum of an input's linear members as a function of its base, and the others as chains after its filter.
-func (b *blend) fitInput(i int, members []member, y *mat.Dense) (sum *pipeline.Affine, kernels []pipeline.Chain, err error) {
-	p := b.inputs[i]
-	pca := b.pcas[i]
-	if b.sampled() {
-		if p, err = b.pretreat(p.Pretreatment); err != nil {
-			return nil, nil, err
-		}
-		if pca, err = linear.Decompose(p.X); err != nil {
-			return nil, nil, err
+// branchesOf returns the terms that start from a base. The foldable ones become a single matrix, filters and all.
+func (b *blend) branchesOf(base dataset.Base, found []terms) ([]branch, error) {
+	outputs := b.all.Outputs()
+	identity := affine(linear.Diagonal(slices.Repeat([]float64{1}, outputs), outputs))
+	otherBase := func(br branch) bool { return br.base != base }
+	var sum *pipeline.Affine
+	var branches []branch
+	for _, t := range found {
+		branches = append(branches, slices.DeleteFunc(slices.Clone(t.others), otherBase)...)
+		for _, br := range slices.DeleteFunc(slices.Clone(t.foldable), otherBase) {
+			matrix, err := br.chain.Into(identity, b.all.Width())
+			if err != nil {
+				return nil, err
+			}
+			if sum == nil {
+				sum = matrix
+				continue
+			}
+			floats.Add(sum.Weights, matrix.Weights)
+			floats.Add(sum.Offset, matrix.Offset)
 		}
 	}
+	if sum != nil {
+		branches = append(branches, branch{base: base, chain: pipeline.Chain{{Name: "blend", Step: sum}}})
+	}
+	return branches, nil
+}
+
+// fitInput fits the members of one input.
+func (b *blend) fitInput(in *input, members []member) (t terms, err error) {
+	pca := in.pca
+	if b.sampled() {
+		x, err := b.allRows(in)
+		if err != nil {
+			return t, err
+		}
+		pca, err = linear.Decompose(x)
+		if err != nil {
+			return t, err
+		}
+	}
+	y := b.all.Targets()
+	var sum linear.Affine
+	var machines []pipeline.Chain
 	for _, m := range members {
 		if m.hasKernel() {
 			chain, err := b.fitKernel(m, pca, y)
 			if err != nil {
-				return nil, nil, err
+				return t, err
 			}
-			kernels = append(kernels, chain)
+			machines = append(machines, chain)
 			continue
 		}
-		ridge := pca.Ridge(y)(m.penalty / (pca.Total * float64(b.all.Rows())))
-		toTerm, err := m.toTerm(y, func() (*mat.Dense, error) { return ridge.Apply(pca.Scores), nil })
+		term, err := b.fitLinear(m, pca, y)
 		if err != nil {
-			return nil, nil, err
+			return t, err
 		}
-		term := affine(pca.Lift(ridge.Then(toTerm)))
-		if sum == nil {
-			sum = term
-		} else {
-			addTo(sum, term)
+		if sum.Weights != nil {
+			term.Weights.Add(term.Weights, sum.Weights)
+			floats.Add(term.Offset, sum.Offset)
 		}
+		sum = term
 	}
-	if sum != nil {
-		sum, err = p.filter.Into(sum, b.all.Width())
+	switch {
+	case sum.Weights == nil:
+	case in.kind == saturatedInput:
+		t.others = in.branches(sum)
+	default:
+		t.foldable = in.branches(sum)
 	}
-	return sum, kernels, err
+	if machines != nil {
+		scores := b.addUp(in.branches(pca.Lift(leadingScores(pca))))
+		scores.chain = slices.Concat(scores.chain, sumOf("blend", machines))
+		t.others = append(t.others, scores)
+	}
+	return t, nil
 }
 
+// addUp makes one branch of several.
+func (b *blend) addUp(branches []branch) branch {
+	if len(branches) == 1 {
+		return branches[0]
+	}
+	return branch{base: dataset.Raw, chain: sumOfBranches("blend", b.all, branches)}
+}
+
+// fitLinear returns a member's term as a function of its input's columns.
+func (b *blend) fitLinear(m member, pca *linear.PCA, y *mat.Dense) (linear.Affine, error) {
+	if m.relevance {
+		return b.fitRelevance(m, y)
+	}
+	ridge := pca.Ridge(y)(m.shrinkage(pca))
+	toTerm, err := m.toTerm(y, func() (*mat.Dense, error) { return ridge.Apply(pca.Scores), nil })
+	if err != nil {
+		return linear.Affine{}, err
+	}
+	return pca.Lift(ridge.Then(toTerm)), nil
+}
+
+func (b *blend) fitRelevance(m member, y *mat.Dense) (linear.Affine, error) {
+	x, err := b.allRows(m.input)
+	if err != nil {
+		return linear.Affine{}, err
+	}
+	model, err := b.relevanceFitter(m)(x, y)
+	if err != nil {
+		return linear.Affine{}, err
+	}
+	return model.Then(linear.Diagonal([]float64{m.weight}, 1)), nil
+}
+
+// fitKernel returns a member's term as a chain that takes the leading scores.
 func (b *blend) fitKernel(m member, pca *linear.PCA, y *mat.Dense) (pipeline.Chain, error) {
-	projection := m.kernel.projection(pca)
 	points := *b.all
-	points.X = projection.Apply(pca.Scores)
+	points.X = m.kernel.points(pca)
 	// More rows than it was tuned on bear a narrower kernel. The cube root is our own rule of thumb.
 	gamma := m.kernel.gamma * math.Cbrt(float64(points.Rows())/float64(len(b.rows)))
 	expansion, err := lssvm.Fit(b.ctx, points.X, y, lssvm.Setting{Kernel: kernel.Function{Gamma: gamma}, C: 1 / m.penalty})
@@ -114,7 +177,8 @@ func (b *blend) fitKernel(m member, pca *linear.PCA, y *mat.Dense) (pipeline.Cha
 	if err != nil {
 		return nil, err
 	}
-	return pipeline.Chain{{Name: "blend", Step: affine(pca.Lift(projection))}, machine, {Name: "blend", Step: affine(toTerm)}}, nil
+	scale := &pipeline.Scale{Factor: m.kernel.factors(pca), Offset: make([]float64, points.Width())}
+	return pipeline.Chain{{Name: "blend", Step: scale}, machine, {Name: "blend", Step: affine(toTerm)}}, nil
 }
 
 // toTerm returns the function from a member's regression to its term in the blend.

@@ -28,6 +28,11 @@ const (
 	maxGammaSteps = 3
 )
 
+// jointShapes are tried on the joint input, whose best jointMembers are kept.
+var jointShapes = []kernelShape{{100, firstGamma / 10}, {100, firstGamma}, {1e-2, firstGamma / 10}, {1e-2, firstGamma}}
+
+const jointMembers = 2
+
 // whitenings run from hardly any to nearly whole.
 var whitenings = []float64{100, 1e-2, 1e-4}
 
@@ -39,26 +44,92 @@ type kernelShape struct {
 	gamma float64
 }
 
-// projection returns the function from principal component scores to the coordinates that the kernel sees.
-func (k kernelShape) projection(pca *linear.PCA) linear.Affine {
+// leadingScores returns the function that keeps the first kernelComponents scores.
+func leadingScores(pca *linear.PCA) linear.Affine {
+	return pca.Scaled(slices.Repeat([]float64{1}, min(pca.Rank(), kernelComponents)))
+}
+
+// factors turn the leading scores into the coordinates that the kernel sees.
+func (k kernelShape) factors(pca *linear.PCA) []float64 {
 	factors := pca.Whitening(k.whitening)[:min(pca.Rank(), kernelComponents)]
 	var meanSquaredDistance float64
 	for j, factor := range factors {
 		meanSquaredDistance += 2 * factor * factor * pca.Variances[j]
 	}
 	floats.Scale(1/math.Sqrt(meanSquaredDistance), factors)
-	return pca.Scaled(factors)
+	return factors
 }
 
-// kernelMembers is a coordinate search: the whitening on the input that
-// did best with linear members, then the width, then the next best inputs.
+// points returns the rows of a space as the kernel sees them.
+func (k kernelShape) points(pca *linear.PCA) *mat.Dense {
+	factors := k.factors(pca)
+	points := linear.Leading(pca.Scores, len(factors))
+	linear.ScaleColumns(points, factors)
+	return points
+}
+
+// kernelSpace is the kernel PCA of the tuning rows.
+func (m member) kernelSpace() (*linear.PCA, error) {
+	points := m.kernel.points(m.input.pca)
+	matrix := vec.SquaredDistances(points, points)
+	kernel.Function{Gamma: m.kernel.gamma}.Apply(matrix.RawMatrix().Data, matrix.RawMatrix().Data)
+	return linear.DecomposeKernel(matrix)
+}
+
+// kernelMembers returns the best of those on single inputs and, for regression, on the joint one.
 func (b *blend) kernelMembers(linears []member) ([]member, error) {
-	var inputs []int
-	for _, m := range linears {
-		if len(inputs) < kernelInputs && !slices.Contains(inputs, m.input) {
-			inputs = append(inputs, m.input)
+	members, err := b.searchKernels(distinctInputs(linears, kernelInputs))
+	if err != nil {
+		return nil, err
+	}
+	limit := maxKernelMembers(b.all.Rows())
+	members = members[:min(limit, len(members))]
+	if b.all.Class != nil || b.all.NarrowWindow() == 0 {
+		return members, nil
+	}
+	joint, err := b.jointKernels()
+	if err != nil {
+		return nil, err
+	}
+	members = append(members, joint...)
+	if !b.sampled() {
+		return members, nil
+	}
+	slices.SortStableFunc(members, byLoss)
+	return members[:min(limit, len(members))], nil
+}
+
+func (b *blend) jointKernels() ([]member, error) {
+	inputs, err := b.addInputs(newJointInput(b.all))
+	if err != nil {
+		return nil, err
+	}
+	var shapes []member
+	for _, in := range inputs {
+		for _, shape := range jointShapes {
+			shapes = append(shapes, member{input: in, kernel: shape})
 		}
 	}
+	members, err := b.tryKernels(nil, shapes...)
+	return members[:min(jointMembers, len(members))], err
+}
+
+// distinctInputs returns the best few inputs that differ by more than their windows, since kernels on those would be much alike.
+func distinctInputs(members []member, limit int) (inputs []*input) {
+	for _, in := range bestInputs(members, len(members)) {
+		alike := func(other *input) bool {
+			return other.pretreatments[0].Base == in.pretreatments[0].Base && other.pretreatments[0].Derivative == in.pretreatments[0].Derivative
+		}
+		if len(inputs) < limit && !slices.ContainsFunc(inputs, alike) {
+			inputs = append(inputs, in)
+		}
+	}
+	return inputs
+}
+
+// searchKernels is a coordinate search: the whitening on the first input, then the width, then the other inputs.
+// It returns the members best first.
+func (b *blend) searchKernels(inputs []*input) ([]member, error) {
 	var shapes []member
 	for _, whitening := range whitenings {
 		shapes = append(shapes, member{input: inputs[0], kernel: kernelShape{whitening: whitening, gamma: firstGamma}})
@@ -84,11 +155,7 @@ func (b *blend) kernelMembers(linears []member) ([]member, error) {
 	for _, input := range inputs[1:] {
 		shapes = append(shapes, member{input: input, kernel: members[0].kernel})
 	}
-	members, err = b.tryKernels(members, shapes...)
-	if err != nil {
-		return nil, err
-	}
-	return members[:min(maxKernelMembers(b.all.Rows()), len(members))], nil
+	return b.tryKernels(members, shapes...)
 }
 
 // climbGamma multiplies the best member's gamma by a factor for as long as that gives a new best.
@@ -123,17 +190,13 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 	found := make([][]member, len(shapes))
 	err := parallel.For(b.ctx, len(shapes), func(i int) error {
 		m := member{input: shapes[i].input, kernel: shapes[i].kernel}
-		projection := m.kernel.projection(b.pcas[m.input])
-		points := projection.Apply(b.pcas[m.input].Scores)
-		matrix := vec.SquaredDistances(points, points)
-		kernel.Function{Gamma: m.kernel.gamma}.Apply(matrix.RawMatrix().Data, matrix.RawMatrix().Data)
-		pca, err := linear.DecomposeKernel(matrix)
+		pca, err := m.kernelSpace()
 		if err != nil {
 			return err
 		}
 		// The points have a total variance of a half.
-		gain := mat.Max(projection.Weights)
-		noise := 2 * b.inputs[m.input].noise * gain * gain
+		gain := slices.Max(m.kernel.factors(m.input.pca))
+		noise := 2 * m.input.noise * gain * gain
 		if forms := b.choosePenalty(pca, m, noise); forms != nil {
 			found[i] = []member{slices.MinFunc(forms, byLoss)}
 		}

@@ -5,11 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"spectrad/models/split"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/vec"
-	"spectrad/models/split"
 )
 
 const (
@@ -19,60 +20,106 @@ const (
 	minWeight = 0.05
 )
 
-// weigh returns the members that count, with weights that include their inverse temperatures. The linear
-// ones and those with a kernel are averaged apart, so that the many do not outvote the few.
+// weigh returns the members that count, with weights that include their inverse temperatures.
 func (b *blend) weigh(members []member) []member {
-	// The standard error of a loss falls with the root of the specimens, so with more of them a small difference means more.
-	power := max(minLossPower, math.Sqrt(float64(b.all.Specimens()))/2)
-	var families [][]member
-	var means []member
-	for _, hasKernel := range []bool{false, true} {
-		family := slices.DeleteFunc(slices.Clone(members), func(m member) bool { return m.hasKernel() != hasKernel })
-		if len(family) > 0 {
-			families = append(families, family)
-			means = append(means, b.mean(family, power))
+	var weights []float64
+	if b.all.Class == nil {
+		weights = b.weightsByFamily(members)
+	} else {
+		weights = stack(members, b.truth, split.CountGroups(split.Pick(b.all.Group, b.rows)))
+		dropSlight(weights)
+	}
+	inverseTemperature := 1.0
+	if b.all.Class != nil {
+		inverseTemperature, _ = fitTemperature(heldOutSum(members, weights).RawMatrix().Data, b.truth)
+	}
+	var kept []member
+	for i, m := range members {
+		m.weight = weights[i]
+		if m.weight > 0 {
+			kept = append(kept, m)
 		}
 	}
-	whole := b.mean(means, power)
-	var normalised, scaled []member
-	for i, family := range families {
-		for _, m := range family {
-			m.weight *= means[i].weight
-			if m.weight > 0 {
-				normalised = append(normalised, m)
-				m.weight *= m.inverseTemperature * means[i].inverseTemperature * whole.inverseTemperature
-				scaled = append(scaled, m)
-			}
-		}
+	b.describe(kept)
+	for i, m := range kept {
+		kept[i].weight *= m.inverseTemperature * inverseTemperature
 	}
-	b.describe(normalised)
-	return scaled
+	return kept
 }
 
-// mean sets the members' weights, which add up to 1, and returns their mean as one member.
-func (b *blend) mean(members []member, power float64) member {
+// dropSlight zeroes the weights under minWeight of the largest, and scales the rest to a sum of 1. If all are 0, the first takes it.
+func dropSlight(weights []float64) {
+	largest := slices.Max(weights)
+	if largest == 0 {
+		weights[0] = 1
+	}
+	for i, w := range weights {
+		if w < minWeight*largest {
+			weights[i] = 0
+		}
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
+}
+
+// weightsByFamily weighs regressions by a power of their loss, which is our own heuristic. Their errors are so alike that fitted
+// weights do no better. Each family is averaged apart, so that the many do not outvote the few.
+func (b *blend) weightsByFamily(members []member) []float64 {
+	// The standard error of a loss falls with the root of the specimens, so with more of them a small difference means more.
+	power := max(minLossPower, math.Sqrt(float64(b.all.Specimens()))/2)
+	var families [][]int
+	for i, m := range members {
+		at := slices.IndexFunc(families, func(family []int) bool { return sameFamily(members[family[0]], m) })
+		if at < 0 {
+			at = len(families)
+			families = append(families, nil)
+		}
+		families[at] = append(families[at], i)
+	}
+	within := make([][]float64, len(families))
+	means := make([]member, len(families))
+	for f, family := range families {
+		own := split.Pick(members, family)
+		within[f] = weightsByLoss(own, power)
+		means[f].loss = b.squaredError(heldOutSum(own, within[f]))
+	}
+	weights := make([]float64, len(members))
+	for f, ofFamily := range weightsByLoss(means, power) {
+		for j, i := range families[f] {
+			weights[i] = ofFamily * within[f][j]
+		}
+	}
+	return weights
+}
+
+// sameFamily reports whether two members are one kind of learner on one kind of input, and so tend to err together.
+func sameFamily(a, b member) bool {
+	return a.input.kind == b.input.kind && a.hasKernel() == b.hasKernel() && a.relevance == b.relevance
+}
+
+// weightsByLoss add up to 1.
+func weightsByLoss(members []member, power float64) []float64 {
 	best := slices.MinFunc(members, byLoss)
 	weights := make([]float64, len(members))
 	for i, m := range members {
-		if m.loss == best.loss { // which may be 0
-			weights[i] = 1
-		} else if w := math.Pow(best.loss/m.loss, power); w >= minWeight {
-			weights[i] = w
+		weights[i] = 1
+		if m.loss != best.loss { // which may be 0
+			weights[i] = math.Pow(best.loss/m.loss, power)
 		}
 	}
-	rows, outputs := best.held.Dims()
-	mean := member{held: mat.NewDense(rows, outputs, nil), inverseTemperature: 1}
+	dropSlight(weights)
+	return weights
+}
+
+// heldOutSum adds up the members' held-out outputs, each at its own temperature.
+func heldOutSum(members []member, weights []float64) *mat.Dense {
+	rows, outputs := members[0].held.Dims()
+	sum := mat.NewDense(rows, outputs, nil)
 	for i, m := range members {
-		members[i].weight = weights[i] / floats.Sum(weights)
-		vec.Axpy(members[i].weight*m.inverseTemperature, m.held.RawMatrix().Data, mean.held.RawMatrix().Data)
+		if weights[i] > 0 {
+			vec.Axpy(weights[i]*m.inverseTemperature, m.held.RawMatrix().Data, sum.RawMatrix().Data)
+		}
 	}
-	if b.all.Class != nil {
-		b.scaleTemperature(&mean)
-		return mean
-	}
-	values := split.Pick(b.y.RawMatrix().Data, slices.Concat(b.blocks...))
-	mean.loss = vec.SquaredDistance(mean.held.RawMatrix().Data, values)
-	return mean
+	return sum
 }
 
 // describe records the heaviest members.
@@ -84,9 +131,12 @@ func (b *blend) describe(members []member) {
 		if m.discriminant {
 			kind = "discriminant"
 		}
+		if m.relevance {
+			kind = "relevance-weighted ridge"
+		}
 		if m.hasKernel() {
 			kind = "kernel " + kind
 		}
-		b.chose("blend of %d: %.0f%% %s on %s", len(members), 100*m.weight, kind, b.inputs[m.input].Pretreatment)
+		b.chose("blend of %d: %.0f%% %s on %s", len(members), 100*m.weight, kind, m.input.name)
 	}
 }

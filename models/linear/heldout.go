@@ -21,6 +21,8 @@ type HeldOut struct {
 	Rows   []int
 	blocks [][]int
 	ridge  func(shrinkage float64) Affine
+	// whitened is work space for the scores of one block, so At is not for concurrent use.
+	whitened []float64
 }
 
 // HeldOut prepares them for the targets y. A row may be in no block.
@@ -47,9 +49,8 @@ func (t *HeldOut) At(shrinkage float64) (*Trial, error) {
 	at := 0
 	for _, rows := range t.blocks {
 		// A block's held-out errors are its residuals, divided by its part of the identity less the hat matrix.
-		whitened := split.Rows(s.Scores, rows)
+		whitened := t.whiten(rows, factors)
 		heldOutErrors := split.Rows(t.y, rows)
-		ScaleColumns(whitened, factors)
 		complement := vec.Gram(whitened)
 		for i, row := range rows {
 			floats.Scale(-1, complement.RawRowView(i))
@@ -66,6 +67,17 @@ func (t *HeldOut) At(shrinkage float64) (*Trial, error) {
 		at += len(rows)
 	}
 	return trial, nil
+}
+
+// whiten returns some rows' scores, times the factors. The next call overwrites them.
+func (t *HeldOut) whiten(rows []int, factors []float64) *mat.Dense {
+	size := len(rows) * len(factors)
+	t.whitened = slices.Grow(t.whitened[:0], size)[:size]
+	whitened := mat.NewDense(len(rows), len(factors), t.whitened)
+	for i, row := range rows {
+		floats.MulTo(whitened.RawRowView(i), t.pca.Scores.RawRowView(row), factors)
+	}
+	return whitened
 }
 
 // SquaredError is the mean over the held-out rows.

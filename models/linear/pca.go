@@ -9,6 +9,7 @@ package linear
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -159,10 +160,14 @@ func Leading(x *mat.Dense, columns int) *mat.Dense {
 	return mat.DenseCopyOf(x.Slice(0, x.RawMatrix().Rows, 0, columns))
 }
 
-// Truncated returns the space with at most so many components, and the Total of them all. Nothing can be lifted from it.
+// Truncated returns the space with at most so many components, and the Total of them all.
 func (s *PCA) Truncated(components int) *PCA {
 	components = min(components, s.Rank())
-	return &PCA{Variances: s.Variances[:components], Total: s.Total, Scores: Leading(s.Scores, components)}
+	loadings := s.Lift(s.Scaled(slices.Repeat([]float64{1}, components))).Weights
+	return &PCA{
+		Mean: s.Mean, Variances: s.Variances[:components], Total: s.Total,
+		Scores: Leading(s.Scores, components), components: mat.DenseCopyOf(loadings.T()),
+	}
 }
 
 // Rank is the number of components.

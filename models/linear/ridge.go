@@ -18,3 +18,14 @@ func (s *PCA) Ridge(y *mat.Dense) func(shrinkage float64) Affine {
 		return Affine{weights, means}
 	}
 }
+
+// Leverages returns the diagonal of ridge regression's hat matrix: how far each row's target sets its own fitted value.
+func (s *PCA) Leverages(shrinkage float64) []float64 {
+	whitened := mat.DenseCopyOf(s.Scores)
+	ScaleColumns(whitened, s.Whitening(shrinkage))
+	leverages := make([]float64, whitened.RawMatrix().Rows)
+	for i := range leverages {
+		leverages[i] = (1 + vec.Dot(whitened.RawRowView(i), whitened.RawRowView(i))) / float64(len(leverages))
+	}
+	return leverages
+}
