@@ -29,7 +29,10 @@ const (
 )
 
 // jointShapes are tried on the joint input, whose best jointMembers are kept.
-var jointShapes = []kernelShape{{100, firstGamma / 10}, {100, firstGamma}, {1e-2, firstGamma / 10}, {1e-2, firstGamma}}
+var jointShapes = []kernelShape{
+	{whitening: whitenings[0], gamma: firstGamma / 10}, {whitening: whitenings[0], gamma: firstGamma},
+	{whitening: whitenings[1], gamma: firstGamma / 10}, {whitening: whitenings[1], gamma: firstGamma},
+}
 
 const jointMembers = 2
 
