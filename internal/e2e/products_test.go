@@ -5,9 +5,12 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+	"time"
 
+	"spectrad/internal/api"
 	"spectrad/internal/record"
 )
 
@@ -205,4 +208,24 @@ func TestThePageShowsEachValueOfAProduct(t *testing.T) {
 	b.tap("tr.link a")
 	b.see("main", "Product: wheat", protein.Estimate.Format(*protein.Value)+" %", "12% moisture", "Pass", "Li Wei", "wheat@1")
 	b.look("values")
+}
+
+func TestARemoteCommandChoosesTheProduct(t *testing.T) {
+	t.Parallel()
+	broker := startMosquitto(t)
+	bench := simulated("nir", "asd", cupTable(t, cupOf{"barley", 12, 13}, cupOf{"wheat", 12, 13}), "reflectance", grainProducts(t), "")
+	s := newSite(t, broker.section(), "commands = ['product', 'scan']", bench)
+	s.start()
+	s.until("the broker is connected", func(now api.Status) bool { return now.MQTT.Connected })
+	broker.command("a", time.Hour/2, `"command":"product","product":"barley"`)
+	broker.command("b", time.Hour/2, `"command":"scan","attached":{"farmer":"Li"}`)
+	broker.command("c", time.Hour/2, `"command":"scan","product":"wheat"`)
+	s.until("both are measured", func(now api.Status) bool { return now.Seq == 2 })
+	got := s.results()
+	if got[0].Product != "Barley" || got[0].Attached["farmer"] != "Li" || got[1].Product != "wheat" || got[1].Status != record.OK {
+		t.Errorf("got %+v", got)
+	}
+	if listed := s.do("product"); !regexp.MustCompile(`in use +1 +wheat +wheat@1 .*at least 11.5 at 12% moisture`).MatchString(listed) {
+		t.Errorf("the products are\n%s", listed)
+	}
 }

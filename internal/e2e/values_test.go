@@ -83,6 +83,19 @@ func TestALotSumsUpEveryValueOnItsProductsTerms(t *testing.T) {
 	if shown := s.do("lot", "show", "L1"); strings.Contains(shown, "kernel") || !strings.Contains(shown, "% at 12% moisture") {
 		t.Errorf("the lot is shown as\n%s", shown)
 	}
+	evidence := filepath.Join(t.TempDir(), "lot.evidence")
+	s.do("lot", "evidence", "L1", "--output", evidence)
+	key := writeFile(t, t.TempDir(), "key", s.do("key"))
+	if said := spectrad(t, "verify", evidence, "--key", key); !strings.Contains(said, "the same counts, intervals and verdict") {
+		t.Errorf("of its evidence, verify says\n%s", said)
+	}
+	page := filepath.Join(t.TempDir(), "lot.html")
+	s.do("lot", "certificate", "L1", "--output", page)
+	certificate, err := os.ReadFile(page)
+	check(t, err)
+	if !bytes.Contains(certificate, []byte("protein (%), at 12% moisture")) || bytes.Contains(bytes.ToLower(certificate), []byte("kernel")) {
+		t.Errorf("the certificate is\n%s", certificate)
+	}
 	s.try("lot", "open", "--at-most", "15").wantFailure(t, 2, "--value")
 	s.do("lot", "open", "L2", "--at-most", "13", "--value", "moisture")
 	s.scan("--attach", "farmer==Li", "--attach", "lot=7")

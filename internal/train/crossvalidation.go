@@ -85,9 +85,17 @@ type fitResults struct {
 	outOfClass []outOfClass
 }
 
-// fitAll makes the final fit and, apart from it and from each other, those that validate it. Each fold repeats the
+// fits are the jobs of one training, which may run in any order.
+type fits struct {
+	jobs []func(f *fitting) error
+	// results gives what they found, once all have run.
+	results func() (fitResults, error)
+}
+
+// plan lists the final fit and, apart from it and from each other, those that validate it. Each fold repeats the
 // whole recipe with its searches and selections, which is nested cross-validation (Varma and Simon 2006).
-func (t *trainer) fitAll() (found fitResults, err error) {
+func (t *trainer) plan() *fits {
+	var found fitResults
 	d := t.data
 	final := func(f *fitting) (err error) {
 		f.log = &t.spec.Training
@@ -119,26 +127,47 @@ func (t *trainer) fitAll() (found fitResults, err error) {
 		found.outOfClass, err = f.leaveClassesOut(d)
 		return err
 	})
-	if err := t.run(jobs); err != nil {
-		return found, err
-	}
-	found.heldOut = make([]prediction, d.Rows())
+	t.done = make([]float64, len(jobs))
+	return &fits{jobs: jobs, results: func() (fitResults, error) { return t.inRowOrder(found, byFold), nil }}
+}
+
+func (t *trainer) inRowOrder(found fitResults, byFold [][]prediction) fitResults {
+	found.heldOut = make([]prediction, t.data.Rows())
 	for i, fold := range t.folds {
 		for j, row := range fold.Test {
 			found.heldOut[row] = byFold[i][j]
 			found.heldOut[row].fold = i
 		}
 	}
-	return found, nil
+	return found
 }
 
-func (t *trainer) run(jobs []func(f *fitting) error) error {
-	t.done = make([]float64, len(jobs))
-	return parallel.For(t.ctx, len(jobs), func(i int) error {
-		f := t.fitting()
-		f.progress = func(doing string, fraction float64) { t.report(i, doing, fraction) }
-		defer f.progress("fitting", 1)
-		return jobs[i](f)
+// fitTogether runs the fits of several outputs fold by fold, so that what they share of a fold is kept only until its last fit.
+func fitTogether(ctx context.Context, trainers []*trainer) ([]*fits, error) {
+	var plans []*fits
+	most := 0
+	for i, t := range trainers {
+		plans = append(plans, t.plan())
+		most = max(most, len(plans[i].jobs))
+	}
+	return plans, parallel.For(ctx, most, func(job int) error {
+		var common *shared
+		if len(trainers) > 1 {
+			common = newShared()
+		}
+		for i, t := range trainers {
+			if job >= len(plans[i].jobs) {
+				continue
+			}
+			f := t.fitting()
+			f.shared = common
+			f.progress = func(doing string, fraction float64) { t.report(job, doing, fraction) }
+			if err := plans[i].jobs[job](f); err != nil {
+				return t.opts.about(err)
+			}
+			f.progress("fitting", 1)
+		}
+		return nil
 	})
 }
 

@@ -80,6 +80,8 @@ type fitting struct {
 	fewestRows int
 	// log is where a fit says what it did. Only the final fit's is kept.
 	log *pipeline.Training
+	// shared is set if other outputs are fitted to the same fold.
+	shared *shared
 	// progress takes the fraction of this fit that is done, from 0 to 1.
 	progress func(doing string, fraction float64)
 }

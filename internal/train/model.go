@@ -30,7 +30,10 @@ func (f *fitting) fitModel(spec *pipeline.Spec, recipe *Recipe, d *dataset.Set) 
 	if err != nil {
 		return err
 	}
-	spec.Novelty, err = fitNovelty(d, dataset.Smoothing(d.NarrowWindow()))
+	type noveltyKey struct{ rowsKey }
+	spec.Novelty, err = share(f.shared, noveltyKey{f.shared.keyOf(d)}, 0, func() (pipeline.Chain, error) {
+		return fitNovelty(d, dataset.Smoothing(d.NarrowWindow()))
+	})
 	return err
 }
 

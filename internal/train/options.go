@@ -43,6 +43,8 @@ type Options struct {
 
 	// recordsLibrary is set for a model's first output.
 	recordsLibrary bool
+	// oneOfSeveral is set if the model has other outputs too.
+	oneOfSeveral bool
 }
 
 // LoadNames reads a TOML file with lines such as "Dalbergia retusa" = ["cocobolo"].

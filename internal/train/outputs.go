@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"spectrad/internal/spectrum"
 	"spectrad/internal/train/dataset"
 	"spectrad/internal/train/library"
+	"spectrad/models/parallel"
 	"spectrad/pipeline"
 )
 
@@ -26,21 +30,60 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.
 	}
 	outputs[0].recordsLibrary = true
 	var specs []pipeline.Spec
-	for i, output := range outputs {
-		spec, err := trainOutput(ctx, withoutOtherTargets(table, outputs, i), output)
-		if err != nil && len(outputs) > 1 {
-			return nil, fmt.Errorf("%s: %w", output.target(), err)
-		}
+	atOnce := max(1, maxTogether/max(1, len(table.Rows)*(table.Axis.Len()+len(table.Columns))))
+	for first := 0; first < len(outputs); first += atOnce {
+		more, err := trainTogether(ctx, table, outputs, first, min(atOnce, len(outputs)-first))
 		if err != nil {
 			return nil, err
 		}
-		spec.ValueUnit = units[i]
-		specs = append(specs, *spec)
+		specs = append(specs, more...)
+	}
+	for i := range specs {
+		specs[i].ValueUnit = units[i]
 	}
 	specs[0].Library.Digest = library.Digest(table)
 	specs[0].Name = opts.Name
 	specs[0].Version = opts.Version
 	return pipeline.Seal(specs...)
+}
+
+// maxTogether bounds the numbers in the training sets that are held at once, one for each output, to 400 MB.
+const maxTogether = 50_000_000
+
+// trainTogether trains count of the outputs, from the first on.
+func trainTogether(ctx context.Context, table *spectrum.Table, outputs []Options, first, count int) ([]pipeline.Spec, error) {
+	tables := make([]*spectrum.Table, count)
+	trainers := make([]*trainer, count)
+	err := parallel.For(ctx, count, func(i int) (err error) {
+		tables[i] = withoutOtherTargets(table, outputs, first+i)
+		trainers[i], err = newTrainer(ctx, tables[i], outputs[first+i])
+		return outputs[first+i].about(err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	plans, err := fitTogether(ctx, trainers)
+	if err != nil {
+		return nil, err
+	}
+	specs := make([]pipeline.Spec, count)
+	return specs, parallel.For(ctx, count, func(i int) error {
+		t := trainers[i]
+		spec, err := t.finish(tables[i], t.opts, plans[i])
+		if err != nil {
+			return t.opts.about(err)
+		}
+		specs[i] = *spec
+		return nil
+	})
+}
+
+// about names the output in an error, if it is one of several.
+func (opts *Options) about(err error) error {
+	if err == nil || !opts.oneOfSeveral {
+		return err
+	}
+	return fmt.Errorf("%s: %w", opts.target(), err)
 }
 
 func (opts *Options) target() string { return cmp.Or(opts.Label, opts.Value) }
@@ -87,18 +130,27 @@ func (opts *Options) perOutput(table *spectrum.Table) ([]Options, error) {
 	if len(outputs) == 1 {
 		return outputs, nil
 	}
+	opts.divideProgress(outputs)
 	for i := range outputs {
-		outputs[i].Progress = opts.partOfProgress(outputs[i].target(), i, len(outputs))
+		outputs[i].oneOfSeveral = true
 	}
 	return outputs, checkTargets(table, outputs)
 }
 
-func (opts *Options) partOfProgress(target string, part, parts int) func(string, float64) {
+// divideProgress has each output report its part of the whole.
+func (opts *Options) divideProgress(outputs []Options) {
 	if opts.Progress == nil {
-		return nil
+		return
 	}
-	return func(doing string, fraction float64) {
-		opts.Progress(target+": "+doing, (float64(part)+fraction)/float64(parts))
+	var reporting sync.Mutex
+	done := make([]float64, len(outputs))
+	for i := range outputs {
+		outputs[i].Progress = func(doing string, fraction float64) {
+			reporting.Lock()
+			defer reporting.Unlock()
+			done[i] = fraction
+			opts.Progress(outputs[i].target()+": "+doing, floats.Sum(done)/float64(len(done)))
+		}
 	}
 }
 

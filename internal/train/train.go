@@ -1,7 +1,7 @@
 // Package train fits a recipe to a training set, validates it by grouped cross-validation,
 // and sets the limits beyond which the model gives no answer.
 //
-// Train, in outputs.go, calls trainOutput for each output, which reads top down.
+// Train, in outputs.go, calls newTrainer, fitTogether and finish for its outputs.
 // Package dataset makes the training set. crossvalidation.go fits the final model and one for each
 // fold, each by model.go, which runs the recipe's methods (methods_*.go, blend*.go) and searches (search*.go).
 // validation.go then sets the rules (limits*.go, probabilities.go, outofclass.go) and the figures from the held-out rows.
@@ -17,8 +17,8 @@ import (
 	"spectrad/pipeline"
 )
 
-// trainOutput makes the output for the label or the one value of the options.
-func trainOutput(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Spec, error) {
+// newTrainer prepares the output for the label or the one value of the options.
+func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trainer, error) {
 	if opts.Recipe == nil {
 		recipe, err := LoadRecipe(DefaultRecipe)
 		if err != nil {
@@ -38,7 +38,14 @@ func trainOutput(ctx context.Context, table *spectrum.Table, opts Options) (*pip
 	if err := t.makeFolds(); err != nil {
 		return nil, err
 	}
-	found, err := t.fitAll()
+	return t, nil
+}
+
+// finish makes the output of what its fits found.
+func (t *trainer) finish(table *spectrum.Table, opts Options, fits *fits) (*pipeline.Spec, error) {
+	d := t.data
+	spec := t.spec
+	found, err := fits.results()
 	if err != nil {
 		return nil, err
 	}

@@ -164,7 +164,7 @@ func TestClassesThatAreNeverNamedAreNotNamedInValidation(t *testing.T) {
 	if err := run.makeFolds(); err != nil {
 		t.Fatal(err)
 	}
-	found := modeltest.Must(run.fitAll())
+	found := modeltest.Must(modeltest.Must(fitTogether(t.Context(), []*trainer{run}))[0].results())
 	// Each fold's own rules tell all three apart.
 	run.spec.Rules.Alike = []pipeline.Alike{{Classes: []int{0, 1}}}
 	if named := classificationFigures(run.judgeCrossFitted(found), 3).Named; named[0][0]+named[1][1] > 0 || named[2][2] == 0 {
