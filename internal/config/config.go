@@ -18,7 +18,6 @@ package config
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 )
 
@@ -43,10 +42,8 @@ type Station struct {
 
 const maxInstruments = 64
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 func checkName(key, name string) error {
-	if !validName.MatchString(name) {
+	if !IsName(name) {
 		return fmt.Errorf("%s %q must be 1 to 64 letters, digits, _ or -", key, name)
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 )
 
 // HubConfig is a hub's configuration, which is a file of its own.
@@ -65,7 +66,10 @@ func (h *Hub) validate() error {
 }
 
 // IsName reports whether a text may be a station's id.
-func IsName(text string) bool { return validName.MatchString(text) }
+func IsName(text string) bool {
+	const characters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+	return text != "" && len(text) <= 64 && strings.TrimLeft(text, characters) == ""
+}
 
 // The values of mqtt.receipts that let a station have a hub.
 const (

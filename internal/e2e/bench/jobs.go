@@ -38,6 +38,7 @@ var jobs = []job{
 	{"station", station},
 	{"teach", teach},
 	{"growth", tenfold},
+	{"hub", hub},
 }
 
 func oneSpectrum(r *runner) []row {

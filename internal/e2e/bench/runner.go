@@ -62,7 +62,7 @@ func (f figures) seconds(name string) float64 { return f.get(name) / 1e9 }
 func (r *runner) benchmark(pkg, name string, runs, calls int) figures {
 	count := fmt.Sprint("-count=", runs)
 	length := fmt.Sprintf("-benchtime=%dx", calls)
-	return figures{parseBenchmarks(r.output("go", "test", pkg, "-run=^$", "-bench=^Benchmark"+name+"$", count, length)), r}
+	return figures{parseBenchmarks(r.output("go", "test", pkg, "-run=^$", "-bench=^Benchmark"+name+"$", count, length, "-timeout=0")), r}
 }
 
 var benchmarkLine = regexp.MustCompile(`(?m)^Benchmark(\S+?)(?:-\d+)?[ \t]+\d+[ \t]+(.+)$`)

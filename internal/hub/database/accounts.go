@@ -29,7 +29,10 @@ type gap struct {
 	lost bool
 }
 
-var gapsTable = table("gaps", `station store first_seq last_seq lost`)
+var (
+	storesTable = table("stores", `station store latest`)
+	gapsTable   = table("gaps", `station store first_seq last_seq lost`)
+)
 
 // extend says that the results up to a seq exist.
 func (a *account) extend(seq uint64) {
@@ -134,7 +137,7 @@ func (t *transaction) fill(a *account, o opening) error {
 // openAccounts returns a station's, and begins those of some stores if need be.
 func (t *transaction) openAccounts(station string, stores ...string) (map[storeKey]*account, error) {
 	for _, store := range stores {
-		if err := t.exec(`INSERT INTO stores (station, store, latest) VALUES ($1, $2, 0) ON CONFLICT DO NOTHING`, station, store); err != nil {
+		if _, err := t.insert(storesTable, Row{station, store, 0}); err != nil {
 			return nil, err
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
+	"golang.org/x/sync/semaphore"
 	_ "modernc.org/sqlite" // registers the driver
 
 	"spectrad/internal/config"
@@ -30,17 +31,19 @@ import (
 const FileName = "hub.db"
 
 const (
-	// maxConnections is room for the writer, a statement being prepared and some readers. Each of SQLite's has a cache of its own.
-	maxConnections = 4
+	maxReaders     = 4
 	connectTimeout = 10 * time.Second
 	// migrationTimeout is how long a hub waits for another to migrate.
 	migrationTimeout = 5 * time.Minute
 )
 
-// sqliteSettings sync each commit, since a receipt rests on it. A checkpoint once in 64 MB, not 4, writes the pages
-// of the indexes less often.
-const sqliteSettings = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)&_pragma=synchronous(full)" +
-	"&_pragma=cache_size(-16384)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)"
+const (
+	sqliteSettings = "_pragma=busy_timeout(30000)"
+	// The writer syncs each commit, since a receipt rests on it. Its cache holds the pages of a batch, and a checkpoint
+	// once in 64 MB, not 4, writes those of the indexes less often.
+	sqliteWriterSettings = "&_txlock=immediate&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=temp_store(memory)" +
+		"&_pragma=cache_size(-16384)&_pragma=wal_autocheckpoint(16384)&_pragma=journal_size_limit(134217728)"
+)
 
 // postgresSettings sync each commit too, and end the turn of a hub that has frozen. All queries go by an index, and
 // a plan that was made while a table was small must not say otherwise.
@@ -55,7 +58,9 @@ var ErrUnfit = errors.New("the database is unfit")
 
 // DB is an archive. It is safe for concurrent use, also by several processes.
 type DB struct {
-	pool *sql.DB
+	// writer has connections of its own, so that no reader keeps it waiting. Only the holder of turn writes.
+	readers, writer *sql.DB
+	turn            *semaphore.Weighted
 	// path is SQLite's file, and empty for PostgreSQL.
 	path string
 	// Name says where the archive is, without a password.
@@ -67,26 +72,32 @@ type DB struct {
 
 // Open makes no connection yet, and no file.
 func Open(c config.Hub) (*DB, error) {
+	open := openSQLite
+	if c.Database != "" {
+		open = openPostgres
+	}
 	db, err := open(c)
 	if err != nil {
 		return nil, err
 	}
-	db.pool.SetMaxOpenConns(maxConnections)
-	db.pool.SetMaxIdleConns(maxConnections)
+	db.turn = semaphore.NewWeighted(1)
+	db.readers.SetMaxOpenConns(maxReaders)
+	db.readers.SetMaxIdleConns(maxReaders)
 	return db, nil
 }
 
-func open(c config.Hub) (*DB, error) {
-	if c.Database != "" {
-		return openPostgres(c)
-	}
+func openSQLite(c config.Hub) (*DB, error) {
 	path := filepath.Join(string(c.DataDir), FileName)
 	address := url.URL{Scheme: "file", Path: path, RawQuery: sqliteSettings}
-	pool, err := sql.Open("sqlite", address.String())
+	readers, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
-	return &DB{pool: pool, path: path, Name: path}, nil
+	writer, err := sql.Open("sqlite", address.String()+sqliteWriterSettings)
+	if err != nil {
+		return nil, err
+	}
+	return &DB{readers: readers, writer: writer, path: path, Name: path}, nil
 }
 
 func openPostgres(c config.Hub) (*DB, error) {
@@ -104,9 +115,9 @@ func openPostgres(c config.Hub) (*DB, error) {
 	if settings.ConnectTimeout == 0 {
 		settings.ConnectTimeout = connectTimeout
 	}
-	pool := stdlib.OpenDB(*settings, stdlib.OptionAfterConnect(prepareSession))
+	connector := stdlib.GetConnector(*settings, stdlib.OptionAfterConnect(prepareSession))
 	name := fmt.Sprintf("postgres://%s:%d/%s", settings.Host, settings.Port, settings.Database)
-	return &DB{pool: pool, Name: name}, nil
+	return &DB{readers: sql.OpenDB(connector), writer: sql.OpenDB(connector), Name: name}, nil
 }
 
 func prepareSession(ctx context.Context, conn *pgx.Conn) error {
@@ -153,13 +164,13 @@ func (db *DB) migrator() (*goose.Provider, error) {
 		return nil, err
 	}
 	if db.IsFile() {
-		return goose.NewProvider(goose.DialectSQLite3, db.pool, files)
+		return goose.NewProvider(goose.DialectSQLite3, db.writer, files)
 	}
 	locker, err := lock.NewPostgresSessionLocker(lock.WithLockTimeout(1, uint64(migrationTimeout.Seconds())))
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(goose.DialectPostgres, db.pool, files, goose.WithSessionLocker(locker))
+	return goose.NewProvider(goose.DialectPostgres, db.writer, files, goose.WithSessionLocker(locker))
 }
 
 // Check returns an error unless the tables are those of this release. It makes nothing.
@@ -167,7 +178,7 @@ func (db *DB) Check(ctx context.Context) error {
 	if _, err := os.Stat(db.path); db.IsFile() && errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no archive at %s yet: `spectrad hub run` makes it", db.Name)
 	}
-	if err := db.pool.PingContext(ctx); err != nil {
+	if err := db.readers.PingContext(ctx); err != nil {
 		return fmt.Errorf("%s: %w", db.Name, err)
 	}
 	provider, err := db.migrator()
@@ -177,7 +188,7 @@ func (db *DB) Check(ctx context.Context) error {
 	sources := provider.ListSources()
 	wanted := sources[len(sources)-1].Version
 	var version int64
-	if err := db.pool.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&version); err != nil {
+	if err := db.readers.QueryRowContext(ctx, `SELECT max(version_id) FROM goose_db_version`).Scan(&version); err != nil {
 		return fmt.Errorf("%s holds no archive yet: `spectrad hub run` makes it (%w)", db.Name, err)
 	}
 	switch {
@@ -189,8 +200,11 @@ func (db *DB) Check(ctx context.Context) error {
 	return nil
 }
 
-// Pool is the connections, for measuring the database without the hub.
-func (db *DB) Pool() *sql.DB { return db.pool }
+// Pool is the writer's connections, for measuring the database without the hub.
+func (db *DB) Pool() *sql.DB { return db.writer }
 
 // Close ends the connections.
-func (db *DB) Close() error { return db.pool.Close() }
+func (db *DB) Close() error {
+	defer db.readers.Close()
+	return db.writer.Close()
+}

@@ -110,7 +110,7 @@ func (a archive) fleet() Fleet {
 // want compares a query's rows, with a bar between their columns.
 func (a archive) want(query string, want ...string) {
 	a.t.Helper()
-	rows, err := a.pool.Query(query)
+	rows, err := a.writer.Query(query)
 	check(a.t, err)
 	defer rows.Close()
 	names, _ := rows.Columns()
@@ -313,7 +313,7 @@ func testRetiring(t *testing.T, a archive) {
 }
 
 func testNewerTables(t *testing.T, a archive) {
-	_, err := a.pool.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)
+	_, err := a.writer.Exec(`INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, true)`)
 	check(t, err)
 	if err := a.Migrate(t.Context()); !errors.Is(err, ErrUnfit) {
 		t.Error(err)

@@ -3,19 +3,25 @@ package database
 import (
 	"context"
 	"maps"
+	"slices"
 	"time"
 
 	"spectrad/internal/connect/receipt"
 	"spectrad/internal/record"
 )
 
-// noteEvery is how often results alone bring their station's and their store's rows up to date. Readers count what came since.
-const noteEvery = 20 * time.Second
+const (
+	// noteEvery is how often results alone count as a sign of their station.
+	noteEvery = 20 * time.Second
+	// settleEvery is after how many results a store's account is saved, if no query or status has it saved sooner.
+	// A reader has to count those since.
+	settleEvery = 512
+)
 
 // Ingester archives one hub's messages. It is for one goroutine.
 type Ingester struct {
 	db *DB
-	// noted has the stores that results have brought up to date since notedSince. Forgetting them costs only time.
+	// noted has the stores whose results have counted so since notedSince. Forgetting them costs only time.
 	noted      map[storeKey]bool
 	notedSince time.Time
 }
@@ -61,22 +67,15 @@ type batch struct {
 func (b *batch) add(messages []Message) error {
 	var results []*Message
 	for i := range messages {
-		m := &messages[i]
-		if m.result == nil || m.problem != nil {
-			continue
-		}
-		results = append(results, m)
-		if !b.noted[m.result.storeKey] {
-			b.stores[m.result.storeKey] = true
+		if m := &messages[i]; m.result != nil && m.problem == nil {
+			results = append(results, m)
 		}
 	}
 	if err := b.addResults(results); err != nil {
 		return err
 	}
-	for key := range b.stores {
-		if err := b.noteResults(key); err != nil {
-			return err
-		}
+	if err := b.noteStores(results); err != nil {
+		return err
 	}
 	for i := range messages {
 		if err := b.addOther(&messages[i]); err != nil {
@@ -86,11 +85,35 @@ func (b *batch) add(messages []Message) error {
 	return b.reply()
 }
 
-func (b *batch) noteResults(key storeKey) error {
-	if err := b.hear(key.station, b.now, nil); err != nil {
+// noteStores keeps the rows of a station that publishes nothing but results near enough to the truth.
+func (b *batch) noteStores(results []*Message) error {
+	var stores []Row
+	stations := map[string]Row{}
+	unsettled := map[storeKey]bool{}
+	for _, m := range results {
+		key := m.result.storeKey
+		if m.result.seq%settleEvery == 0 {
+			unsettled[key] = true
+		}
+		if b.noted[key] || b.stores[key] {
+			continue
+		}
+		b.stores[key] = true
+		stores = append(stores, Row{key.station, key.store, 0})
+		stations[key.station] = Row{key.station, timestamp(b.now), nil}
+	}
+	if _, err := b.insert(storesTable, stores...); err != nil {
 		return err
 	}
-	return b.settle(key, 0)
+	if _, err := b.insert(signsTable, slices.Collect(maps.Values(stations))...); err != nil {
+		return err
+	}
+	for key := range unsettled {
+		if err := b.settle(key, 0); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addOther takes whatever is not a well-formed result.
@@ -123,9 +146,6 @@ func (b *batch) reply() error {
 			return err
 		}
 		b.receipts = append(b.receipts, answer)
-	}
-	for key := range b.stores {
-		b.heard[key.station] = true
 	}
 	for station, online := range b.heard {
 		if !online || b.queries[station] != nil {

@@ -15,14 +15,15 @@ var (
 	instrumentsTable = table("instruments", `station instrument driver serial state model trial_model white_taken lamp noise_rise`)
 	controlsTable    = table("controls", `station instrument time name deviation shift problem`)
 	alarmsTable      = table("alarms", `station instrument alarm since code message`)
+	signsTable       = Table{Name: "stations", Columns: []string{"station", "heard", "online"}, onConflict: `(station) DO UPDATE
+		SET online = coalesce(excluded.online, stations.online),
+			heard = CASE WHEN stations.heard IS NULL OR excluded.heard > stations.heard THEN excluded.heard ELSE stations.heard END`}
 )
 
 // hear notes a sign of a station. online is nil if the sign does not tell, and at is zero if it has no time.
 func (t *transaction) hear(station string, at time.Time, online any) error {
-	return t.exec(`INSERT INTO stations (station, heard, online) VALUES ($1, $2, $3)
-		ON CONFLICT (station) DO UPDATE SET online = coalesce(excluded.online, stations.online),
-			heard = CASE WHEN stations.heard IS NULL OR excluded.heard > stations.heard THEN excluded.heard ELSE stations.heard END`,
-		station, timestamp(at), online)
+	_, err := t.insert(signsTable, Row{station, timestamp(at), online})
+	return err
 }
 
 func (t *transaction) addStatus(m *Message) error {

@@ -13,14 +13,20 @@ type transaction struct {
 	db  *DB
 	tx  *sql.Tx
 	// now is when it began.
-	now time.Time
+	now    time.Time
+	writes bool
 	// retired is set, for a writer, if the hub is.
 	retired bool
 }
 
 // write commits all that do does, or nothing. Writers take turns, so what one reads stays true until it commits.
 func (db *DB) write(ctx context.Context, do func(*transaction) error) error {
-	return db.transact(ctx, nil, func(t *transaction) error {
+	if err := db.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer db.turn.Release(1)
+	return db.transact(ctx, db.writer, nil, func(t *transaction) error {
+		t.writes = true
 		if err := t.row(`UPDATE archive SET writes = writes + 1 RETURNING retired IS NOT NULL`, nil, &t.retired); err != nil {
 			return err
 		}
@@ -30,11 +36,11 @@ func (db *DB) write(ctx context.Context, do func(*transaction) error) error {
 
 // read sees the archive as of one moment, and holds up no writer.
 func (db *DB) read(ctx context.Context, do func(*transaction) error) error {
-	return db.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, do)
+	return db.transact(ctx, db.readers, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, do)
 }
 
-func (db *DB) transact(ctx context.Context, options *sql.TxOptions, do func(*transaction) error) error {
-	tx, err := db.pool.BeginTx(ctx, options)
+func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, do func(*transaction) error) error {
+	tx, err := pool.BeginTx(ctx, options)
 	if err != nil {
 		return err
 	}
@@ -49,7 +55,7 @@ func (db *DB) transact(ctx context.Context, options *sql.TxOptions, do func(*tra
 func (t *transaction) statement(text string) (*sql.Stmt, error) {
 	prepared, found := t.db.prepared.Load(text)
 	if !found {
-		fresh, err := t.db.pool.PrepareContext(t.ctx, text)
+		fresh, err := t.db.writer.PrepareContext(t.ctx, text)
 		if err != nil {
 			return nil, err
 		}
@@ -77,12 +83,30 @@ func (t *transaction) exec(text string, args ...any) error {
 }
 
 func (t *transaction) row(text string, args []any, into ...any) error {
-	return t.tx.QueryRowContext(t.ctx, text, args...).Scan(into...)
+	found := false
+	if err := t.each(text, args, into, func() { found = true }); err != nil {
+		return err
+	}
+	if !found {
+		return sql.ErrNoRows
+	}
+	return nil
+}
+
+func (t *transaction) query(text string, args []any) (*sql.Rows, error) {
+	if !t.writes {
+		return t.tx.QueryContext(t.ctx, text, args...)
+	}
+	statement, err := t.statement(text)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(t.ctx, args...)
 }
 
 // each scans every row of a query into the same places, and then calls visit, which may put no query itself.
 func (t *transaction) each(text string, args, into []any, visit func()) error {
-	rows, err := t.tx.QueryContext(t.ctx, text, args...)
+	rows, err := t.query(text, args)
 	if err != nil {
 		return err
 	}
@@ -103,9 +127,14 @@ type Row []any
 type Table struct {
 	Name    string
 	Columns []string
+	// onConflict says what becomes of a row whose key is taken.
+	onConflict string
 }
 
-func table(name, columns string) Table { return Table{Name: name, Columns: strings.Fields(columns)} }
+// table passes over rows whose key is taken.
+func table(name, columns string) Table {
+	return Table{Name: name, Columns: strings.Fields(columns), onConflict: "DO NOTHING"}
+}
 
 // inChunks calls do with the arguments of up to 256 rows at a time. Chunks come in few sizes, so statements do too.
 func inChunks(rows []Row, do func(count int, args []any) error) error {
@@ -157,12 +186,12 @@ func (db *DB) insertText(into Table, rows int) string {
 	}
 	pattern := "(?" + strings.Repeat(",?", len(into.Columns)-1) + ")"
 	text := "INSERT INTO " + into.Name + " (" + strings.Join(into.Columns, ",") + ") VALUES " + db.tuples(rows, pattern) +
-		" ON CONFLICT DO NOTHING"
+		" ON CONFLICT " + into.onConflict
 	db.insertions.Store(key, text)
 	return text
 }
 
-// insert passes over rows whose key is taken, and returns how many it added.
+// insert returns how many rows it added or changed.
 func (t *transaction) insert(into Table, rows ...Row) (added int64, err error) {
 	err = inChunks(rows, func(count int, args []any) error {
 		changed, err := t.change(t.db.insertText(into, count), args...)
