@@ -178,12 +178,6 @@ func timeBareInsert(b *testing.B, h *hubSite, messages []mqtt.Message) time.Dura
 	insert := insertRows
 	if !db.IsFile() {
 		insert = copyRows
-		// COPY takes no time as text.
-		column := slices.Index(table.Columns, "time")
-		for _, row := range rows {
-			row[column], err = time.Parse(time.RFC3339, row[column].(string))
-			check(b, err)
-		}
 	}
 	began := time.Now()
 	for some := range slices.Chunk(rows, hub.MaxBatch) {

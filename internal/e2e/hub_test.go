@@ -274,6 +274,25 @@ func TestTwoHubsOnAClusterOutliveEachOtherAndANode(t *testing.T) {
 	hubs[1].wantArchived(s.stored())
 }
 
+func TestTheManualsACLLetsReceiptsThrough(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	passwords := writeFile(t, dir, "passwords", "test:secret\nhub:secret\n")
+	check(t, exec.Command(testenv.Program(t, "mosquitto_passwd"), "-U", passwords).Run())
+	broker := startMosquitto(t, "password_file "+passwords, "acl_file "+writeFile(t, dir, "acl", fromFleetManual(t, "acl")))
+	password := fmt.Sprintf("password_file = %q", writeFile(t, dir, "password", "secret"))
+	s := newSite(t, broker.section(), "username = 'test'", password, "receipts = 'required'", quick(t, "bench", "manual"))
+	s.start()
+	s.measure(1)
+	if said := s.do("status"); !strings.Contains(said, "NO RECEIPTS, 1 results kept") {
+		t.Errorf("the station says:\n%s", said)
+	}
+	h := newHub(t, "", broker.section(), "username = 'hub'", password)
+	h.start()
+	s.awaitReceipts()
+	h.wantArchived(s.stored())
+}
+
 func TestAHubsConfiguration(t *testing.T) {
 	t.Parallel()
 	broker := brokerSection(freePort(t))

@@ -1,10 +1,13 @@
 package database
 
 import (
+	"database/sql/driver"
 	"fmt"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/jackc/pgx/v5/pgtype"
 )
 
 // These make any value fit for a column of either database, so that no message can fail a batch.
@@ -36,7 +39,18 @@ func timestamp(at time.Time) any {
 	if at.IsZero() || at.Year() < 1 || at.Year() > 9999 {
 		return nil
 	}
-	return at.Format(timeLayout)
+	return storedTime{at.Truncate(time.Millisecond)}
+}
+
+// storedTime is a text to SQLite, and a time to PostgreSQL.
+type storedTime struct{ at time.Time }
+
+func (s storedTime) String() string { return s.at.Format(timeLayout) }
+
+func (s storedTime) Value() (driver.Value, error) { return s.String(), nil }
+
+func (s storedTime) TimestamptzValue() (pgtype.Timestamptz, error) {
+	return pgtype.Timestamptz{Time: s.at, Valid: true}, nil
 }
 
 // scannedTime reads a timestamp, which SQLite gives as text. NULL is the zero time.

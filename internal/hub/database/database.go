@@ -1,5 +1,5 @@
-// Package database is a hub's archive, in SQLite or PostgreSQL. The two share every query and migration; this file has
-// all that tells them apart.
+// Package database is a hub's archive, in SQLite or PostgreSQL. The two share every query and migration; this file and
+// copy.go have all that tells them apart.
 package database
 
 import (
@@ -66,6 +66,8 @@ type DB struct {
 	// Name says where the archive is, without a password.
 	Name string
 
+	// repeatedAt is when rows were last found to be there already. It belongs to the holder of turn.
+	repeatedAt time.Time
 	// prepared has an *sql.Stmt for each text that a writer has used, and insertions the text of each insertion.
 	prepared, insertions sync.Map
 }

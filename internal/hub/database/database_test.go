@@ -259,6 +259,8 @@ func testSearch(t *testing.T, a archive) {
 	for seq := range 2*pageResults + 1 {
 		messages = append(messages, plain(seq+10)...)
 	}
+	// PostgreSQL's COPY takes the first batch, and fails on the second.
+	a.ingest(messages[:copyFrom]...)
 	a.ingest(append(messages,
 		resultOf(1, `"sample":"Log 1","status":"unknown","lot":"50%"`), resultOf(2, `"sample":"LOG1","status":"ok","verdict":"match"`),
 		resultOf(3, `"sample":"log 12","status":"ok","lot":"50x","product":"Wheat","conformity":"pass","attached":{"farmer":"Wu"}`))...)

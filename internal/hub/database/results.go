@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"spectrad/internal/config"
 	"spectrad/internal/connect/receipt"
 	"spectrad/internal/record"
@@ -42,32 +45,62 @@ type detail struct {
 
 // published is what the tables take from a result. A field of another type, or of a later release, is only in its JSON.
 type published struct {
-	Station, Store                                   string
-	Seq                                              uint64
-	Time                                             time.Time
-	Instrument, Kind, Sample, Product, Model         string
-	Code, Label, Declared, Verdict, Consignment, Lot string
-	Operator                                         string
-	Attached                                         map[string]string
-	Values                                           map[string]publishedValue
-	Count, Limit, Replaces                           number
-	Purity, Mean                                     estimate
+	Station     string                    `json:"station"`
+	Store       string                    `json:"store"`
+	Seq         uint64                    `json:"seq"`
+	Time        time.Time                 `json:"time"`
+	Instrument  string                    `json:"instrument"`
+	Kind        string                    `json:"kind"`
+	Sample      string                    `json:"sample"`
+	Product     string                    `json:"product"`
+	Model       string                    `json:"model"`
+	Code        string                    `json:"code"`
+	Label       string                    `json:"label"`
+	Declared    string                    `json:"declared"`
+	Verdict     string                    `json:"verdict"`
+	Consignment string                    `json:"consignment"`
+	Lot         string                    `json:"lot"`
+	Operator    string                    `json:"operator"`
+	Attached    map[string]string         `json:"attached"`
+	Values      map[string]publishedValue `json:"values"`
 	publishedValue
 	// Omitted is set in the abridged copy of a result that comes whole in parts.
-	Omitted []string
+	Omitted []string `json:"omitted"`
+
+	// These are a lot's.
+	Count    number   `json:"count"`
+	Limit    number   `json:"limit"`
+	Replaces number   `json:"replaces"`
+	Purity   estimate `json:"purity"`
+	Mean     estimate `json:"mean"`
 }
 
 type publishedValue struct {
-	Status, Unit, Conformity string
-	Value                    number
-	Estimate                 estimate
+	Status     string   `json:"status"`
+	Unit       string   `json:"unit"`
+	Conformity string   `json:"conformity"`
+	Value      number   `json:"value"`
+	Estimate   estimate `json:"estimate"`
 }
 
-type estimate struct{ Value, Low, High number }
+type estimate struct {
+	Value number `json:"value"`
+	Low   number `json:"low"`
+	High  number `json:"high"`
+}
+
+// decode tries the second version of encoding/json, which is strict, and twice as fast.
+func (p *published) decode(text []byte) error {
+	if json.Unmarshal(text, p, jsontext.AllowDuplicateNames(true)) == nil {
+		return nil
+	}
+	*p = published{}
+	return decodeLeniently(text, p)
+}
 
 func (m *Message) readResult() *record.Problem {
 	var p published
-	if err := decodeLeniently(m.Payload, &p); err != nil {
+	if err := p.decode(m.Payload); err != nil {
 		return malformed(err.Error())
 	}
 	at := timestamp(p.Time)
@@ -163,7 +196,7 @@ func (t *transaction) addResults(messages []*Message) error {
 	for i, m := range messages {
 		rows[i] = m.result.row
 	}
-	added, err := t.insert(resultsTable, rows...)
+	added, err := t.insertMany(resultsTable, rows)
 	if err != nil {
 		return err
 	}
@@ -188,7 +221,7 @@ func (t *transaction) addResults(messages []*Message) error {
 		}
 	}
 	for into, rows := range details {
-		if _, err := t.insert(*into, rows...); err != nil {
+		if _, err := t.insertMany(*into, rows); err != nil {
 			return err
 		}
 	}

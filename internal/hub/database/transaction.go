@@ -9,9 +9,10 @@ import (
 
 // transaction lasts no longer than its context.
 type transaction struct {
-	ctx context.Context
-	db  *DB
-	tx  *sql.Tx
+	ctx  context.Context
+	db   *DB
+	conn *sql.Conn
+	tx   *sql.Tx
 	// now is when it began.
 	now    time.Time
 	writes bool
@@ -40,12 +41,17 @@ func (db *DB) read(ctx context.Context, do func(*transaction) error) error {
 }
 
 func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, do func(*transaction) error) error {
-	tx, err := pool.BeginTx(ctx, options)
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	tx, err := conn.BeginTx(ctx, options)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }() // it does nothing after a commit
-	if err := do(&transaction{ctx: ctx, db: db, tx: tx, now: time.Now()}); err != nil {
+	if err := do(&transaction{ctx: ctx, db: db, conn: conn, tx: tx, now: time.Now()}); err != nil {
 		return err
 	}
 	return tx.Commit()
