@@ -48,7 +48,8 @@ var (
 	binaryFormats = []format{
 		byContent(asd.Is, asd.Parse), byContent(perkinelmer.IsSP, perkinelmer.ParseSP), byContent(opus.Is, opus.Parse),
 		byContent(spa.Is, spa.Parse), byContent(micronir.Is, micronir.Parse), byContent(jasco.Is, jasco.Parse),
-		{is: avantes.Is, parse: avantes.Parse}, byContent(foss.Is, foss.Parse),
+		{is: avantes.Is, parse: avantes.Parse},
+		byContent(foss.Is, foss.Parse),
 	}
 	textFormats = []format{byContent(perkinelmer.IsASC, perkinelmer.ParseASC), byContent(jcamp.Is, jcamp.Parse)}
 	// containedFormats start like workbooks, so they are told from the whole file.

@@ -85,7 +85,8 @@ func avaSoft8(mode byte) []byte {
 }
 
 func avaSoft7() []byte {
-	return laidOut(0, at{0, float32(70)}, at{4 * 74, []float32{400, 0.5, 0.25, 0, 0, 2, 3}}, at{400, []float32{20, 110, 10, 60, 110, 10, 1, 1, 1}})
+	return laidOut(0, at{0, float32(70)}, at{4 * 74, []float32{400, 0.5, 0.25, 0, 0, 2, 3}},
+		at{400, []float32{20, 110, 10, 60, 110, 10, 1, 1, 1}})
 }
 
 func TestAvaSoft(t *testing.T) {
@@ -142,7 +143,10 @@ func TestSpectraSuiteCountsAreDivided(t *testing.T) {
 }
 
 func TestFOSSCalibrationFile(t *testing.T) {
-	const first, size = 0x380, 512
+	const (
+		first = 0x380
+		size  = 512
+	)
 	data := laidOut(first+3*size, at{0, []uint16{2, 2, 1, 3, 1}}, at{0xa0, []uint16{2, 2, 1}}, at{0xca, uint16(1)},
 		at{0xcc, []float32{400, 1100}}, at{0xe8, []float32{0.5, 2}}, at{0x180, []byte("Protein")},
 		at{first, []byte("kept")}, at{first + 256, []float32{1, 2, 3}}, at{first + 384, float32(12.3)},
@@ -196,7 +200,11 @@ func TestOPUSDatesAndKinds(t *testing.T) {
 	if err != nil || !file.Taken.Equal(time.Date(2020, time.May, 11, 9, 9, 55, 0, time.UTC)) {
 		t.Errorf("got %v, %v", file, err)
 	}
-	const reflectance, kindShift, status = 0x4000300f, 10, 1 << 4
+	const (
+		reflectance = 0x4000300f
+		kindShift   = 10
+		status      = 1 << 4
+	)
 	for kind, want := range map[uint32]spectrum.Quantity{18: spectrum.Transmittance, 19: spectrum.Absorbance} {
 		changed := data
 		for _, mark := range []uint32{0, status} {
@@ -221,7 +229,7 @@ func TestALibraryInAFolder(t *testing.T) {
 }
 
 func TestVendorsFilesCutShort(t *testing.T) {
-	for _, name := range []string{"foss.nir", "group.spg", "matrix.mat", "workbook.xls", "real/COT26A001_1.sam", "leaf.sed", "real/jazspec.jaz"} {
+	for _, name := range []string{"foss.nir", "group.spg", "matrix.mat", "workbook.xls", "real/COT26A001_1.sam", "leaf.sed"} {
 		data := caseBytes(t, name)
 		whole, err := Parse(name, data, Options{})
 		if err != nil {

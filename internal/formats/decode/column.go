@@ -25,3 +25,6 @@ func AsTyped(v float64) float64 {
 	typed, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', -1, 32), 64) // every float's text parses
 	return typed
 }
+
+// IsDeleted reports whether v is the −1.23e34 with which the USGS's libraries mark a channel without a value.
+func IsDeleted(v float64) bool { return v < -1.2e34 && v > -1.3e34 }

@@ -13,9 +13,6 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// deleted is above the −1.23e34 with which the USGS marks a channel without a value, and below any measurement.
-const deleted = -1e34
-
 func headerEntries(header []byte) (*entries, error) {
 	text, err := decode.Text(header)
 	if err != nil {
@@ -110,7 +107,7 @@ func (e *entries) libraryValues(data decode.Bytes, count, channels int) ([]float
 	values := widen(raw, sample)
 	for i, v := range values {
 		values[i] = v / white
-		if float32(v) == float32(ignore) || v < deleted || (len(good) == channels && good[i%channels] == 0) {
+		if float32(v) == float32(ignore) || decode.IsDeleted(v) || (len(good) == channels && good[i%channels] == 0) {
 			values[i] = math.NaN()
 		}
 	}

@@ -142,7 +142,8 @@ func findSpectra(arrays []array) ([]spectra, error) {
 		sets = slices.DeleteFunc(sets, func(s spectra) bool { return s.matrix.isVector() })
 	}
 	if len(sets) == 0 {
-		return nil, fmt.Errorf("no matrix here has an axis (%s); save the spectra as a plain matrix, beside a vector named wavelength or wavenumber",
+		return nil, fmt.Errorf("no matrix here has an axis (%s); "+
+			"save the spectra as a plain matrix, beside a vector named wavelength or wavenumber",
 			describe(arrays))
 	}
 	return sets, nil
@@ -151,7 +152,8 @@ func findSpectra(arrays []array) ([]spectra, error) {
 // withAxis returns the matrix with no axis if none fits.
 func (a array) withAxis(axes []array) (spectra, error) {
 	holder := a.name[:strings.LastIndex(a.name, ".")+1]
-	fitting := slices.DeleteFunc(slices.Clone(axes), func(axis array) bool { return len(axis.numbers) != a.rows && len(axis.numbers) != a.cols })
+	misfits := func(axis array) bool { return len(axis.numbers) != a.rows && len(axis.numbers) != a.cols }
+	fitting := slices.DeleteFunc(slices.Clone(axes), misfits)
 	fitting = preferring(fitting, func(axis array) bool { return strings.HasPrefix(axis.name, holder) })
 	fitting = preferring(fitting, func(axis array) bool { return axisWord.MatchString(axis.word()) })
 	if len(fitting) == 0 {

@@ -32,10 +32,11 @@ func (c *columns) read() (*decode.File, error) {
 	}
 	t := &spectrum.Table{Axis: axis}
 	if title >= 0 {
+		heading := c.headings[title]
 		if spectra, err = c.chooseByRole(t, title, spectra); err != nil {
 			return nil, err
 		}
-		stated.fractions = stated.fractions || decode.SaysFraction(c.headings[title].cell(spectra[0]))
+		stated.fractions = stated.fractions || decode.SaysFraction(heading.cell(spectra[0]))
 	}
 	if t.Rows, err = c.readValues(spectra); err != nil {
 		return nil, err

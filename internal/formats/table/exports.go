@@ -35,10 +35,10 @@ var exports = []export{
 	{signature: regexp.MustCompile(`Data measured with spectrometer`), overlaps: true}, // Avantes
 	{signature: regexp.MustCompile(`^Jaz Absolute Irradiance`), unit: decode.Nanometres, quantity: spectrum.Other, headings: oceanHeadings},
 	{signature: regexp.MustCompile(`(?m)^>>>>>.*<<<<<`), unit: decode.Nanometres, headings: oceanHeadings},
-	{signature: regexp.MustCompile(`(?ms)^XUNITS[\t,; ].*^XYDATA\W*$`)},                              // JASCO
-	{signature: regexp.MustCompile(`Reference Signal \(unitless\)|\*\*\*Scan Data`), overlaps: true}, // NIRscan
-	{signature: regexp.MustCompile(`Text conversion of header file`), fractions: true},               // ASD ViewSpec
-	{signature: regexp.MustCompile(`(?ms)^X Units:.*^Number of X Values:`), overlaps: true},          // ECOSTRESS and ASTER
+	{signature: regexp.MustCompile(`(?ms)^XUNITS[\t,; ].*^XYDATA\W*$`)},                                  // JASCO
+	{signature: regexp.MustCompile(`Reference Signal \(unitless\)|\*\*\*Scan Data`), overlaps: true},     // NIRscan
+	{signature: regexp.MustCompile(`Text conversion of header file|ASD spectrum file`), fractions: true}, // ASD ViewSpec
+	{signature: regexp.MustCompile(`(?ms)^X Units:.*^Number of X Values:`), overlaps: true},              // ECOSTRESS and ASTER
 	{signature: regexp.MustCompile(`^ENVI ASCII Plot File`), headings: enviHeadings},
 }
 
@@ -92,7 +92,7 @@ func IsExport(head []byte) bool {
 }
 
 var (
-	valuesLine  = regexp.MustCompile(`^ *[-+]?\d[\d.,]*([eE][-+]?\d+)?( *[\t;,]| ) *([-+]?[\d.]|NaN|-?Inf|-?∞)[^:/]*$`)
+	valuesLine  = regexp.MustCompile(`^[ "]*[-+]?\d[\d.,]*([eE][-+]?\d+)?"?( *[\t;,]| )[ "]*([-+]?[\d.]|NaN|NA\b|-?Inf|-?∞|[\t;,]|\n)[^:/]*$`)
 	headingLine = regexp.MustCompile(`(?i)^\W*(wvl|wave|w\s|chan\.|pixel|nm\b)[^:=]*$`)
 )
 

@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
+
+	"spectrad/internal/formats/decode"
 )
 
 const (
@@ -116,8 +118,32 @@ func (g *grid) add(line int, cells []string) error {
 		}
 		return nil
 	}
+	if g.separator == ' ' {
+		cells = rejoined(cells)
+	}
 	g.rows = append(g.rows, newRow(line, cells))
 	return nil
+}
+
+// rejoined mends headings that spaces have split: "# Wavelength (nm)" is one cell.
+func rejoined(cells []string) []string {
+	if len(cells) > 1 && (cells[0] == "#" || cells[0] == ";") && namesAxis(cells[1]) {
+		cells = cells[1:]
+	}
+	if !namesAxis(cells[0]) {
+		return cells
+	}
+	// In a row of units, each stands for a column.
+	_, isUnits := decode.ParseUnit(cells[0])
+	joined := cells[:1]
+	for _, cell := range cells[1:] {
+		if (bracketed.MatchString(cell) || cell == "%") && !isUnits {
+			joined[len(joined)-1] += " " + cell
+		} else {
+			joined = append(joined, cell)
+		}
+	}
+	return joined
 }
 
 // isComment lets a line that begins with # be a heading, unless it is one cell or spaces have split a key and its value.

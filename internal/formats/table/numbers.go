@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
+
+	"spectrad/internal/formats/decode"
 )
 
 // mark is a decimal mark.
@@ -206,6 +208,9 @@ func (g *grid) value(d dialect, r row, column int) (float64, error) {
 	v := d.number(cell)
 	if math.IsNaN(v) && !isMissing(cell) && !undefined.MatchString(cell) {
 		return 0, g.errorAt(r, column, "%s", d.complaint(cell))
+	}
+	if decode.IsDeleted(v) {
+		return math.NaN(), nil
 	}
 	return v, nil
 }

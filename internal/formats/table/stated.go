@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,6 +23,8 @@ type statements struct {
 	fractions bool
 	// channels is the declared length, or 0.
 	channels int
+	// raw is set if the file was measured as counts. The export may still be of their ratio.
+	raw bool
 	// excited is set if the file records the laser of a Raman instrument.
 	excited bool
 }
@@ -37,7 +40,7 @@ var (
 
 var (
 	// entry splits a line into its key and its value. ViewSpec alone says it in a sentence.
-	entry = regexp.MustCompile(`^[\s#;"]*(Spectrum file is|[^:=,;\t]{1,60}?)"?(?:\s*[:=,;\t]|\b (?:(reflectance) data))[\s:=,;"]*([^\t;"]*)`)
+	entry = regexp.MustCompile(`^[\s#;"]*(Spectrum file is|[^:=,;\t]{1,60}?)"?(?:\s*[:=,;\t]|\b (reflectance|raw) data)[\s:=,;"]*([^\t;"]*)`)
 	shift = regexp.MustCompile(`(?i)raman[ _]?shift|拉曼位移|\brel\. ?(1/cm|cm-1)`)
 )
 
@@ -64,10 +67,17 @@ func (g *grid) statements(titles []row) (statements, error) {
 		if err := checkShift(line); err != nil {
 			return s, err
 		}
+		// A title such as "Reflectance" states the quantity too.
+		key := "yunits"
+		value := strings.Trim(line, "# \n")
 		if parts := entry.FindStringSubmatch(line); parts != nil {
-			if err := s.note(decode.Key(parts[1]), strings.Trim(parts[2]+parts[3], ", \n")); err != nil {
-				return s, err
-			}
+			key = decode.Key(parts[1])
+			value = strings.Trim(parts[2]+parts[3], ", \n")
+		} else if role, _ := decode.RoleOf(value); role != decode.Result {
+			continue
+		}
+		if err := s.note(key, value); err != nil {
+			return s, err
 		}
 	}
 	if s.unit == (decode.Unit{}) && !s.wavelengths {
@@ -84,7 +94,10 @@ func (s *statements) note(key, value string) error {
 			return decode.Foreign(fmt.Sprintf("a measurement whose axis is %.40q", value))
 		}
 		return s.take(value)
+	case key == "y2units":
+		return errors.New("the file has several signals of one sample, such as CD and HT; export only the spectrum")
 	case quantityKey.MatchString(key):
+		s.raw = s.raw || value == "raw"
 		return s.take(value)
 	case kindKey.MatchString(key):
 		return decode.CheckKind(value)
@@ -151,8 +164,24 @@ func (s *statements) complete(t *spectrum.Table) (*decode.File, error) {
 	if t.Quantity, err = agree(s.quantity, t.Quantity); err != nil {
 		return nil, err
 	}
+	if t.Quantity == "" && s.raw && isMostlyAbove(t.Rows[0].Y, highestPercent) {
+		t.Quantity = spectrum.Counts
+	}
 	if _, err := t.Quantity.Converter(spectrum.Absorbance); err != nil && s.excited && t.Axis.Unit != spectrum.Nanometre {
 		return nil, decode.Foreign("a Raman spectrum, by the laser that it records")
 	}
 	return &decode.File{Tables: []*spectrum.Table{t}, SureOfFractions: sure || s.fractions}, nil
+}
+
+// highestPercent is above any ratio but noise and glints.
+const highestPercent = 150
+
+func isMostlyAbove(y []float64, level float64) bool {
+	above := 0
+	for _, v := range y {
+		if v > level {
+			above++
+		}
+	}
+	return 2*above > len(y)
 }

@@ -160,5 +160,6 @@ func (b *Book) showsDate(format int) bool {
 	if isDate, defined := b.dateFormats[format]; defined {
 		return isDate
 	}
-	return (format >= 14 && format <= 22) || (format >= 27 && format <= 36) || (format >= 45 && format <= 47) || (format >= 50 && format <= 58)
+	return (format >= 14 && format <= 22) || (format >= 27 && format <= 36) ||
+		(format >= 45 && format <= 47) || (format >= 50 && format <= 58)
 }

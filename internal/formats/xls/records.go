@@ -74,7 +74,8 @@ func readRecord(stream decode.Bytes, offset int64) (r *record, next int64, err e
 	const headSize = 4
 	for {
 		head, err := stream.Part("a record", offset, headSize)
-		if r != nil && (err != nil || head.U16(0) != recordContinue) {
+		continues := err == nil && head.U16(0) == recordContinue
+		if r != nil && !continues {
 			return r, offset, nil
 		}
 		if err != nil {
