@@ -202,3 +202,19 @@ func TestFeaturesNeverPassAsSpectra(t *testing.T) {
 	try(t, "convert", features, "--json").wantFailure(t, 1, "holds no spectra")
 	try(t, "train", features, "--label", "kind", "--unit", "nm", "--output", features+".model").wantFailure(t, 1, "holds no spectra")
 }
+
+func TestExportedKernelsReadBack(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, line(trays(t, "trays = 1"), "", ""))
+	s.start()
+	s.do("scan", "--declared", "NA")
+	var tables [][]spectrumWithGaps
+	for _, name := range []string{"kernels.csv", "kernels.xlsx"} {
+		path := filepath.Join(s.dir, name)
+		s.do("export", "kernels", "--output", path)
+		tables = append(tables, spectraOf(t, path))
+	}
+	if diff := cmp.Diff(tables[0], tables[1], cmpopts.EquateApprox(1e-13, 0)); diff != "" || tables[0][0].Columns["declared"] != "NA" {
+		t.Errorf("the first kernel has %v; the workbook differs by %.1000s", tables[0][0].Columns, diff)
+	}
+}

@@ -199,7 +199,11 @@ func Cell(c spectrum.Column, i int) any {
 	text := c.Text[i]
 	number := c.Numbers[i]
 	asTyped, ok := point.plain(text)
-	if math.IsNaN(number) || (ok && asTyped == number && text != csvCell(number)) {
+	// A workbook's numbers come with up to 15 digits, zeros at the end included.
+	const fullDigits = 15
+	isAmount := text == csvCell(number) || text == strconv.FormatFloat(number, 'f', -1, 64) ||
+		(len(text) > fullDigits && strings.Contains(text, "."))
+	if math.IsNaN(number) || (ok && asTyped == number && !isAmount) {
 		return text
 	}
 	return number
