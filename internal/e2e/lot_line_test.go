@@ -3,6 +3,7 @@ package e2e
 import (
 	"encoding/csv"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -146,7 +147,7 @@ func (s *site) wantLotEvidence(name, verdict string) {
 	}
 	signed, err := os.ReadFile(file)
 	check(s.t, err)
-	check(s.t, os.WriteFile(file, []byte(strings.Replace(string(signed), `"limit":0.`, `"limit":1.`, 1)), 0o600))
+	check(s.t, os.WriteFile(file, []byte(strings.Replace(string(signed), `"count":`, `"count":1`, 1)), 0o600))
 	s.try("verify", file, "--key", key).wantFailure(s.t, 1, "signature does not hold")
 }
 
@@ -192,4 +193,31 @@ func TestAnAnalystDecidesALot(t *testing.T) {
 	}
 	s.wantLotEvidence("Silo 7", "from silo 8")
 	s.wantReplay()
+}
+
+func TestAPLCLimitsALotsMean(t *testing.T) {
+	t.Parallel()
+	const open, closeLot, atLeast = 1, 2, 1
+	plc := newController(t)
+	model := filepath.Join(t.TempDir(), "protein.model")
+	training, _ := wheat(t, "train", 5)
+	source, _ := wheat(t, "test", 12)
+	spectrad(t, "train", training, "--value", "protein_pct", "--unit", "nm", "--quantity", "absorbance", "--output", model)
+	keys := fmt.Sprintf("model = %q\nquantity = 'transmittance'\nscans = 100\n%s", model, plc.keys("word_order = 'low_first'"))
+	s := newSite(t, simulated("nit", "asd", source, "absorbance", keys, ""))
+	s.start()
+	plc.write(0, 0, 0, 0)
+	limit := int(math.Float32bits(19.7))
+	plc.orderLot(1, 1, open, 2, 1, 0, 0, atLeast, limit&0xffff, limit>>16)
+	for number := 1; number <= 6; number++ {
+		plc.measure(number)
+	}
+	in := plc.orderLot(1, 2, closeLot)
+	closed := s.lot("show", "65538")
+	mean, err := plc.mbpoll("-t 3:float -r 37")
+	check(t, err)
+	if *closed.AtLeast != 19.7 || in.verdict != 2 || in.decided != 1 || mean[0] != fmt.Sprint(closed.Mean.Value) {
+		t.Errorf("%+v and %v stand for %+v", in, mean, closed)
+	}
+	s.wantLotEvidence("65538", "FAIL")
 }
