@@ -111,7 +111,9 @@ func (s *sheet) result(r *record, style int) string {
 	return ""
 }
 
-var errorTexts = map[byte]string{0x00: "#NULL!", 0x07: "#DIV/0!", 0x0f: "#VALUE!", 0x17: "#REF!", 0x1d: "#NAME?", 0x24: "#NUM!", 0x2a: "#N/A"}
+var errorTexts = map[byte]string{
+	0x00: "#NULL!", 0x07: "#DIV/0!", 0x0f: "#VALUE!", 0x17: "#REF!", 0x1d: "#NAME?", 0x24: "#NUM!", 0x2a: "#N/A",
+}
 
 func truthOrError(value byte, isError bool) string {
 	if isError {
