@@ -20,7 +20,7 @@ func TestNamesAreTakenAsPapersGiveThem(t *testing.T) {
 		{retusa, "D. retusa", record.Match},
 		{retusa, "Cocobolo (Dalbergia retusa Hemsl.)", record.Match},
 		{retusa, "Dalbergia retusa (palisandre)", record.Match},
-		{retusa, "Dalbergia nigra (Vell.) Benth.", record.Mismatch},
+		{retusa, "Dalbergia nigra Allemão ex Benth.", record.Mismatch},
 		{retusa, "Dalbergia spp.", record.Match},
 		{retusa, "rosewood (Dalbergia sp.)", record.Match},
 		{between, "DALBERGIA SPP", record.Match},

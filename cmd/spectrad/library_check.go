@@ -135,7 +135,8 @@ func describeChance(p float64) string {
 func printAdvice(out io.Writer, f *library.Findings) {
 	printList(out, "Too few specimens to check their labels", f.Unchecked, func(label string) []string { return []string{label} })
 	printList(out, "Confused classes", f.Confusions, func(c library.Confusion) []string {
-		return []string{c.Label, "taken for " + c.TakenAs, fmt.Sprintf("%.0f%%, in %s", 100*c.Fraction, english.Plural(c.Specimens, "specimen", ""))}
+		often := fmt.Sprintf("%.0f%%, in %s", 100*c.Fraction, english.Plural(c.Specimens, "specimen", ""))
+		return []string{c.Label, "taken for " + c.TakenAs, often}
 	})
 	printList(out, "Learning curve: error on held-out specimens", f.LearningCurve, func(p library.CurvePoint) []string {
 		return []string{fmt.Sprintf("%.1f specimens a class", p.Specimens), fmt.Sprintf("%.1f%%", 100*p.Error)}

@@ -42,7 +42,7 @@ type loader struct {
 
 // load reads a library: one or several tables or folders as one table, without the rows that they exclude.
 func (l loader) load(ctx context.Context, paths ...string) (*spectrum.Table, error) {
-	if err := checkNamedOnce(paths); err != nil {
+	if err := checkDistinct(paths, "rows"); err != nil {
 		return nil, err
 	}
 	var tables []*spectrum.Table
@@ -68,18 +68,18 @@ func (l loader) load(ctx context.Context, paths ...string) (*spectrum.Table, err
 	return table, nil
 }
 
-// checkNamedOnce refuses a file or folder that is named twice, whose rows would count double.
-func checkNamedOnce(paths []string) error {
-	var earlier []os.FileInfo
+// checkDistinct refuses a file or folder that is given twice, whose contents would count double.
+func checkDistinct(paths []string, contents string) error {
+	var seen []os.FileInfo
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
-			continue // reading it will say why
+			return err
 		}
-		if slices.ContainsFunc(earlier, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			return usageError{fmt.Errorf("%s is named twice", path)}
+		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			return usageError{fmt.Errorf("%s is given twice, and its %s may count only once", path, contents)}
 		}
-		earlier = append(earlier, info)
+		seen = append(seen, info)
 	}
 	return nil
 }

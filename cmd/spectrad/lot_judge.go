@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"strings"
 
 	"spectrad/internal/formats"
@@ -33,7 +31,7 @@ func (c *lotJudgeCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	if err := checkDistinct(c.Files); err != nil {
+	if err := checkDistinct(c.Files, "kernels"); err != nil {
 		return err
 	}
 	model, err := loadModel(c.Model)
@@ -51,22 +49,6 @@ func (c *lotJudgeCommand) Run(ctx context.Context, std streams) error {
 		}
 	}
 	return printLot(std, batch.Summary(), c.JSON)
-}
-
-// checkDistinct refuses a file that is given twice, whose kernels would narrow the interval twice.
-func checkDistinct(paths []string) error {
-	var seen []os.FileInfo
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
-			return usageError{fmt.Errorf("%s is given twice, and its kernels may count only once", path)}
-		}
-		seen = append(seen, info)
-	}
-	return nil
 }
 
 func (c *lotJudgeCommand) addFile(

@@ -87,7 +87,8 @@ func TestTwoModelsAreComparedOnWhatNeitherHasSeen(t *testing.T) {
 	next := filepath.Join(t.TempDir(), "new.model")
 	oldTable := writeSamples(t, timberLibrary(func(species string, n int) bool { return n < 7 && species != added }))
 	spectrad(t, "train", oldTable, "--label", "species", "--output", old)
-	spectrad(t, "train", writeSamples(t, timberLibrary(func(_ string, n int) bool { return n >= 1 && n < 8 })), "--label", "species", "--output", next)
+	nextTable := writeSamples(t, timberLibrary(func(_ string, n int) bool { return n >= 1 && n < 8 }))
+	spectrad(t, "train", nextTable, "--label", "species", "--output", next)
 	whole := timber.Training()
 	c := jsonLines[compare.Comparison](t, spectrad(t, "evaluate", next, writeSamples(t, whole), "--against", old, "--json"))[0]
 	if c.Trained != 78 || c.Rows != len(whole.Rows)-78 || len(c.Classes) != 5 {

@@ -1,6 +1,9 @@
 package spectrum
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // The columns of a library that have a meaning of their own. Any others are kept as they are.
 const (
@@ -16,7 +19,8 @@ const (
 
 // IsMarked reports whether a cell of the column excluded or protected says anything but no.
 func IsMarked(cell string) bool {
-	return !slices.Contains([]string{"", "-", "0", "n", "no", "none", "false", "na", "n/a", "nan", "否"}, Fold(cell))
+	word := strings.TrimRight(Fold(cell), ".")
+	return !slices.Contains([]string{"", "-", "0", "n", "no", "none", "false", "na", "n/a", "nan", "否"}, word)
 }
 
 // FilledColumn returns a column that has the same cell in each of its rows.

@@ -47,7 +47,7 @@ var (
 	particles = []string{"", "ex", "et", "al", "in", "f", "fil", "de", "del", "der", "den", "da", "du", "la", "le", "van", "von", "emend"}
 )
 
-// ParseTaxon reads a name such as "Dalbergia nigra (Vell.) Benth.", "D. nigra" or "Dalbergia spp.". It knows no
+// ParseTaxon reads a name such as "Swietenia mahagoni (L.) Jacq.", "S. mahagoni" or "Swietenia spp.". It knows no
 // taxa, so it takes any two words for one. It fails if something follows that is no author, such as a second name.
 func ParseTaxon(text string) (Taxon, bool) {
 	words := strings.Fields(strings.NewReplacer("_", " ", "×", " x ", "(", " (", ".", ". ").Replace(norm.NFKC.String(text)))

@@ -5,7 +5,7 @@ import "testing"
 func TestNamesAsPapersGiveThem(t *testing.T) {
 	for text, want := range map[string]string{
 		"Dalbergia retusa Hemsl.":                   "Dalbergia retusa",
-		"Dalbergia nigra (Vell.) Allemão ex Benth.": "Dalbergia nigra",
+		"Swietenia mahagoni (L.) Jacq. ex Lam.":     "Swietenia mahagoni",
 		"Pterocarpus santalinus L.f.":               "Pterocarpus santalinus",
 		"Shorea robusta Hook. f. & Thomson":         "Shorea robusta",
 		"Loxodonta africana (Blumenbach, 1797)":     "Loxodonta africana",

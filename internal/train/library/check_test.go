@@ -24,7 +24,8 @@ func TestMain(m *testing.M) {
 // peaks makes two samples of each specimen. A species is a peak at its place, which wanders a little from one specimen to the next.
 func peaks(places map[string]float64, specimens map[string]int) *spectrum.Table {
 	random := rand.New(rand.NewPCG(1, 0))
-	t := &spectrum.Table{Axis: spectrum.Even(spectrum.Nanometre, 400, 1, 100), Columns: []spectrum.Column{{Name: "specimen"}, {Name: "species"}}}
+	t := &spectrum.Table{Axis: spectrum.Even(spectrum.Nanometre, 400, 1, 100)}
+	t.Columns = []spectrum.Column{{Name: "specimen"}, {Name: "species"}}
 	for _, species := range slices.Sorted(maps.Keys(places)) {
 		for n := range specimens[species] {
 			place := places[species] + random.NormFloat64()

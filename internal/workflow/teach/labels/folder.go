@@ -2,6 +2,7 @@ package labels
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"os"
@@ -106,7 +107,8 @@ func fileNames(samples []Labelled) []string {
 }
 
 func writeSpectrum(path string, sample Labelled) error {
-	t := &spectrum.Table{Axis: sample.Axis(), Quantity: sample.Spectrum.Quantity, Rows: []spectrum.Row{{Name: sample.Sample, Y: sample.Spectrum.Y}}}
+	row := spectrum.Row{Name: sample.Sample, Y: sample.Spectrum.Y}
+	t := &spectrum.Table{Axis: sample.Axis(), Quantity: sample.Spectrum.Quantity, Rows: []spectrum.Row{row}}
 	var text bytes.Buffer
 	if err := table.WriteSamples(&text, table.CSV, t); err != nil {
 		return err
@@ -122,7 +124,7 @@ func writeList(path string, files []string, samples []Labelled) error {
 	columns := make([]spectrum.Column, len(names))
 	for k, name := range names {
 		heading = append(heading, name)
-		columns[k] = column(name, samples)
+		columns[k] = libraryColumn(name, samples)
 	}
 	if err := out.Write(heading...); err != nil {
 		return err
@@ -183,9 +185,20 @@ func importedTable(sample Labelled) *spectrum.Table {
 	row := spectrum.Row{Name: sample.Sample, Origin: sample.Source + ", " + sample.Sample, Y: slices.Clone(sample.Spectrum.Y)}
 	t := &spectrum.Table{Axis: sample.Axis(), Quantity: sample.Spectrum.Quantity, Setup: sample.Setup, Rows: []spectrum.Row{row}}
 	for _, name := range columnNames([]Labelled{sample}) {
-		t.Columns = append(t.Columns, column(name, []Labelled{sample}))
+		t.Columns = append(t.Columns, libraryColumn(name, []Labelled{sample}))
 	}
 	return t
+}
+
+// libraryColumn makes up no specimen for an imported sample, so that training still keeps its near copies together.
+func libraryColumn(name string, samples []Labelled) spectrum.Column {
+	c := column(name, samples)
+	for i, sample := range samples {
+		if name == SpecimenColumn && sample.Source != "" {
+			c.Text[i] = cmp.Or(sample.Values[SpecimenColumn], sample.Values[spectrum.VoucherColumn])
+		}
+	}
+	return c
 }
 
 // cropToSharedRange lets a library of a narrower range than the instrument's be added to. It leaves tables
