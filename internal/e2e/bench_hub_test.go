@@ -276,6 +276,12 @@ func measureLargeArchive(b *testing.B, h *hubSite, broker *mosquitto, fleet made
 	if len(found) != 1 || !bytes.Equal(found[0], fleet.nth(size/3).Payload) {
 		b.Fatalf("the search finds %q", found)
 	}
+	began = time.Now()
+	printed := h.do("results", "--json", "--sample", benchSample(size/2))
+	b.ReportMetric(float64(time.Since(began)), "command-ns")
+	if printed != string(fleet.nth(size/2).Payload)+"\n" {
+		b.Fatalf("the command finds %q", printed)
+	}
 	b.ReportMetric(running.memory("VmHWM"), "MB")
 	running.stop()
 	b.ReportMetric(float64(running.cmd.ProcessState.UserTime()+running.cmd.ProcessState.SystemTime()), "large-ingest-cpu-ns")

@@ -96,9 +96,9 @@ func (h *hubSite) wantArchived(stored string) {
 }
 
 // awaitReceipts waits until every result of a station has one.
-func (s *site) awaitReceipts() api.Status {
+func (s *site) awaitReceipts() {
 	s.t.Helper()
-	return s.until("every result has its receipt", func(now api.Status) bool {
+	s.until("every result has its receipt", func(now api.Status) bool {
 		hub, has := now.Outputs[api.HubOutput]
 		return has && hub.Connected && hub.Backlog == 0
 	})

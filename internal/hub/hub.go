@@ -109,7 +109,7 @@ func (h *Hub) Run(ctx context.Context) error {
 	_, _ = daemon.SdNotify(false, daemon.SdNotifyReady)
 	err := h.migrate(ctx)
 	if ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // being stopped is no failure
 	}
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// A batch is all that has come while the last was committed, up to MaxBatch messages. That is half of what the
+	// MaxBatch bounds a batch, which is all that has come while the last was committed. It is half of what the
 	// broker sends ahead, so the next can arrive meanwhile.
 	MaxBatch = mqtt.IntakeWindow / 2
 	// waitingBytes bounds the payloads that are read but not yet committed.

@@ -132,7 +132,7 @@ func connect(ctx context.Context, broker *url.URL, id string, options Options, p
 
 func signInError(err error) error {
 	return fmt.Errorf("%w: %w: check the name, password, certificate and client id, and whether the port expects tls://",
-			errSigningIn, err)
+		errSigningIn, err)
 }
 
 // reach is dial, with what to check if it fails.

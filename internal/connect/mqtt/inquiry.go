@@ -99,7 +99,8 @@ func (q *inquirer) open() error {
 // connect5 signs in to a broker in MQTT 5.
 func connect5(id string, options Options) *packets.Connect {
 	return &packets.Connect{
-		ProtocolName: "MQTT", ProtocolVersion: protocol5, KeepAlive: uint16(keepAlive.Seconds()), ClientID: id, Properties: new(packets.Properties),
+		ProtocolName: "MQTT", ProtocolVersion: protocol5, KeepAlive: uint16(keepAlive.Seconds()),
+		ClientID: id, Properties: new(packets.Properties),
 		UsernameFlag: options.Username != "", Username: options.Username,
 		PasswordFlag: options.Password != "", Password: []byte(options.Password),
 	}

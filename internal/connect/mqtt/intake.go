@@ -94,7 +94,12 @@ func (in *Intake) signIn(options Options) (time.Duration, error) {
 		return 0, fmt.Errorf("the broker answers with the code %#x", code)
 	}
 	terms := packets.Connack{Properties: new(packets.Properties)}
-	if in.version != protocol5 || terms.Unpack(bytes.NewBuffer(reply.body)) != nil || terms.Properties.ServerKeepAlive == nil {
+	if in.version == protocol5 {
+		if err := terms.Unpack(bytes.NewBuffer(reply.body)); err != nil {
+			return 0, err
+		}
+	}
+	if terms.Properties.ServerKeepAlive == nil {
 		return keepAlive, nil
 	}
 	return min(keepAlive, max(time.Duration(*terms.Properties.ServerKeepAlive)*time.Second, time.Second)), nil

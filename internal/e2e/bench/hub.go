@@ -15,6 +15,7 @@ func hub(r *runner) (rows []row) {
 			row{what: database.name + ": as many into the large archive", ours: duration(seconds("large-ingest-ns"))},
 			under(database.name+": the fleet's state", seconds("fleet-ns"), 1, duration),
 			under(database.name+": a search by sample", seconds("search-ns"), 1, duration),
+			under(database.name+": the same by `hub results`, whole process", seconds("command-ns"), 1, duration),
 			under(database.name+": the hub's peak resident memory", f.get(database.prefix+"MB"), 200, megabytes))
 	}
 	return rows

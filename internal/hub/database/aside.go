@@ -25,7 +25,7 @@ func (t *transaction) setAside(m *Message, problem *record.Problem) error {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %d %s", m.Topic, m.Size, m.Payload))
 	beginning := m.Payload[:min(len(m.Payload), beginningBytes)]
 	added, err := t.insert(setAsideTable, Row{
-		hex.EncodeToString(digest[:]), number, timestamp(t.now), cut(m.Topic, maxKey), string(problem.Code), cut(problem.Text, maxKey),
+		hex.EncodeToString(digest[:]), number, timestamp(t.now), short(m.Topic), string(problem.Code), short(problem.Text),
 		m.Size, clean(string(beginning)),
 	})
 	if err != nil || added == 0 {

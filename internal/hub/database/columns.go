@@ -20,7 +20,7 @@ func clean(s string) string {
 	return strings.ReplaceAll(strings.ToValidUTF8(s, "\uFFFD"), "\x00", "\uFFFD")
 }
 
-func cut(s string, limit int) string { return clean(s[:min(len(s), limit)]) }
+func short(s string) string { return clean(s[:min(len(s), maxKey)]) }
 
 // text is NULL if it is empty.
 func text[Text ~string](s Text) any {

@@ -249,7 +249,8 @@ func testStatuses(t *testing.T, a archive) {
 	a.want(`SELECT cleared FROM alarms`, "2020-01-12T08:03:00.000Z")
 	a.ingest(message("a/alarm", `{"station":"a","time":"2020-01-12T08:02:00Z","state":"cleared",`+alarm+`}`))
 	a.want(`SELECT cleared FROM alarms`, "2020-01-12T08:02:00.000Z")
-	if invited := a.ingest(message("a/status", `{"station":"a","online":false}`)); len(invited) > 0 || a.fleet().Stations[0].Presence != Offline {
+	invited := a.ingest(message("a/status", `{"station":"a","online":false}`))
+	if len(invited) > 0 || a.fleet().Stations[0].Presence != Offline {
 		t.Errorf("%+v", invited)
 	}
 }
@@ -274,6 +275,9 @@ func testSearch(t *testing.T, a archive) {
 		if got := fmt.Sprint(a.seqs(Filter{Filter: filter})); got != strings.TrimSpace(want) {
 			t.Errorf("%+v gives %s, want %s", filter, got, want)
 		}
+	}
+	if got := a.seqs(Filter{Filter: record.Filter{Until: at.Add(time.Hour)}}); len(got) != len(messages)+3 {
+		t.Errorf("by time there are %v", got)
 	}
 	for station, want := range map[string]int{"": len(messages) + 3, "a": len(messages) + 3, "b": 0} {
 		if got := a.seqs(Filter{Station: station}); len(got) != want || !slices.IsSorted(got) {
@@ -327,7 +331,8 @@ func FuzzNoMessageFailsABatch(f *testing.F) {
 	f.Add(byte(0), resultText(1, `"values":{"a":{"value":1}},"attached":{"a":"b"}`))
 	f.Add(byte(1), string(statusAt(1, "S", `"alarms":[{"alarm":"x","since":"2020-01-12T08:00:00Z"}],"instruments":[{"name":"b"}]`).Payload))
 	f.Add(byte(2), `{"station":"a","time":"2020-01-12T08:02:00Z","state":"cleared","alarm":"x","since":"2020-01-12T08:00:00Z"}`)
-	f.Add(byte(3), `{"station":"a","id":"q","stores":[{"store":"S","sent":9007199254740991,"gone":[{"from":1,"to":2}],"check":{"from":3,"to":4}}]}`)
+	f.Add(byte(3), `{"station":"a","id":"q","stores":[{"store":"S","sent":9007199254740991,`+
+		`"gone":[{"from":1,"to":2}],"check":{"from":3,"to":4}}]}`)
 	f.Add(byte(4), `{"station":"a","store":"S","seq":1,"part":1,"parts":1,"data":"e30="}`)
 	db := openArchive(f, config.Hub{DataDir: config.Path(f.TempDir())}).DB
 	f.Fuzz(func(t *testing.T, topic byte, payload string) {

@@ -58,7 +58,8 @@ func (t *transaction) addPart(m *Message) error {
 		return err
 	}
 	p := m.part
-	_, err := t.insert(partsTable, Row{m.station, p.Store, p.Seq, p.Parts, p.Part, timestamp(t.now), base64.StdEncoding.EncodeToString(p.Data)})
+	encoded := base64.StdEncoding.EncodeToString(p.Data)
+	_, err := t.insert(partsTable, Row{m.station, p.Store, p.Seq, p.Parts, p.Part, timestamp(t.now), encoded})
 	if err != nil {
 		return err
 	}

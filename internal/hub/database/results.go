@@ -120,7 +120,7 @@ func (m *Message) readResult() *record.Problem {
 	r.row = Row{
 		r.station, r.store, r.seq, at, text(p.Instrument), text(p.Kind), text(p.Sample), text(p.Product), text(p.Model), text(p.Status),
 		text(p.Code), text(p.Label), text(p.Declared), text(p.Verdict), text(p.Conformity), text(p.Consignment), text(p.Lot), text(p.Operator),
-		text(cut(sampleKey, maxKey)), p.words(sampleKey), r.checksum, string(m.Payload),
+		text(short(sampleKey)), p.words(sampleKey), r.checksum, string(m.Payload),
 	}
 	r.addDetails(&p, at)
 	return nil
@@ -141,11 +141,11 @@ func (r *result) addDetails(p *published, at any) {
 		p.Values = map[string]publishedValue{"": p.publishedValue}
 	}
 	for name, v := range p.Values {
-		add(&valuesTable, cut(name, maxKey), text(v.Status), v.Value.real(),
+		add(&valuesTable, short(name), text(v.Status), v.Value.real(),
 			v.Estimate.Value.real(), v.Estimate.Low.real(), v.Estimate.High.real(), text(v.Unit), text(v.Conformity))
 	}
 	for name, value := range p.Attached {
-		add(&fieldsTable, cut(name, maxKey), text(value))
+		add(&fieldsTable, short(name), text(value))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
@@ -61,7 +62,7 @@ func oneOf[Text ~string](c *conditions, values []Text, columns ...string) {
 func (f Filter) conditions() *conditions {
 	c := &conditions{terms: []string{"true"}}
 	c.addIf(f.Station != "", "station = ?", clean(f.Station))
-	c.addIf(f.Sample != "", "sample_key = ?", cut(spectrum.Fold(f.Sample), maxKey))
+	c.addIf(f.Sample != "", "sample_key = ?", short(spectrum.Fold(f.Sample)))
 	c.addIf(f.Instrument != "", "lower(instrument) = ?", clean(spectrum.Fold(f.Instrument)))
 	c.addIf(f.From > 0, "seq >= ?", min(f.From, maxSeq))
 	c.addIf(f.To > 0, "seq <= ?", min(f.To, maxSeq))
@@ -100,7 +101,8 @@ func (db *DB) Search(ctx context.Context, filter Filter, limit uint64) (results 
 // pageResults are read in one transaction, so that a slow reader holds none open.
 const pageResults = 256
 
-// Results yields all that a filter picks, as they were published, by station, store and seq. With Last they go by time.
+// Results yields all that a filter picks, as they were published, by station, store and seq. They go by time
+// if it has a sample, a time or Last, since that is the order of the index that finds those.
 func (db *DB) Results(ctx context.Context, filter Filter) iter.Seq2[[]byte, error] {
 	return func(yield func([]byte, error) bool) {
 		var after resultKey
@@ -124,7 +126,8 @@ func (db *DB) Results(ctx context.Context, filter Filter) iter.Seq2[[]byte, erro
 
 type resultKey struct {
 	storeKey
-	seq int64
+	seq  int64
+	time time.Time
 }
 
 // page moves a key on to the last result that it returns.
@@ -135,8 +138,16 @@ func (db *DB) page(ctx context.Context, filter Filter, after *resultKey) (page [
 		return page, err
 	}
 	c := filter.conditions()
+	order := "station, store, seq"
+	byTime := filter.Sample != "" || !filter.Since.IsZero() || !filter.Until.IsZero()
+	if byTime {
+		order = "time, " + order
+	}
 	switch {
 	case after.seq == 0:
+	case byTime:
+		c.add("time >= ?", timestamp(after.time))
+		c.add("(time, station, store, seq) > (?, ?, ?, ?)", timestamp(after.time), after.station, after.store, after.seq)
 	case filter.Station != "":
 		c.add("(store, seq) > (?, ?)", after.store, after.seq)
 	default:
@@ -144,8 +155,8 @@ func (db *DB) page(ctx context.Context, filter Filter, after *resultKey) (page [
 	}
 	var result []byte
 	err = db.read(ctx, func(t *transaction) error {
-		return t.each(c.query("station, store, seq, published", "station, store, seq", pageResults), c.args,
-			[]any{&after.station, &after.store, &after.seq, &result}, func() { page = append(page, result) })
+		return t.each(c.query("time, station, store, seq, published", order, pageResults), c.args,
+			[]any{scannedTime{&after.time}, &after.station, &after.store, &after.seq, &result}, func() { page = append(page, result) })
 	})
 	return page, err
 }

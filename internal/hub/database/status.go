@@ -59,7 +59,7 @@ func (t *transaction) addStatus(m *Message) error {
 func (t *transaction) setInstruments(status *api.Status) error {
 	var instruments, controls []Row
 	for _, in := range status.Instruments {
-		name := cut(in.Name, maxKey)
+		name := short(in.Name)
 		var trial, whiteTaken any
 		if in.Trial != nil {
 			trial = text(in.Trial.Model)
@@ -87,7 +87,7 @@ func (t *transaction) setInstruments(status *api.Status) error {
 }
 
 func alarmRow(station string, a api.Alarm) Row {
-	return Row{station, cut(a.Instrument, maxKey), cut(a.Name, maxKey), timestamp(a.Since), text(a.Code), text(a.Message)}
+	return Row{station, short(a.Instrument), short(a.Name), timestamp(a.Since), text(a.Code), text(a.Message)}
 }
 
 // setAlarms makes up for events that were lost, and for those that a crash leaves out: the status is the truth.

@@ -144,7 +144,8 @@ func table(name, columns string) Table {
 
 // inChunks calls do with the arguments of up to 256 rows at a time. Chunks come in few sizes, so statements do too.
 func inChunks(rows []Row, do func(count int, args []any) error) error {
-	const largest, step = 256, 4
+	const largest = 256
+	const step = 4
 	var args []any
 	for size := largest; size > 0; size /= step {
 		for ; len(rows) >= size; rows = rows[size:] {

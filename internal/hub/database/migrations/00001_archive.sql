@@ -44,7 +44,7 @@ CREATE TABLE results (
     PRIMARY KEY (station, store, seq)
 );
 CREATE INDEX results_by_time ON results (time);
-CREATE INDEX results_by_sample ON results (sample_key);
+CREATE INDEX results_by_sample ON results (sample_key, time);
 
 CREATE TABLE result_values (
     station    TEXT NOT NULL,
