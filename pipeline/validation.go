@@ -9,6 +9,8 @@ import (
 // Validation is how a recipe did on specimens that were held out of every fitted step.
 type Validation struct {
 	Folds int `json:"folds"`
+	// Across names the column of years or batches that the folds held out whole, if they did.
+	Across string `json:"across,omitempty"`
 	// Caveats say which figures are not independent, and why.
 	Caveats []string `json:"caveats,omitempty"`
 	Figures

@@ -20,6 +20,7 @@ type trainCommand struct {
 	Value     []string  `placeholder:"COLUMN" sep:"none" help:"The column of a number to estimate. Repeat it for several, with or without --label."`
 	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
 	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen or voucher; or else id, and near copies)."`
+	Batch     string    `placeholder:"COLUMN" help:"The column of years or batches to hold out whole in validation (default: year, batch, date or the like; or none)."`
 	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels (default for kernels: all their features; or none)."`
 	Recipe    string    `placeholder:"NAME|FILE" default:"auto" help:"How to make the model; see spectrad recipes (default: auto)."`
 	Terms     termFlags `embed:""`
@@ -106,6 +107,7 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 		Name:         strings.TrimSpace(c.Title.Name),
 		Version:      strings.TrimSpace(c.Title.ModelVersion),
 		Group:        c.Group,
+		Batch:        c.Batch,
 		Features:     c.Features,
 		Genus:        c.Genus,
 		Protected:    c.Protected,

@@ -23,6 +23,8 @@ type trainer struct {
 	// folds are those of the cross-validation, and test the recipe's own split, if it has one.
 	folds []split.Fold
 	test  *split.Fold
+	// batch names the column whose batches the folds hold out, if they do.
+	batch string
 
 	progress sync.Mutex
 	done     []float64 // by each job

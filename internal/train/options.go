@@ -22,6 +22,9 @@ type Options struct {
 	Names        dataset.Names
 	KeepOutliers bool
 
+	// Batch names the column of years or batches that validation holds out whole. Empty looks for one by its heading.
+	Batch string
+
 	// Values are further columns beside Value. With Label, they give a model several outputs.
 	Values []string
 	// Units are those of the values, by column. The one under "" serves each value whose heading states none.

@@ -26,7 +26,11 @@ func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trai
 		}
 		opts.Recipe = recipe
 	}
-	d, spec, err := trainingSet(ctx, table, opts)
+	learnable, err := opts.withoutBatch(table)
+	if err != nil {
+		return nil, err
+	}
+	d, spec, err := trainingSet(ctx, learnable, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -36,6 +40,9 @@ func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trai
 	}
 	t := &trainer{ctx: ctx, opts: opts, data: d, spec: spec}
 	if err := t.makeFolds(); err != nil {
+		return nil, err
+	}
+	if err := t.foldAcrossBatches(table); err != nil {
 		return nil, err
 	}
 	return t, nil

@@ -27,7 +27,7 @@ func (t *trainer) validation(found fitResults) (pipeline.Validation, error) {
 	if err != nil {
 		return pipeline.Validation{}, err
 	}
-	v := pipeline.Validation{Folds: len(t.folds), Figures: figuresOf(rows, classes), HeldOut: listed}
+	v := pipeline.Validation{Folds: len(t.folds), Across: t.batch, Figures: figuresOf(rows, classes), HeldOut: listed}
 	v.OutOfClass = tradeOff(found.heldOut, found.outOfClass, t.spec.Rules)
 	if classes == 0 {
 		v.Value.RMSEC = regressionFigures(judgeAll(found.calibration, &t.spec.Rules, 0)).RMSE

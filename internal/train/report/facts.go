@@ -39,6 +39,9 @@ func (r *Report) Results() []Section {
 	sections := []Section{r.evaluatedSpecimens()}
 	if r.Rows > 0 {
 		title := fmt.Sprintf("Cross-validation in %s: %s", count(r.Folds, "fold"), count(r.Rows, "row"))
+		if r.Across != "" {
+			title = fmt.Sprintf("Cross-validation across %s, in %s: %s", r.Across, count(r.Folds, "fold"), count(r.Rows, "row"))
+		}
 		if r.Evaluated != nil {
 			title = fmt.Sprintf("Evaluation on %s: %s", r.Evaluated.Table, count(r.Rows, "row"))
 		}
