@@ -25,6 +25,8 @@ type blend struct {
 	rows   []int
 	blocks [][]int
 	y      *mat.Dense
+	// key stands for the rows and their folds, in what is shared with other outputs.
+	key rowsKey
 	// truth is the class of each held-out row, in the order of the blocks.
 	truth  []int
 	inputs []*input
@@ -75,11 +77,12 @@ func fitBlend(f *fitting, d *dataset.Set, s step) (fitted, error) {
 		f.note("there are too few rows to tune a blend on, so the nearest class in discriminant space is taken")
 		return fitNearestClass(f, d)
 	}
+	key := f.shared.keyOf(d, append([][]int{rows}, blocks...)...)
 	source, err := newPretreater(d)
 	if err != nil {
 		return fitted{}, err
 	}
-	b := &blend{fitting: f, pretreater: source, rows: rows, blocks: blocks, y: split.Rows(d.Targets(), rows)}
+	b := &blend{fitting: f, pretreater: source, key: key, rows: rows, blocks: blocks, y: split.Rows(d.Targets(), rows)}
 	b.truth = split.Pick(split.Pick(d.Class, rows), slices.Concat(blocks...))
 
 	members, err := b.findMembers(s.fixed.flag("kernels"))
@@ -178,6 +181,7 @@ func (b *blend) choosePenalty(pca *linear.PCA, m member, noise float64) (best []
 		gain = minGain
 	}
 	heldOut := pca.HeldOut(b.y, b.blocks)
+	heldOut.Recall = b.recallFactors(pca)
 	worse := 0
 	for i, shrinkage := range linear.Shrinkages() {
 		if i%2 == 1 {
@@ -212,6 +216,21 @@ func (b *blend) choosePenalty(pca *linear.PCA, m member, noise float64) (best []
 		best[0] = b.refinePenalty(heldOut, best[0], best[0].shrinkage(pca))
 	}
 	return best
+}
+
+// recallFactors shares between outputs the part of a trial that does not depend on the response.
+func (b *blend) recallFactors(pca *linear.PCA) func(float64, func() (linear.Factors, error)) (linear.Factors, error) {
+	type factorsKey struct {
+		pca       *linear.PCA
+		shrinkage float64
+	}
+	size := 0
+	for _, block := range b.blocks {
+		size += len(block) * len(block)
+	}
+	return func(shrinkage float64, factorise func() (linear.Factors, error)) (linear.Factors, error) {
+		return share(b.shared, factorsKey{pca, shrinkage}, size, factorise)
+	}
 }
 
 // refinePenalty tries a regression half a decade either side of its shrinkage.

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/train/dataset"
+	"spectrad/models/ard"
 	"spectrad/models/kernel"
 	"spectrad/models/linear"
 	"spectrad/models/lssvm"
@@ -77,11 +78,9 @@ func (b *blend) branchesOf(base dataset.Base, found []terms) ([]branch, error) {
 func (b *blend) fitInput(in *input, members []member) (t terms, err error) {
 	pca := in.pca
 	if b.sampled() {
-		x, err := b.allRows(in)
-		if err != nil {
-			return t, err
-		}
-		pca, err = linear.Decompose(x)
+		type wholeKey struct{ *input }
+		size := 2 * b.all.Rows() * len(pca.Mean)
+		pca, err = share(b.shared, wholeKey{in}, size, func() (*linear.PCA, error) { return b.decomposeAll(in) })
 		if err != nil {
 			return t, err
 		}
@@ -123,6 +122,14 @@ func (b *blend) fitInput(in *input, members []member) (t terms, err error) {
 	return t, nil
 }
 
+func (b *blend) decomposeAll(in *input) (*linear.PCA, error) {
+	x, err := b.allRows(in)
+	if err != nil {
+		return nil, err
+	}
+	return linear.Decompose(x)
+}
+
 // addUp makes one branch of several.
 func (b *blend) addUp(branches []branch) branch {
 	if len(branches) == 1 {
@@ -149,7 +156,11 @@ func (b *blend) fitRelevance(m member, y *mat.Dense) (linear.Affine, error) {
 	if err != nil {
 		return linear.Affine{}, err
 	}
-	model, err := b.relevanceFitter(m)(x, y)
+	design, err := ard.NewDesign(x, m.input.relevanceBasis())
+	if err != nil {
+		return linear.Affine{}, err
+	}
+	model, err := design.Fit(y, b.relevanceSetting(m))
 	if err != nil {
 		return linear.Affine{}, err
 	}

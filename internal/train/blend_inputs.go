@@ -106,7 +106,16 @@ func newJointInput(d *dataset.Set) *input {
 
 // addInputs fits their pretreatments, decomposes their tuning rows, and returns those that leave something to learn from.
 func (b *blend) addInputs(inputs ...*input) ([]*input, error) {
-	err := parallel.For(b.ctx, len(inputs), func(i int) error { return b.prepare(inputs[i]) })
+	err := parallel.For(b.ctx, len(inputs), func(i int) (err error) {
+		type inputKey struct {
+			rowsKey
+			name string
+		}
+		in := inputs[i]
+		size := 2 * len(b.rows) * b.all.Width() * len(in.pretreatments)
+		inputs[i], err = share(b.shared, inputKey{b.key, in.name}, size, func() (*input, error) { return in, b.prepare(in) })
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -71,6 +71,12 @@ func (k kernelShape) points(pca *linear.PCA) *mat.Dense {
 	return points
 }
 
+// spaceKey is all that a kernelSpace depends on.
+type spaceKey struct {
+	input  *input
+	kernel kernelShape
+}
+
 // kernelSpace is the kernel PCA of the tuning rows.
 func (m member) kernelSpace() (*linear.PCA, error) {
 	points := m.kernel.points(m.input.pca)
@@ -193,7 +199,7 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 	found := make([][]member, len(shapes))
 	err := parallel.For(b.ctx, len(shapes), func(i int) error {
 		m := member{input: shapes[i].input, kernel: shapes[i].kernel}
-		pca, err := m.kernelSpace()
+		pca, err := share(b.shared, spaceKey{m.input, m.kernel}, len(b.rows)*len(b.rows), m.kernelSpace)
 		if err != nil {
 			return err
 		}

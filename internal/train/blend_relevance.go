@@ -7,7 +7,6 @@ import (
 
 	"spectrad/internal/train/dataset"
 	"spectrad/models/ard"
-	"spectrad/models/linear"
 	"spectrad/models/parallel"
 	"spectrad/models/split"
 )
@@ -25,11 +24,11 @@ func (b *blend) relevanceMembers(linears []member) ([]member, error) {
 	err := parallel.For(b.ctx, len(members), func(i int) error {
 		m := &members[i]
 		m.relevance = true
-		x, err := b.allRows(m.input)
+		folds, err := b.relevanceFoldsOf(m.input)
 		if err != nil {
 			return err
 		}
-		m.held = b.crossValidateRelevance(*m, split.Rows(x, b.rows))
+		m.held = b.crossValidateRelevance(*m, folds)
 		if m.held != nil {
 			m.loss = b.squaredError(m.held)
 		}
@@ -38,29 +37,59 @@ func (b *blend) relevanceMembers(linears []member) ([]member, error) {
 	return slices.DeleteFunc(members, func(m member) bool { return m.held == nil }), err
 }
 
-// crossValidateRelevance returns the held-out outputs for the tuning rows x, or nil if a fold leaves nothing to learn from.
-func (b *blend) crossValidateRelevance(m member, x *mat.Dense) *mat.Dense {
-	fit := b.relevanceFitter(m)
+// relevanceFold is a fold of one input's tuning rows, ready for any response.
+type relevanceFold struct {
+	train  []int
+	design *ard.Design
+	test   *mat.Dense
+}
+
+// relevanceFoldsOf returns none if a fold leaves nothing to learn from.
+func (b *blend) relevanceFoldsOf(in *input) ([]relevanceFold, error) {
+	type foldsKey struct{ *input }
+	size := (len(b.rows) + relevanceFolds*kernelComponents) * len(in.pca.Mean)
+	return share(b.shared, foldsKey{in}, size, func() (folds []relevanceFold, _ error) {
+		all, err := b.allRows(in)
+		if err != nil {
+			return nil, err
+		}
+		x := split.Rows(all, b.rows)
+		basis := in.relevanceBasis()
+		for blocks := range slices.Chunk(b.blocks, (len(b.blocks)+relevanceFolds-1)/relevanceFolds) {
+			test := slices.Concat(blocks...)
+			train := split.Complement(test, len(b.rows))
+			design, err := ard.NewDesign(split.Rows(x, train), basis)
+			if err != nil {
+				return nil, nil
+			}
+			folds = append(folds, relevanceFold{train: train, design: design, test: split.Rows(x, test)})
+		}
+		return folds, nil
+	})
+}
+
+// crossValidateRelevance returns the held-out outputs for the tuning rows, or nil if a fold cannot be fitted.
+func (b *blend) crossValidateRelevance(m member, folds []relevanceFold) *mat.Dense {
+	if folds == nil {
+		return nil
+	}
 	var held []float64
-	for blocks := range slices.Chunk(b.blocks, (len(b.blocks)+relevanceFolds-1)/relevanceFolds) {
-		test := slices.Concat(blocks...)
-		train := split.Complement(test, len(b.rows))
-		model, err := fit(split.Rows(x, train), split.Rows(b.y, train))
+	for _, fold := range folds {
+		model, err := fold.design.Fit(split.Rows(b.y, fold.train), b.relevanceSetting(m))
 		if err != nil {
 			return nil
 		}
-		held = append(held, model.Apply(split.Rows(x, test)).RawMatrix().Data...)
+		held = append(held, model.Apply(fold.test).RawMatrix().Data...)
 	}
 	return mat.NewDense(len(held), 1, held)
 }
 
-// relevanceFitter returns the function that fits a member to some rows of its input.
-func (b *blend) relevanceFitter(m member) func(x, y *mat.Dense) (linear.Affine, error) {
-	pca := m.input.pca
-	basis := pca.Lift(leadingScores(pca)).Weights
-	setting := ard.Setting{Shrinkage: m.shrinkage(pca)}
+func (in *input) relevanceBasis() *mat.Dense { return in.pca.Lift(leadingScores(in.pca)).Weights }
+
+func (b *blend) relevanceSetting(m member) ard.Setting {
+	setting := ard.Setting{Shrinkage: m.shrinkage(m.input.pca)}
 	if b.all.NarrowWindow() > 0 {
 		setting.Reach = dataset.ChannelsPerWindow // a band is no narrower than the filter leaves it
 	}
-	return func(x, y *mat.Dense) (linear.Affine, error) { return ard.Fit(x, y, basis, setting) }
+	return setting
 }

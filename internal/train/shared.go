@@ -38,9 +38,10 @@ func share[T any](s *shared, key any, size int, create func() (T, error)) (T, er
 	made, err := create()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err == nil && s.size+size <= maxShared {
+	// What is refused counts too, so that no later key holds on to it.
+	s.size += size
+	if err == nil && s.size <= maxShared {
 		s.results[key] = made
-		s.size += size
 	}
 	return made, err
 }

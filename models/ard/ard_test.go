@@ -6,6 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"spectrad/models/modeltest"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -35,7 +37,7 @@ func TestAFewColumnsAreFoundAmongMoreThanThereAreRows(t *testing.T) {
 	t.Parallel()
 	for _, noise := range []float64{0, 0.05} {
 		x, y, truth := sparse(noise)
-		model, err := Fit(x, y, identity(len(truth)), Setting{Shrinkage: 1e-3, Reach: 2})
+		model, err := modeltest.Must(NewDesign(x, identity(len(truth)))).Fit(y, Setting{Shrinkage: 1e-3, Reach: 2})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -53,7 +55,7 @@ func TestAConstantResponseIsPredicted(t *testing.T) {
 	t.Parallel()
 	x, y, truth := sparse(0)
 	y.Apply(func(_, _ int, _ float64) float64 { return 7 }, y)
-	model, err := Fit(x, y, identity(len(truth)), Setting{Shrinkage: 1e-3})
+	model, err := modeltest.Must(NewDesign(x, identity(len(truth)))).Fit(y, Setting{Shrinkage: 1e-3})
 	if err != nil {
 		t.Fatal(err)
 	}

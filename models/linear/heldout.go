@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/blas"
+	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
@@ -23,7 +25,12 @@ type HeldOut struct {
 	ridge  func(shrinkage float64) Affine
 	// whitened is work space for the scores of one block, so At is not for concurrent use.
 	whitened []float64
+	// Recall, if set, may answer for factorise with what that gave for the same space, blocks and shrinkage under other targets.
+	Recall func(shrinkage float64, factorise func() (Factors, error)) (Factors, error)
 }
+
+// Factors have, for each block, the Cholesky factor of its part of the identity less the hat matrix. They do not depend on the targets.
+type Factors []*mat.Dense
 
 // HeldOut prepares them for the targets y. A row may be in no block.
 func (s *PCA) HeldOut(y *mat.Dense, blocks [][]int) *HeldOut {
@@ -41,32 +48,70 @@ type Trial struct {
 
 // At makes the trial for one shrinkage. It fails if that is too weak for the arithmetic.
 func (t *HeldOut) At(shrinkage float64) (*Trial, error) {
-	s := t.pca
-	n := float64(t.y.RawMatrix().Rows)
-	factors := s.Whitening(shrinkage)
-	floats.Scale(1/math.Sqrt(n), factors)
-	trial := &Trial{heldOut: t, Predicted: split.Rows(t.y, t.Rows), fitted: t.ridge(shrinkage).Apply(s.Scores)}
+	factors, err := t.factorsAt(shrinkage)
+	if err != nil {
+		return nil, err
+	}
+	trial := &Trial{heldOut: t, Predicted: split.Rows(t.y, t.Rows), fitted: t.ridge(shrinkage).Apply(t.pca.Scores)}
+	// A block's held-out errors are its residuals, divided by its part of the identity less the hat matrix.
+	heldOutErrors := split.Rows(t.y, t.Rows).RawMatrix().Data
+	floats.Sub(heldOutErrors, split.Rows(trial.fitted, t.Rows).RawMatrix().Data)
+	outputs := t.y.RawMatrix().Cols
 	at := 0
-	for _, rows := range t.blocks {
-		// A block's held-out errors are its residuals, divided by its part of the identity less the hat matrix.
-		whitened := t.whiten(rows, factors)
-		heldOutErrors := split.Rows(t.y, rows)
-		complement := vec.Gram(whitened)
-		for i, row := range rows {
+	for i, rows := range t.blocks {
+		solveFactored(factors[i], heldOutErrors[at*outputs:][:len(rows)*outputs], outputs)
+		at += len(rows)
+	}
+	floats.Sub(trial.Predicted.RawMatrix().Data, heldOutErrors)
+	return trial, nil
+}
+
+func (t *HeldOut) factorsAt(shrinkage float64) (Factors, error) {
+	if t.Recall == nil {
+		return t.factorise(shrinkage)
+	}
+	return t.Recall(shrinkage, func() (Factors, error) { return t.factorise(shrinkage) })
+}
+
+func (t *HeldOut) factorise(shrinkage float64) (Factors, error) {
+	n := float64(t.y.RawMatrix().Rows)
+	whitening := t.pca.Whitening(shrinkage)
+	floats.Scale(1/math.Sqrt(n), whitening)
+	factors := make(Factors, len(t.blocks))
+	for b, rows := range t.blocks {
+		complement := vec.Gram(t.whiten(rows, whitening))
+		for i := range rows {
 			floats.Scale(-1, complement.RawRowView(i))
 			floats.AddConst(-1/n, complement.RawRowView(i))
 			complement.RawRowView(i)[i]++
-			vec.Axpy(-1, trial.fitted.RawRowView(row), heldOutErrors.RawRowView(i))
 		}
-		if err := vec.SolvePositive(complement, heldOutErrors); err != nil {
+		if err := vec.Cholesky(complement); err != nil {
 			return nil, err
 		}
-		for i := range rows {
-			vec.Axpy(-1, heldOutErrors.RawRowView(i), trial.Predicted.RawRowView(at+i))
-		}
-		at += len(rows)
+		factors[b] = complement
 	}
-	return trial, nil
+	return factors, nil
+}
+
+// solveFactored overwrites b, which has rows of so many columns, with the solution of Uᵀ U X = B.
+func solveFactored(u *mat.Dense, b []float64, columns int) {
+	n := u.RawMatrix().Rows
+	if columns > 1 {
+		x := blas64.General{Rows: n, Cols: columns, Stride: columns, Data: b}
+		triangle := blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: n, Stride: u.RawMatrix().Stride, Data: u.RawMatrix().Data}
+		blas64.Trsm(blas.Left, blas.Trans, 1, triangle, x)
+		blas64.Trsm(blas.Left, blas.NoTrans, 1, triangle, x)
+		return
+	}
+	for i := range n {
+		row := u.RawRowView(i)
+		b[i] /= row[i]
+		vec.Axpy(-b[i], row[i+1:], b[i+1:])
+	}
+	for i := n - 1; i >= 0; i-- {
+		row := u.RawRowView(i)
+		b[i] = (b[i] - vec.Dot(row[i+1:], b[i+1:])) / row[i]
+	}
 }
 
 // whiten returns some rows' scores, times the factors. The next call overwrites them.
