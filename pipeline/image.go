@@ -22,7 +22,7 @@ type JudgedTray struct {
 // Picture draws the tray with each kernel's outline, number and name.
 func (t *JudgedTray) Picture() (image.Image, error) { return t.Overlay(t.cube, t.settings, t.Entries) }
 
-// JudgeWithTray is Judge that also returns all that was found in a measurement's Image,
+// JudgeWithTray is Judge with Values for any regression. It also returns all that was found in a measurement's Image,
 // or nil for a spectrum or a bad scan. An image's answer is ok if it could be
 // searched for kernels, and has no label of its own. A sample that makes the code panic is a bad scan.
 func (m *Model) JudgeWithTray(sample record.Measurement) (answer record.Answer, tray *JudgedTray) {
@@ -50,7 +50,7 @@ func (m *Model) BadScan(sample record.Measurement, reason *record.Problem) recor
 
 func (m *Model) judgeWithTray(sample record.Measurement) (record.Answer, *JudgedTray) {
 	if sample.Image == nil {
-		return m.Judge(sample), nil
+		return m.withValues(m.Judge(sample)), nil
 	}
 	if sample.Fault != "" {
 		return m.BadScan(sample, faultOf(sample)), nil

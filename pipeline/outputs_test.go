@@ -42,7 +42,7 @@ func TestEachOutputHasItsOwnStatus(t *testing.T) {
 	if a.Status != record.Unknown || a.Label != "" || a.Estimate != nil || !strings.HasPrefix(a.Reason, "oil [g/kg]: ") {
 		t.Errorf("the whole is %+v", a)
 	}
-	alone := model.Outputs().Find("protein").Judge(measured(1, 0, 0, 0))
+	alone, _ := model.Outputs().Find("protein").JudgeWithTray(measured(1, 0, 0, 0))
 	if alone.Model != model.ID() || *alone.Value != 15 || !reflect.DeepEqual(alone.Values, record.Values{"protein (%)": protein}) {
 		t.Errorf("protein alone is %+v", alone)
 	}

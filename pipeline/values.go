@@ -5,6 +5,8 @@ import "spectrad/internal/record"
 // Judge says what a measurement is. It is safe for concurrent use, and its
 // answer depends on nothing but the model and the measurement. With a nil
 // model, a good scan is ok and has no label. The answer is the caller's to keep or change.
+//
+// The answer of a model with one output has no Values, whose map would cost each kernel an allocation. JudgeWithTray adds them.
 func (m *Model) Judge(sample record.Measurement) record.Answer {
 	if sample.Image != nil {
 		answer, _ := m.JudgeWithTray(sample)
@@ -14,8 +16,12 @@ func (m *Model) Judge(sample record.Measurement) record.Answer {
 		answer, _ := m.outputs.Judge(sample)
 		return answer
 	}
-	answer := m.judgeOutput(sample)
-	if m != nil && len(m.Classes) == 0 {
+	return m.judgeOutput(sample)
+}
+
+// withValues names the lone value of an answer that Judge gave.
+func (m *Model) withValues(answer record.Answer) record.Answer {
+	if m != nil && m.outputs == nil && len(m.Classes) == 0 {
 		answer.Values = record.Values{m.Target: m.valueAnswer(answer.Status, answer.Reason, answer.Cause, answer.Estimate)}
 	}
 	return answer

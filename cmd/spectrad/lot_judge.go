@@ -99,7 +99,9 @@ func addTable(ctx context.Context, batch *lot.Batch, model *pipeline.Model, tabl
 			answer := model.Judge(sample)
 			border := hasBorders && sample.Fault != "" && strings.EqualFold(borders.Text[row], "true")
 			tray.Kernels = append(tray.Kernels, imaging.Kernel{Means: sample.Y, Features: sample.Features})
-			entries = append(entries, record.Kernel{Border: border, Status: answer.Status, Label: answer.Label})
+			entries = append(entries, record.Kernel{
+				Border: border, Status: answer.Status, Label: answer.Label, Value: answer.Value, Estimate: answer.Estimate, Values: answer.Values,
+			})
 			if err := ctx.Err(); err != nil {
 				return err
 			}

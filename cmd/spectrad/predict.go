@@ -112,7 +112,7 @@ func (c *predictCommand) judgeKernels(out, log io.Writer, model *pipeline.Model,
 }
 
 func (c *predictCommand) judge(out io.Writer, model *pipeline.Model, sample record.Measurement) error {
-	answer := model.Judge(sample)
+	answer, _ := model.JudgeWithTray(sample)
 	if c.References == 0 {
 		return c.print(out, answer)
 	}
