@@ -147,3 +147,21 @@ func TestAConsignmentTakesNamesAsPapersGiveThem(t *testing.T) {
 		t.Errorf("no reference specimen is shown:\n%s", explained)
 	}
 }
+
+func TestThePageQueriesAMistypedName(t *testing.T) {
+	t.Parallel()
+	arrivals, _ := timber.Arrivals()
+	s := newSite(t, withConsole, simulated("bench", "asd", writeSamples(t, arrivals), "reflectance", timberModelKey(t), ""))
+	s.start()
+	b := openTab(t, s.consoleAddress())
+	b.enter("#consignment", "C1")
+	b.enter("#declared", "Dalbergia retsua")
+	b.enter("#operator", "Ana")
+	b.tap("#start")
+	b.see(".notice", "typing error", "Dalbergia retusa")
+	b.tap("#start")
+	b.until("it is open", func() bool { return s.try("consignment", "show", "C1").code == 0 })
+	if opened := s.consignment("C1").Entries[0]; !opened.AsWritten {
+		t.Errorf("the entry is %+v", opened)
+	}
+}

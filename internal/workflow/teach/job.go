@@ -133,7 +133,8 @@ func keepsClasses(inUse *pipeline.Model, labels []string) error {
 	}
 	return record.Problemf(record.ClassesDropped,
 		"the new model would drop classes that the model in use knows: %s; give the station %s with `spectrad library import`, "+
-			"or collect %d specimens or more of each here", listClasses(dropped), source, minSpecimens).
+			"collect %d specimens or more of each here, or run `spectrad train` on that library and `spectrad export training`",
+		listClasses(dropped), source, minSpecimens).
 		With(record.Figures{"labels": dropped, "specimens": minSpecimens})
 }
 
