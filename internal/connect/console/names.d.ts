@@ -36,4 +36,4 @@ type StoredModel = modelstore.Entry;
 type Values = (number | null)[];
 
 /** The verdicts on a piece, which are also the looks of those on a lot. */
-type Verdict = keyof consignment.Tally;
+type Verdict = Exclude<keyof consignment.Tally, 'protected'>;

@@ -28,7 +28,7 @@ let queried = '';
 
 /**
  * Adds an entry to a consignment. A declaration that was queried, and is sent again unchanged, is confirmed.
- * @param {Amendment} amendment
+ * @param {consignment.Amendment} amendment
  */
 export async function amend(amendment) {
   const declaration = JSON.stringify([amendment.consignment, amendment.declared]);
