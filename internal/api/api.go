@@ -104,6 +104,8 @@ type Publishing struct {
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
 	// MaxRate is the most results that are published in a second, unless there is no limit.
 	MaxRate int `json:"max_rate,omitempty"`
+	// BrokerQuota is set if that limit is the broker's, which no setting raises.
+	BrokerQuota bool `json:"broker_quota,omitempty"`
 }
 
 // Condition is an instrument's state in a word.

@@ -388,6 +388,7 @@ declare namespace api {
   interface Publishing {
     backlog: number;
     broker: string;
+    broker_quota?: boolean;
     connected: boolean;
     held?: number;
     max_rate?: number;

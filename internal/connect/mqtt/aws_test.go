@@ -112,7 +112,9 @@ func TestAWSGetsEveryResultWithinItsQuotas(t *testing.T) {
 	if _, err := Echo(t.Context(), options.Brokers[0], options); err != nil {
 		t.Errorf("the check fails: %v", err)
 	}
-	wantDrained(t, publishingWith(t, options, 120, trayOrKernel))
+	p := publishingWith(t, options, 120, trayOrKernel)
+	until(t, "the status names the quota", func() bool { return p.State().BrokerQuota && p.State().MaxRate == awsIoT.messageRate })
+	wantDrained(t, p)
 	aws.mu.Lock()
 	defer aws.mu.Unlock()
 	results := aws.messages["spectrad/s/a/result"]

@@ -67,7 +67,8 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 		state.Broker = broker.String()
 		state.Connected = true
 		state.MaxRate = p.options.MaxRate
-		if s.messagePace.Limit() < p.pace.Limit() {
+		state.BrokerQuota = s.profile.messageRate > 0 && s.messagePace.Limit() <= p.pace.Limit()
+		if state.BrokerQuota {
 			state.MaxRate = s.profile.messageRate
 		}
 		state.Problem = ""

@@ -105,6 +105,10 @@ func backlog(receivers []api.Receiver, limits config.Alarms) *record.Problem {
 	if r.Connected && r.MaxRate > 0 {
 		why = fmt.Sprintf("At most %d a second are sent: if the station measures faster, raise mqtt.max_rate", r.MaxRate)
 	}
+	if r.Connected && r.BrokerQuota {
+		why = fmt.Sprintf("The broker's quota allows %d a second: if the station measures faster, measure less often, "+
+			"or share the instruments among several stations", r.MaxRate)
+	}
 	return record.Problemf(code, "%d results wait for %s. %s", r.Backlog, r.Name, why).With(record.Figures{"backlog": r.Backlog})
 }
 
