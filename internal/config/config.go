@@ -28,6 +28,7 @@ type Config struct {
 	Console     *Console     `toml:"console" doc:"Without this section there is no operator's page."`
 	Alarms      Alarms       `toml:"alarms" doc:"When the station says that it is unwell."`
 	Metrics     *Metrics     `toml:"metrics" doc:"Without this section there is no endpoint for Prometheus."`
+	OPCUA       *OPCUA       `toml:"opcua" doc:"Without this section there is no OPC UA server."`
 	Instruments []Instrument `toml:"instrument" doc:"One section for each instrument, at most 64."`
 }
 
@@ -66,6 +67,11 @@ func (c *Config) resolve(dir string) error {
 	}
 	if c.Metrics != nil {
 		if err := c.Metrics.validate(); err != nil {
+			return err
+		}
+	}
+	if c.OPCUA != nil {
+		if err := c.OPCUA.validate(); err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,7 @@ func Open(configuration *config.Config, version string, log *slog.Logger) (*Stat
 
 func (s *Station) open() error {
 	for _, openPart := range []func() error{
-		s.openStore, s.openDataDir, s.openUnits, s.openOutputs, s.forgetHub, s.openControl, s.openMetrics, s.openConsole,
+		s.openStore, s.openDataDir, s.openUnits, s.openOutputs, s.forgetHub, s.openControl, s.openMetrics, s.openOPCUA, s.openConsole,
 	} {
 		if err := openPart(); err != nil {
 			return err

@@ -88,6 +88,7 @@ type shared struct {
 	progress    atomic.Pointer[acquire.Progress]
 	buttonClaim atomic.Pointer[buttonClaim]
 	storeError  atomic.Pointer[record.Problem]
+	latest      atomic.Pointer[record.Result]
 	lastBug     atomic.Pointer[bug]
 	tally       alarm.Tally
 	throughput  throughput
@@ -134,6 +135,9 @@ func (in *Instrument) Model() *pipeline.Model {
 
 // State is the scheduler's as of its latest step. It must not be changed.
 func (in *Instrument) State() *acquire.State { return in.state.Load() }
+
+// Latest is its newest result since the station started, or nil. It must not be changed.
+func (in *Instrument) Latest() *record.Result { return in.latest.Load() }
 
 // schedule gives the instrument a new scheduler, which goes on from a state.
 func (in *Instrument) schedule(state acquire.State) {

@@ -39,8 +39,10 @@ func (in *Instrument) storeSample(ctx context.Context, outcome acquire.Outcome, 
 	in.noteWhiteOf(ctx, entry.Seq, sample.Reference, outcome.Time)
 	in.tally.Add(sample.Answer)
 	in.values.add(sample.Answer)
-	in.throughput.note(in.resultOf(sample, entry.Seq, outcome.Time), pictureOf(sample.Tray, measured), state.Now)
-	if state.Link.Feed && measured.Y != nil {
+	result := in.resultOf(sample, entry.Seq, outcome.Time)
+	in.latest.Store(&result)
+	in.throughput.note(result, pictureOf(sample.Tray, measured), state.Now)
+	if measured.Files != nil && measured.Y != nil {
 		in.options.Models.NoteFile(measured.Spectrum)
 	}
 	if trial != nil {

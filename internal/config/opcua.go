@@ -1,0 +1,19 @@
+package config
+
+import (
+	"fmt"
+	"net/netip"
+)
+
+// OPCUA says where OPC UA clients find the station.
+type OPCUA struct {
+	Listen string `toml:"listen" default:"'127.0.0.1:4840'" doc:"Anybody who can reach it can read the latest results, unencrypted. Nobody can write."`
+}
+
+func (o *OPCUA) validate() error {
+	address, err := netip.ParseAddrPort(o.Listen)
+	if err != nil || address.Port() == 0 {
+		return fmt.Errorf("opcua.listen %q must be an IP address and a port, such as 127.0.0.1:4840", o.Listen)
+	}
+	return nil
+}

@@ -1,0 +1,109 @@
+// Package opcua shows a station to OPC UA clients, which can browse, read and subscribe, and nothing else.
+//
+// The encoding and the secure channel are gopcua's. Its package server is not used: that keeps sessions without
+// limit or expiry, lets one silent connection block all others, and dials any address that a client's first message names.
+package opcua
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"spectrad/internal/panics"
+)
+
+// The limits, which docs/opcua.md states.
+const (
+	// maxConnections leaves room for a few control systems and their engineers. Each has one session.
+	maxConnections = 16
+	// maxMessage holds a request for maxOperations nodes with long names.
+	maxMessage    = 256 << 10
+	maxOperations = 1000
+	// maxSubscriptions and maxItems are for one session.
+	maxSubscriptions = 16
+	maxItems         = 10_000
+	// exchangeTimeout is how long a client may take to open its session, to finish a message, or to take one.
+	exchangeTimeout = 10 * time.Second
+	// acceptRetry keeps a want of file descriptors from spinning the listener.
+	acceptRetry = 100 * time.Millisecond
+)
+
+// Options say what a server shows.
+type Options struct {
+	// Station is the station's id, and Version the program's.
+	Station, Version string
+	// Instruments waits for none of them. Any goroutine may call it.
+	Instruments func() []Instrument
+	Log         *slog.Logger
+}
+
+// Server serves until it is closed.
+type Server struct {
+	options  Options
+	started  time.Time
+	listener *net.TCPListener
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+}
+
+// Listen starts a server at host:port.
+func Listen(address string, options Options) (*Server, error) {
+	local, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenTCP("tcp", local)
+	if err != nil {
+		return nil, err
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &Server{options: options, started: time.Now(), listener: listener, stop: stop}
+	s.running.Go(func() { s.accept(ctx) })
+	return s, nil
+}
+
+// Close hangs up on every client.
+func (s *Server) Close() error {
+	s.stop()
+	defer s.running.Wait()
+	return s.listener.Close()
+}
+
+func (s *Server) accept(ctx context.Context) {
+	places := make(chan struct{}, maxConnections)
+	for ctx.Err() == nil {
+		socket, err := s.listener.AcceptTCP()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil {
+			time.Sleep(acceptRetry)
+			continue
+		}
+		select {
+		case places <- struct{}{}:
+			s.running.Go(func() {
+				s.serve(ctx, socket)
+				<-places
+			})
+		default:
+			turnAway(socket)
+		}
+	}
+}
+
+func (s *Server) serve(ctx context.Context, socket *net.TCPConn) {
+	defer socket.Close()
+	stopWatching := context.AfterFunc(ctx, func() { _ = socket.Close() })
+	defer stopWatching()
+	c := &connection{server: s, socket: socket}
+	err := panics.Catch(func() error { return c.run(ctx) })
+	level := slog.LevelDebug
+	if errors.As(err, new(*panics.Error)) {
+		level = slog.LevelError
+	}
+	s.options.Log.Log(ctx, level, "an OPC UA connection has ended", "client", socket.RemoteAddr(), "problem", err)
+}
