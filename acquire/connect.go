@@ -30,12 +30,13 @@ func (s *Scheduler) connect(ctx context.Context) error {
 	if !sameUnit(s.Link.Device, event.Link.Device) {
 		s.Dark = nil
 		s.White = nil
+		s.Held = nil
 		s.Pending = nil
 		s.Exposure = record.Exposure{}
 		s.ShutterFailed = false
 	}
 	s.Link = *event.Link
-	if !s.Link.Feed {
+	if !s.Link.Feed && !s.Link.Analyser {
 		if err := s.expose(ctx, s.startingExposure()); err != nil {
 			return err
 		}

@@ -80,6 +80,7 @@ func (s *Scheduler) measureControl(ctx context.Context) error {
 	if s.command.Action == "" && s.Memory.controlFault() != nil && s.canPresent(record.White) {
 		// A white that no longer holds is the one cause that the station can mend.
 		s.White = nil
+		s.Held = nil
 	}
 	if err := s.ensureReferences(ctx); err != nil {
 		return err
@@ -90,6 +91,9 @@ func (s *Scheduler) measureControl(ctx context.Context) error {
 	}
 	if !placed && s.command.Action == "" {
 		return nil
+	}
+	if s.Link.Analyser {
+		return s.analyseControl(ctx)
 	}
 	a, err := s.accumulate(ctx, record.Sample, max(s.Settings.Scans, minReferenceScans))
 	if err != nil {
@@ -116,7 +120,7 @@ func (s *Scheduler) takeControlFile(frame record.Frame) {
 	} else {
 		p := new(piece)
 		spot := s.replicate(frame, p)
-		reading = spectrum.Spectrum{Axis: p.axis, Quantity: p.quantity, Y: spot.y}
+		reading = p.spectrumOf(spot)
 		fault = spot.fault
 	}
 	keys := []string{frame.File.Key}

@@ -41,9 +41,6 @@ const weakBackground = 0.001
 
 // awaitFile lets a command wait for the next file that the instrument's software saves.
 func (s *Scheduler) awaitFile(ctx context.Context) error {
-	if s.command.Action == record.TakeDark {
-		return refuse(record.Problemf(record.NoSuchReference, "this instrument's own software deals with the dark: there is none to take"))
-	}
 	if s.Waiting != nil {
 		return refuse(record.Problemf(record.AlreadyWaiting, "another command is already waiting for the next file"))
 	}
@@ -97,6 +94,19 @@ func (s *Scheduler) takeFile(frame record.Frame) {
 }
 
 func (s *Scheduler) takeBackground(frame record.Frame) {
+	keys := []string{frame.File.Key}
+	report, failure := s.judgeBackground(frame)
+	if failure != nil {
+		s.emit(Outcome{Command: s.command.ID, Keys: keys, Failure: failure})
+		s.SetProblem(failure)
+		return
+	}
+	s.succeed()
+	s.emit(Outcome{Command: s.command.ID, Keys: keys, Reference: &report})
+}
+
+// judgeBackground remembers one that passes.
+func (s *Scheduler) judgeBackground(frame record.Frame) (Referenced, *record.Failure) {
 	file := frame.File
 	signal := slices.Clone(frame.Values)
 	for i, v := range signal {
@@ -117,10 +127,7 @@ func (s *Scheduler) takeBackground(frame record.Frame) {
 		s.heed(s.checkProfile(profile, nil, unit, s.command.AcceptChange, record.NextWhite))
 	}
 	if fault != nil {
-		failure := refuseReference(refusalOf("background", "the background "+file.Name, fault).With(record.Figures{"file": file.Name}))
-		s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Failure: failure})
-		s.SetProblem(failure)
-		return
+		return Referenced{}, refuseReference(refusalOf("background", "the background "+file.Name, fault).With(record.Figures{"file": file.Name}))
 	}
 	report := memory.report()
 	for i, v := range signal {
@@ -131,8 +138,7 @@ func (s *Scheduler) takeBackground(frame record.Frame) {
 	}
 	memory.Background = &Background{Axis: file.Axis, Signal: signal, Saved: file.Modified, Taken: file.Taken}
 	s.Memory = memory
-	s.succeed()
-	s.emit(Outcome{Command: s.command.ID, Keys: []string{file.Key}, Reference: &report})
+	return report, nil
 }
 
 func wholeAxis(axis spectrum.Axis) []block { return blocksOf(record.Detector{To: axis.Len()}) }

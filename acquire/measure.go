@@ -95,6 +95,9 @@ func (s *Scheduler) nextSpot(ctx context.Context) error {
 }
 
 func (s *Scheduler) takeSpot(ctx context.Context) error {
+	if s.Link.Analyser {
+		return s.analyseSpot(ctx)
+	}
 	s.piece.reference = s.Memory.Use(s.Now - s.White.At)
 	a, err := s.accumulate(ctx, record.Sample, s.Settings.Scans)
 	if err != nil {

@@ -30,15 +30,25 @@ func (st *State) Need(now time.Duration) Need {
 		return Need{Target: record.Dark, Why: why, Cause: dark.Cause}
 	}
 	if white := st.whiteProblem(now); white != nil && !st.canPresent(record.White) {
-		why := white.Text + ": place the white tile and run `spectrad reference white`"
+		why := white.Text + ": " + st.whitening() + " and run `spectrad reference white`"
 		return Need{Target: record.White, Why: why, Cause: white.Cause}
 	}
 	return Need{}
 }
 
+// whitening says what an operator does for a white.
+func (st *State) whitening() string {
+	if st.Link.Analyser {
+		return "take the sample away"
+	}
+	return "place the white tile"
+}
+
 // darkProblem says why there is no valid dark, or is nil if there is one.
 func (st *State) darkProblem(now time.Duration) *record.Problem {
 	switch {
+	case st.Link.Analyser:
+		return nil
 	case st.Dark == nil:
 		return record.Problemf(record.DarkNeeded, "there is no dark reference").With(record.Figures{"why": "missing"})
 	case !st.Dark.Exposure.Equal(st.Exposure):
@@ -51,6 +61,8 @@ func (st *State) darkProblem(now time.Duration) *record.Problem {
 // whiteProblem says why there is no valid white, or is nil if there is one.
 func (st *State) whiteProblem(now time.Duration) *record.Problem {
 	switch {
+	case st.Link.Analyser:
+		return st.heldProblem(now)
 	case st.White == nil:
 		return record.Problemf(record.WhiteNeeded, "there is no white reference").With(record.Figures{"why": "missing"})
 	case !st.White.Exposure.Equal(st.Exposure):

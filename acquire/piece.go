@@ -49,7 +49,8 @@ type piece struct {
 	deadline         time.Duration
 	// reference is the latest spot's, or nil if the station applied none.
 	reference *record.ReferenceUse
-	files     []*record.File
+	// files came from a feed, and analysed from an analyser.
+	files, analysed []*record.File
 	// scan is the command that waits for the rest of the files, if any.
 	scan uint64
 	// doubt is the control sample's fault, if it had one when any spot was taken.
@@ -64,6 +65,10 @@ func (p *piece) good() int {
 		}
 	}
 	return n
+}
+
+func (p *piece) spectrumOf(s spot) spectrum.Spectrum {
+	return spectrum.Spectrum{Axis: p.axis, Quantity: p.quantity, Y: s.y}
 }
 
 func (p *piece) summary(spots int) *OpenSample {
@@ -116,7 +121,7 @@ func (s *Scheduler) openFor(command record.Command) {
 	if s.piece != nil && !s.piece.continuedBy(command) {
 		s.closeEarly(overtaken)
 	}
-	if s.piece != nil && !s.Link.Feed && !s.piece.axis.Equal(s.Link.Device.Axis) {
+	if s.piece != nil && !s.Link.Feed && !s.Link.Analyser && !s.piece.axis.Equal(s.Link.Device.Axis) {
 		s.closeEarly(instrumentChanged)
 	}
 	if s.piece == nil {
@@ -181,14 +186,16 @@ func (s *Scheduler) closePiece(fault *record.Problem, command uint64) {
 		fault = p.doubt
 	}
 	outcome := Outcome{Command: command, Measured: p.measured(fault, s.Settings.Spots)}
-	for i, file := range p.files {
+	for i, file := range slices.Concat(p.files, p.analysed) {
 		if i == 0 {
 			outcome.Measured.Setup = file.Setup
 		}
 		outcome.Measured.Setup = outcome.Measured.Setup.Shared(file.Setup)
 		outcome.Measured.Sample = cmp.Or(outcome.Measured.Sample, file.Stem)
-		outcome.Keys = append(outcome.Keys, file.Key)
 		outcome.Measured.Files = append(outcome.Measured.Files, file.Name)
+	}
+	for _, file := range p.files {
+		outcome.Keys = append(outcome.Keys, file.Key)
 	}
 	s.emit(outcome)
 	s.Samples++
@@ -240,7 +247,7 @@ func (p *piece) measured(fault *record.Problem, wanted int) *Measured {
 		m.Noise = new(spectrum.RoundHalfAway(noise, noiseFigures))
 	}
 	for _, v := range y {
-		if p.reference != nil && (v < 0 || v > 1) {
+		if p.reference != nil && p.analysed == nil && (v < 0 || v > 1) {
 			m.OutOfRange++
 		}
 	}

@@ -21,6 +21,8 @@ func (s *Scheduler) renewalAt() time.Duration {
 		return record.Forever
 	case !s.Prepared():
 		return s.RetryAt
+	case s.Link.Analyser:
+		return s.Held.At + s.Settings.Reference.MaxAge + time.Nanosecond
 	}
 	return min(s.Dark.At+s.Settings.Reference.MaxAge, s.White.At+s.whiteMaxAge()) + time.Nanosecond
 }

@@ -218,6 +218,8 @@ func (s *Scheduler) obey(ctx context.Context) error {
 		return s.measureControl(ctx)
 	case s.Link.Feed && s.Settings.Imager != nil:
 		return s.awaitPicture(ctx)
+	case s.command.Action == record.TakeDark && (s.Link.Feed || s.Link.Analyser):
+		return refuse(record.Problemf(record.NoSuchReference, "this instrument's own software deals with the dark: there is none to take"))
 	case s.Link.Feed:
 		return s.awaitFile(ctx)
 	case s.command.Action == record.TakeDark:

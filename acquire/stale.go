@@ -132,8 +132,8 @@ func (s *Scheduler) heedControl(control *Control) {
 // closingCheck looks at the tile once more when the stage has run out of
 // samples, since no later white would vouch for the last of them.
 func (s *Scheduler) closingCheck(ctx context.Context) error {
-	// A feed's own software keeps its references.
-	if s.Link.Feed || s.Settings.Reference.Tolerance == 0 || s.Samples == 0 || s.Exhausted {
+	// A feed's or an analyser's own software keeps its references.
+	if s.Link.Feed || s.Link.Analyser || s.Settings.Reference.Tolerance == 0 || s.Samples == 0 || s.Exhausted {
 		return nil
 	}
 	// A PLC presents no tile until its trigger is answered, so each would wait for the other.

@@ -32,6 +32,8 @@ type State struct {
 	White *White `json:"white,omitempty"`
 	// Pending is a white at a new exposure, which awaits an operator's dark.
 	Pending *RawWhite `json:"pending,omitempty"`
+	// Held stands for Dark and White on an analyser.
+	Held *HeldBackground `json:"held,omitempty"`
 	// Samples counts those measured since the white.
 	Samples int `json:"samples"`
 

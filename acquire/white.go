@@ -107,6 +107,9 @@ func (s *Scheduler) whiteOnCommand(ctx context.Context) error {
 
 // takeWhite measures the tile that is in place. Only a white that passes changes anything.
 func (s *Scheduler) takeWhite(ctx context.Context) error {
+	if s.Link.Analyser {
+		return s.takeHeldBackground(ctx)
+	}
 	s.Pending = nil
 	return s.tentatively(ctx, func() (bool, error) {
 		white, err := s.readWhite(ctx)

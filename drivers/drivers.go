@@ -10,6 +10,7 @@ package drivers
 import (
 	"context"
 	"errors"
+	"time"
 
 	"spectrad/internal/record"
 )
@@ -21,7 +22,7 @@ var ErrRefused = errors.New("refused")
 // ErrNoMoreSamples is a stage's answer when its supply of samples has ended.
 var ErrNoMoreSamples = errors.New("no more samples")
 
-// Opener connects to one configured instrument. The result is a Scanner or a Feed.
+// Opener connects to one configured instrument. The result is a Scanner, an Analyser or a Feed.
 type Opener func(ctx context.Context) (Instrument, error)
 
 // Instrument is an open connection.
@@ -67,6 +68,16 @@ type Button interface {
 	Pressed() <-chan struct{}
 	// Rearm makes the button ready for the next press.
 	Rearm(ctx context.Context) error
+}
+
+// Analyser is an instrument whose own software measures on request, and divides by a
+// background that it keeps. The limit is how long the scans may take. A frame's File is set.
+type Analyser interface {
+	Instrument
+	// Background replaces the software's. The frame is its single beam, or empty if that cannot be had.
+	Background(ctx context.Context, scans int, limit time.Duration) (record.Frame, error)
+	// Sample returns a finished spectrum. The name may be empty.
+	Sample(ctx context.Context, name string, scans int, limit time.Duration) (record.Frame, error)
 }
 
 // Feed is an instrument whose own software decides when to measure, and

@@ -90,6 +90,9 @@ type Event struct {
 	Op       record.Op       `json:"op,omitempty"`
 	Exposure record.Exposure `json:"exposure,omitzero"`
 	Target   record.Target   `json:"target,omitempty"`
+	Sample   string          `json:"sample,omitempty"`
+	Scans    int             `json:"scans,omitempty"`
+	Timeout  time.Duration   `json:"timeout_ns,omitempty"`
 	// Outcome sums up what the driver made of a step or a file.
 	Outcome string `json:"outcome,omitempty"`
 }

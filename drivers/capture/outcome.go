@@ -3,6 +3,7 @@ package capture
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"syscall"
 
@@ -20,7 +21,7 @@ type Fault struct {
 
 var causes = map[string]error{
 	"timeout": link.ErrTimeout, "silence": os.ErrDeadlineExceeded, "refused": syscall.ECONNREFUSED, "not-one-host": link.ErrNotOneHost,
-	"unplugged": link.ErrUnplugged, "halted": link.ErrHalted, "overflow": link.ErrOverflow,
+	"unplugged": link.ErrUnplugged, "halted": link.ErrHalted, "overflow": link.ErrOverflow, "end": io.EOF,
 }
 
 func faultOf(err error) *Fault {
@@ -72,7 +73,10 @@ func moments(values []float64) string {
 }
 
 func stepOf(request record.Request, event record.Event) Event {
-	step := Event{Kind: Step, Op: request.Op, Exposure: request.Exposure, Target: request.Target, Outcome: outcomeOf(nil)}
+	step := Event{
+		Kind: Step, Op: request.Op, Exposure: request.Exposure, Target: request.Target,
+		Sample: request.Sample, Scans: request.Scans, Timeout: request.Timeout, Outcome: outcomeOf(nil),
+	}
 	switch {
 	case event.Failure != nil:
 		step.Outcome = "failed"

@@ -100,8 +100,5 @@ func (s ftirSettings) admit(h *Hookup, setup spectrum.Setup) error {
 	if s.Serial != "" && setup.Serial != "" && !spectrum.SameName(setup.Serial, s.Serial) {
 		return fmt.Errorf("it is from the instrument with serial number %q, and ftir.serial is %q", setup.Serial, s.Serial)
 	}
-	if h.AdmitFile == nil {
-		return nil
-	}
-	return h.AdmitFile(setup)
+	return h.admitFile(setup)
 }

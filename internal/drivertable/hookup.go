@@ -49,6 +49,13 @@ func (in Instrument) Hookup(ledger folder.Ledger) (*Hookup, error) {
 	return h, nil
 }
 
+func (h *Hookup) admitFile(setup spectrum.Setup) error {
+	if h.AdmitFile == nil {
+		return nil
+	}
+	return h.AdmitFile(setup)
+}
+
 // onClose has Close call a function, after those that were given earlier.
 func (h *Hookup) onClose(closer func() error) { h.closers = append(h.closers, closer) }
 

@@ -18,6 +18,7 @@ type Table struct {
 	INSION insionSettings `toml:"insion"`
 	Ocean  oceanSettings  `toml:"ocean"`
 	FTIR   ftirSettings   `toml:"ftir"`
+	OPUS   opusSettings   `toml:"opus"`
 	Imager imagerSettings `toml:"imager"`
 }
 

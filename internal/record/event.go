@@ -33,6 +33,8 @@ type Request struct {
 	Spot     int
 	Sample   string
 	Timeout  time.Duration
+	// Scans is for an analyser's OpRead, which also has a Target and a Timeout.
+	Scans int
 }
 
 // Event is the world's answer to a Request. A session is a series of these.
@@ -60,6 +62,8 @@ type Link struct {
 	Stage   bool   `json:"stage,omitempty"`
 	// Verifies is set if the instrument answers OpVerify.
 	Verifies bool `json:"verifies,omitempty"`
+	// Analyser is set if OpRead is answered with a finished spectrum.
+	Analyser bool `json:"analyser,omitempty"`
 }
 
 // Failure is a request or command that could not be carried out.

@@ -60,18 +60,26 @@ type Software struct {
 
 // New mounts an FT-IR on a bench. It covers the range of the source.
 func New(bench *simulators.Bench, options Options) (*Software, error) {
-	source := bench.Axis()
-	source.Unit = cmp.Or(source.Unit, spectrum.Wavenumber)
-	source, err := source.In(spectrum.Wavenumber)
+	axis, err := AxisFor(bench)
 	if err != nil {
 		return nil, err
 	}
-	axis := evenAxis(source)
 	view, err := bench.Mount(axis, singleBeam, rename, reuse, preallocate)
 	if err != nil {
 		return nil, err
 	}
 	return &Software{options: options, bench: bench, view: view, axis: axis, source: simulators.LampCurve(axis.Len())}, nil
+}
+
+// AxisFor returns that of an FT-IR which covers the range of the bench's source.
+func AxisFor(bench *simulators.Bench) (spectrum.Axis, error) {
+	source := bench.Axis()
+	source.Unit = cmp.Or(source.Unit, spectrum.Wavenumber)
+	source, err := source.In(spectrum.Wavenumber)
+	if err != nil {
+		return spectrum.Axis{}, err
+	}
+	return evenAxis(source), nil
 }
 
 // evenAxis falls in even steps, as a .sp file's must. Those are fine where the

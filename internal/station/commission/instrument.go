@@ -65,6 +65,8 @@ func (p *probe) check(ctx context.Context, budget int64) {
 		model = configured.Products[0].Lead()
 	}
 	switch {
+	case event.Link.Analyser:
+		p.checkAnalyser(ctx, configured)
 	case event.Link.Feed:
 		p.found("pace", "set by the instrument's own software; each file is checked against the model as it arrives")
 	case p.config.Capabilities().TakesPictures:

@@ -121,6 +121,7 @@ func TestEachKindOfWirePlaysBack(t *testing.T) {
 		"TCP":                    {simulating("'asd'", "faults = ['split']"), "2151 values"},
 		"TCP that is cut":        {simulating("'asd'", "faults = ['disconnect@4']"), "the connection was lost"},
 		"TCP that stalls":        {simulating("'asd'\ntimeout = '1s'", "faults = ['stall@4']"), "timed out"},
+		"TCP and files":          {simulating("'opus'", "faults = ['busy', 'late-file@2']"), "Bruker OPUS"},
 		"serial":                 {simulating("'insion'", ""), "stale false"},
 		"USB":                    {simulating("'ocean'", ""), "512 values"},
 		"USB that halts":         {simulating("'ocean'", "product = 'sts'\nfaults = ['halt@9']"), "halted"},

@@ -26,7 +26,7 @@ func (in recordedRig) Do(ctx context.Context, request record.Request) (record.Ev
 		// A stage takes as long as the line does.
 		in.busyUntil.Store(int64(record.Forever))
 	default:
-		exposure := max(in.scheduler.Exposure.Time, request.Exposure.Time)
+		exposure := max(in.scheduler.Exposure.Time, request.Exposure.Time, request.Timeout)
 		in.ExpectWithin(exposure + replyTimeouts*in.options.Config.Timeout.Duration)
 	}
 	if in.plc != nil {

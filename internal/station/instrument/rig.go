@@ -101,9 +101,17 @@ func (r *Rig) connect(ctx context.Context) (*record.Link, error) {
 	link := &record.Link{Device: instrument.Device(), Stage: r.Hookup.Stage != nil}
 	_, link.Feed = instrument.(drivers.Feed)
 	_, link.Remote = instrument.(drivers.Remote)
+	_, link.Analyser = instrument.(drivers.Analyser)
 	_, link.Shutter = instrument.(drivers.Shutter)
 	_, link.Verifies = instrument.(drivers.Verifier)
 	return link, r.Admit(link.Device)
+}
+
+func analyse(ctx context.Context, analyser drivers.Analyser, request record.Request) (record.Frame, error) {
+	if request.Target == record.White {
+		return analyser.Background(ctx, request.Scans, request.Timeout)
+	}
+	return analyser.Sample(ctx, request.Sample, request.Scans, request.Timeout)
 }
 
 // ask passes a request to the driver.
@@ -113,7 +121,11 @@ func (r *Rig) ask(ctx context.Context, request record.Request, event *record.Eve
 	verifier, isVerifier := r.open.(drivers.Verifier)
 	feed, isFeed := r.open.(drivers.Feed)
 	remote, isRemote := r.open.(drivers.Remote)
+	analyser, isAnalyser := r.open.(drivers.Analyser)
 	switch {
+	case request.Op == record.OpRead && isAnalyser:
+		event.Frame = new(record.Frame)
+		*event.Frame, err = analyse(ctx, analyser, request)
 	case request.Op == record.OpCapture && isRemote:
 		err = remote.Capture(ctx, request.Sample)
 	case request.Op == record.OpExpose && isScanner:
