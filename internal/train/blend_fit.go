@@ -115,7 +115,7 @@ func (b *blend) fitInput(in *input, members []member) (t terms, err error) {
 		t.foldable = in.branches(sum)
 	}
 	if machines != nil {
-		scores := b.addUp(in.branches(pca.Lift(leadingScores(pca))))
+		scores := b.addUp(in.branches(pca.Lift(in.leadingScores(pca))))
 		scores.chain = slices.Concat(scores.chain, sumOf("blend", machines))
 		t.others = append(t.others, scores)
 	}
@@ -170,7 +170,7 @@ func (b *blend) fitRelevance(m member, y *mat.Dense) (linear.Affine, error) {
 // fitKernel returns a member's term as a chain that takes the leading scores.
 func (b *blend) fitKernel(m member, pca *linear.PCA, y *mat.Dense) (pipeline.Chain, error) {
 	points := *b.all
-	points.X = m.kernel.points(pca)
+	points.X = m.points(pca)
 	// More rows than it was tuned on bear a narrower kernel. The cube root is our own rule of thumb.
 	gamma := m.kernel.gamma * math.Cbrt(float64(points.Rows())/float64(len(b.rows)))
 	expansion, err := lssvm.Fit(b.ctx, points.X, y, lssvm.Setting{Kernel: kernel.Function{Gamma: gamma}, C: 1 / m.penalty})
@@ -188,7 +188,7 @@ func (b *blend) fitKernel(m member, pca *linear.PCA, y *mat.Dense) (pipeline.Cha
 	if err != nil {
 		return nil, err
 	}
-	scale := &pipeline.Scale{Factor: m.kernel.factors(pca), Offset: make([]float64, points.Width())}
+	scale := &pipeline.Scale{Factor: m.factors(pca), Offset: make([]float64, points.Width())}
 	return pipeline.Chain{{Name: "blend", Step: scale}, machine, {Name: "blend", Step: affine(toTerm)}}, nil
 }
 

@@ -85,12 +85,29 @@ func saturatedInputs(d *dataset.Set) []*input {
 		}
 		return in
 	}
+	if d.Class == nil { // they count for less in regression, so two cheap ones do
+		return []*input{derivatives(dataset.Raw, d.WideWindow(), tanh), derivatives(dataset.SNV, d.WideWindow(), tanh)}
+	}
 	return []*input{
 		derivatives(dataset.Raw, d.NarrowWindow(), tanh),
 		derivatives(dataset.SNV, d.NarrowWindow(), tanh),
 		derivatives(dataset.SNV, d.WideWindow(), tanh),
 		derivatives(dataset.SNV, d.NarrowWindow(), snv, tanh),
 	}
+}
+
+// components is how many of a space's principal components the input's kernels see. Of the joint input they
+// see half as many: each costs a pass over all its parts in every answer, and its kernels hardly whiten.
+func (in *input) components(pca *linear.PCA) int {
+	if in.kind == jointInput {
+		return min(pca.Rank(), kernelComponents/2)
+	}
+	return min(pca.Rank(), kernelComponents)
+}
+
+// leadingScores returns the function that keeps those components.
+func (in *input) leadingScores(pca *linear.PCA) linear.Affine {
+	return pca.Scaled(slices.Repeat([]float64{1}, in.components(pca)))
 }
 
 // newJointInput takes the middle window.

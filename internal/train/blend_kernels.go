@@ -47,14 +47,9 @@ type kernelShape struct {
 	gamma float64
 }
 
-// leadingScores returns the function that keeps the first kernelComponents scores.
-func leadingScores(pca *linear.PCA) linear.Affine {
-	return pca.Scaled(slices.Repeat([]float64{1}, min(pca.Rank(), kernelComponents)))
-}
-
 // factors turn the leading scores into the coordinates that the kernel sees.
-func (k kernelShape) factors(pca *linear.PCA) []float64 {
-	factors := pca.Whitening(k.whitening)[:min(pca.Rank(), kernelComponents)]
+func (m member) factors(pca *linear.PCA) []float64 {
+	factors := pca.Whitening(m.kernel.whitening)[:m.input.components(pca)]
 	var meanSquaredDistance float64
 	for j, factor := range factors {
 		meanSquaredDistance += 2 * factor * factor * pca.Variances[j]
@@ -64,8 +59,8 @@ func (k kernelShape) factors(pca *linear.PCA) []float64 {
 }
 
 // points returns the rows of a space as the kernel sees them.
-func (k kernelShape) points(pca *linear.PCA) *mat.Dense {
-	factors := k.factors(pca)
+func (m member) points(pca *linear.PCA) *mat.Dense {
+	factors := m.factors(pca)
 	points := linear.Leading(pca.Scores, len(factors))
 	linear.ScaleColumns(points, factors)
 	return points
@@ -79,7 +74,7 @@ type spaceKey struct {
 
 // kernelSpace is the kernel PCA of the tuning rows.
 func (m member) kernelSpace() (*linear.PCA, error) {
-	points := m.kernel.points(m.input.pca)
+	points := m.points(m.input.pca)
 	matrix := vec.SquaredDistances(points, points)
 	kernel.Function{Gamma: m.kernel.gamma}.Apply(matrix.RawMatrix().Data, matrix.RawMatrix().Data)
 	return linear.DecomposeKernel(matrix)
@@ -204,7 +199,7 @@ func (b *blend) tryKernels(tried []member, shapes ...member) ([]member, error) {
 			return err
 		}
 		// The points have a total variance of a half.
-		gain := slices.Max(m.kernel.factors(m.input.pca))
+		gain := slices.Max(m.factors(m.input.pca))
 		noise := 2 * m.input.noise * gain * gain
 		if forms := b.choosePenalty(pca, m, noise); forms != nil {
 			found[i] = []member{slices.MinFunc(forms, byLoss)}

@@ -84,7 +84,7 @@ func (b *blend) crossValidateRelevance(m member, folds []relevanceFold) *mat.Den
 	return mat.NewDense(len(held), 1, held)
 }
 
-func (in *input) relevanceBasis() *mat.Dense { return in.pca.Lift(leadingScores(in.pca)).Weights }
+func (in *input) relevanceBasis() *mat.Dense { return in.pca.Lift(in.leadingScores(in.pca)).Weights }
 
 func (b *blend) relevanceSetting(m member) ard.Setting {
 	setting := ard.Setting{Shrinkage: m.shrinkage(m.input.pca)}
