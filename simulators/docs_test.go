@@ -11,6 +11,7 @@ import (
 	"spectrad/simulators/asd"
 	"spectrad/simulators/insion"
 	"spectrad/simulators/ocean"
+	"spectrad/simulators/opus"
 )
 
 func TestEveryFaultIsDocumented(t *testing.T) {
@@ -23,6 +24,7 @@ func TestEveryFaultIsDocumented(t *testing.T) {
 		func(b *simulators.Bench) (io.Closer, error) { return asd.Listen("127.0.0.1:0", b) },
 		func(b *simulators.Bench) (io.Closer, error) { return insion.Listen(b, insion.Options{}) },
 		func(b *simulators.Bench) (io.Closer, error) { return ocean.Plug(b, ocean.Options{}) },
+		func(b *simulators.Bench) (io.Closer, error) { return opus.Listen("127.0.0.1:0", b, opus.Options{}) },
 	} {
 		bench, err := simulators.NewBench(table, simulators.Options{Faults: []string{"unheard-of"}})
 		if err != nil {
