@@ -36,7 +36,7 @@ type stationCommands struct {
 
 type workCommands struct {
 	Consignment consignmentCommand `cmd:"" help:"Keep the pieces of an inspection together. Measure them with scan --consignment."`
-	Lot         lotCommand         `cmd:"" help:"Sum up the kernels of a lot, and judge it against its limit."`
+	Lot         lotCommand         `cmd:"" help:"Sum up the kernels or samples of a lot, and judge it against its limits."`
 	Laboratory  laboratoryCommand  `cmd:"" help:"Keep the model's values true to a laboratory's."`
 	Teach       teachCommand       `cmd:"" help:"Train on the samples that were labelled at the station."`
 	TeachWorker teachWorkerCommand `cmd:"" hidden:""`

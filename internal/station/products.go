@@ -130,7 +130,7 @@ func (u *unit) openLotOfProduct(ctx context.Context, terms record.LotTerms) (rec
 	if terms.Product, err = choose(terms.Product); err != nil {
 		return record.Lot{}, err
 	}
-	summary, err := u.lots.OpenFor(ctx, terms, product)
+	summary, err := u.lots.Open(ctx, terms, product)
 	if err == nil {
 		return summary, nil
 	}

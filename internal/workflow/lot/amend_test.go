@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"spectrad/pipeline"
+
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
@@ -61,7 +63,7 @@ var wrongTray = Correction{By: "Wu", Reason: "from another silo"}
 func lotWith(t *testing.T, wrongWhite, staleWhite int, staleFirst bool) record.Lot {
 	model := goodModel()
 	book := newTestBook(t)
-	must(book.Open(t.Context(), record.LotTerms{Lot: "L", Declared: "a", Limit: 0.9}, model))(t)
+	must(book.Open(t.Context(), record.LotTerms{Lot: "L", Declared: "a", Limit: 0.9}, pipeline.Product{Models: pipeline.PanelOf(model)}))(t)
 	var wrong record.Identity
 	for white := 1; white <= 2; white++ {
 		measure(t, book, white, trayOf(model, 400*white, 3, 0, 4, 2, 5))
@@ -114,10 +116,10 @@ func TestAReopenedLotNeedsAboutWhatItsOutlookSaid(t *testing.T) {
 	book := newTestBook(t)
 	ctx := t.Context()
 	again := Correction{Lot: "l", Reason: "more kernels"}
-	must(book.Open(ctx, record.LotTerms{Lot: "L", Declared: "a", Limit: 0.95}, model))(t)
+	must(book.Open(ctx, record.LotTerms{Lot: "L", Declared: "a", Limit: 0.95}, pipeline.Product{Models: pipeline.PanelOf(model)}))(t)
 	measure(t, book, 1, trayOf(model, 49, 1))
 	first := must(book.Close(ctx, ""))(t)
-	must(book.Open(ctx, record.LotTerms{Lot: "M"}, model))(t)
+	must(book.Open(ctx, record.LotTerms{Lot: "M"}, pipeline.Product{Models: pipeline.PanelOf(model)}))(t)
 	wantCode(t, record.LotStillOpen)(book.Reopen(ctx, again))
 	must(book.Close(ctx, ""))(t)
 	wantCode(t, record.Invalid)(book.Reopen(ctx, Correction{Lot: "L"}))
@@ -172,7 +174,7 @@ func TestKernelsThatAreNotFoundGiveNoPass(t *testing.T) {
 	for name, want := range map[string]record.Verdict{"A": record.Pass, Missing: record.Undecided, Other: record.Fail} {
 		book := newTestBook(t)
 		ctx := t.Context()
-		must(book.Open(ctx, record.LotTerms{Lot: "L", Declared: "a", Limit: 0.95}, model))(t)
+		must(book.Open(ctx, record.LotTerms{Lot: "L", Declared: "a", Limit: 0.95}, pipeline.Product{Models: pipeline.PanelOf(model)}))(t)
 		measure(t, book, 1, trayOf(model, 98, 0, 0, 2))
 		wantCode(t, record.LotStillOpen)(book.Draw(ctx, "L", "", false))
 		closed := must(book.Close(ctx, ""))(t)
@@ -207,7 +209,8 @@ func TestTraysAndTalliesKeepToTheirRoom(t *testing.T) {
 	ctx := t.Context()
 	var trays []record.Identity
 	for lot, count := range []int{5, 5, 5, 5, 60} {
-		must(book.Open(ctx, record.LotTerms{Lot: fmt.Sprint(lot), Declared: "a", Limit: 0.99}, model))(t)
+		product := pipeline.Product{Models: pipeline.PanelOf(model)}
+		must(book.Open(ctx, record.LotTerms{Lot: fmt.Sprint(lot), Declared: "a", Limit: 0.99}, product))(t)
 		trays = nil
 		for range count {
 			trays = append(trays, measure(t, book, 1, trayOf(model, 40, 0, 0, 10)))

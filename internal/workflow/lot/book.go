@@ -113,12 +113,8 @@ func (b *Book) Declared(model *pipeline.Model) string {
 }
 
 // Open begins a lot. One without a name is called after the instrument and the time.
-func (b *Book) Open(ctx context.Context, terms record.LotTerms, model *pipeline.Model) (record.Lot, error) {
-	return b.OpenFor(ctx, terms, pipeline.Product{Models: pipeline.PanelOf(model)})
-}
-
-// OpenFor is Open for a product, whose limits and bases the lot takes over.
-func (b *Book) OpenFor(ctx context.Context, terms record.LotTerms, product pipeline.Product) (record.Lot, error) {
+// It takes over the product's limits and bases.
+func (b *Book) Open(ctx context.Context, terms record.LotTerms, product pipeline.Product) (record.Lot, error) {
 	if terms.Lot == "" {
 		terms.Lot = b.origin.Instrument + now().Format("-20060102-150405.000")
 	}

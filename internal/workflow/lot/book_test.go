@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	"spectrad/pipeline"
+
 	"github.com/google/go-cmp/cmp"
 
 	"spectrad/internal/record"
@@ -23,12 +25,12 @@ func TestEachRefusalHasItsCode(t *testing.T) {
 	_, err = book.Show("")
 	want(err, record.NoSuchLot, record.Figures{"instrument": "line"})
 
-	if _, err := book.Open(ctx, record.LotTerms{Lot: "A"}, nil); err != nil {
+	if _, err := book.Open(ctx, record.LotTerms{Lot: "A"}, pipeline.Product{}); err != nil {
 		t.Fatal(err)
 	}
 	_, err = book.Show("B")
 	want(err, record.NoSuchLot, record.Figures{"instrument": "line", "wanted": "B"})
-	_, err = book.Open(ctx, record.LotTerms{Lot: "B"}, nil)
+	_, err = book.Open(ctx, record.LotTerms{Lot: "B"}, pipeline.Product{})
 	want(err, record.LotStillOpen, record.Figures{"lot": "A"})
 	_, err = book.Close(ctx, "B")
 	want(err, record.OtherLotOpen, record.Figures{"lot": "A", "wanted": "B"})
@@ -37,6 +39,6 @@ func TestEachRefusalHasItsCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, err = book.Open(ctx, record.LotTerms{Lot: "a"}, nil)
+	_, err = book.Open(ctx, record.LotTerms{Lot: "a"}, pipeline.Product{})
 	want(err, record.LotNameTaken, record.Figures{"lot": "A", "date": closed.Time.Format(time.DateOnly)})
 }

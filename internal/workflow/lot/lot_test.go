@@ -269,7 +269,7 @@ func TestABookCountsOnlyWhatIsCommitted(t *testing.T) {
 	}
 	terms := record.LotTerms{Lot: "L-1", Declared: "a", Limit: 0.9}
 	before := add(trayOf(model, 7), true)
-	if _, err := book.Open(t.Context(), terms, model); err != nil || before != "" {
+	if _, err := book.Open(t.Context(), terms, pipeline.Product{Models: pipeline.PanelOf(model)}); err != nil || before != "" {
 		t.Fatal(err, before)
 	}
 	again := trayOf(model, 100)
@@ -289,7 +289,7 @@ func TestABookCountsOnlyWhatIsCommitted(t *testing.T) {
 	if shown, err := book.Show("L-1"); err != nil || cmp.Diff(lot, shown) != "" {
 		t.Error(err, cmp.Diff(lot, shown))
 	}
-	if _, err := book.Open(t.Context(), terms, model); err == nil || book.Name() != "" {
+	if _, err := book.Open(t.Context(), terms, pipeline.Product{Models: pipeline.PanelOf(model)}); err == nil || book.Name() != "" {
 		t.Error("a name was used twice")
 	}
 }

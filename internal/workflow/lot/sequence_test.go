@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"spectrad/pipeline"
+
 	"spectrad/internal/record"
 	"spectrad/store"
 )
@@ -54,7 +56,8 @@ func TestLookingOftenCostsNoCoverage(t *testing.T) {
 func TestClosingKeepsARunningVerdict(t *testing.T) {
 	book := newTestBook(t)
 	model := goodModel()
-	if _, err := book.Open(t.Context(), record.LotTerms{Declared: "a", Limit: 0.9}, model); err != nil {
+	product := pipeline.Product{Models: pipeline.PanelOf(model)}
+	if _, err := book.Open(t.Context(), record.LotTerms{Declared: "a", Limit: 0.9}, product); err != nil {
 		t.Fatal(err)
 	}
 	change := store.Change{Notes: store.Notes{}}

@@ -123,7 +123,7 @@ func newTestBook(t *testing.T) *Book {
 func TestMissedTriggersAreStoredWithTheOpenLot(t *testing.T) {
 	book := newTestBook(t)
 	book.Miss(7)
-	if _, err := book.Open(t.Context(), record.LotTerms{}, nil); err != nil {
+	if _, err := book.Open(t.Context(), record.LotTerms{}, pipeline.Product{}); err != nil {
 		t.Fatal(err)
 	}
 	book.Miss(2)
@@ -140,7 +140,7 @@ func TestClosedLotsOutlastTheirResultsWithinTheirRoom(t *testing.T) {
 	const lots = 300
 	book := newTestBook(t)
 	for i := range lots {
-		if _, err := book.Open(t.Context(), record.LotTerms{Lot: fmt.Sprint(i)}, nil); err != nil {
+		if _, err := book.Open(t.Context(), record.LotTerms{Lot: fmt.Sprint(i)}, pipeline.Product{}); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := book.Close(t.Context(), ""); err != nil {
@@ -177,7 +177,7 @@ func TestClosedLotsOutlastTheirResultsWithinTheirRoom(t *testing.T) {
 	if list, err := book.List(); err != nil || len(list) != listLength {
 		t.Errorf("%d lots are listed: %v", len(list), err)
 	}
-	if _, err := book.Open(t.Context(), record.LotTerms{Lot: "0"}, nil); err != nil {
+	if _, err := book.Open(t.Context(), record.LotTerms{Lot: "0"}, pipeline.Product{}); err != nil {
 		t.Error(err)
 	}
 }
