@@ -192,6 +192,8 @@ func (m Message) Rows(yield func(Table, Row) bool) {
 
 // addResults stores each result once, and sets aside those whose numbers other results have.
 func (t *transaction) addResults(messages []*Message) error {
+	// A station's results then meet the same pages of the indexes in one statement. Of two with one key, the first still wins.
+	slices.SortStableFunc(messages, func(a, b *Message) int { return strings.Compare(a.station, b.station) })
 	rows := make([]Row, len(messages))
 	for i, m := range messages {
 		rows[i] = m.result.row
