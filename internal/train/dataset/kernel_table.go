@@ -91,6 +91,8 @@ type Builder struct {
 
 	first     *imaging.Tray
 	firstPath string
+	// values are the columns that a model with several outputs estimates.
+	values []string
 }
 
 // cell is text or a number under a heading.
@@ -106,6 +108,13 @@ func (b *Builder) Add(image Image, tray *imaging.Tray, entries []record.Kernel) 
 		b.firstPath = image.Path
 		b.Table.Axis = tray.Axis
 		b.Table.Quantity = tray.Quantity
+	}
+	// Only a kernel shows which values there are, so the columns are open until the first.
+	if len(b.Table.Rows) == 0 {
+		b.Table.Columns = nil
+		if len(entries) > 0 {
+			b.values = entries[0].Values.Names()
+		}
 		for _, c := range b.cells(image, tray, new(imaging.Kernel), record.Kernel{}) {
 			if _, taken := b.Table.Column(c.column); taken && c.column != "" {
 				return fmt.Errorf("the folder's list has a column %q, and so has a kernel; rename it", c.column)
@@ -140,8 +149,8 @@ func describeTray(tray *imaging.Tray) string {
 }
 
 // valueCells are those of a model with several outputs.
-func valueCells(values record.Values) (cells []cell) {
-	for _, column := range values.Names() {
+func (b *Builder) valueCells(values record.Values) (cells []cell) {
+	for _, column := range b.values {
 		var predicted any = ""
 		if value := values[column].Value; value != nil {
 			predicted = *value
@@ -170,13 +179,13 @@ func (b *Builder) cells(image Image, tray *imaging.Tray, k *imaging.Kernel, entr
 	if b.Answers {
 		var predicted any = entry.Label
 		var probability any = ""
-		if entry.Value != nil {
+		if entry.Value != nil && entry.Label == "" {
 			predicted = *entry.Value
 		} else if entry.Label != "" {
 			probability = entry.Candidates[0].Probability
 		}
 		cells = append(cells, cell{"status", string(entry.Status)}, cell{"predicted", predicted}, cell{"probability", probability})
-		cells = append(cells, valueCells(entry.Values)...)
+		cells = append(cells, b.valueCells(entry.Values)...)
 	}
 	if tray.MMPerPixel > 0 {
 		cells = append(cells, cell{scaleColumn, tray.MMPerPixel})
