@@ -19,6 +19,8 @@ type Change struct {
 	// Files are the keys of finished files that are hereby dealt with.
 	Files []string
 	Notes Notes
+	// Lines are for a change without a result. A result has Stages.
+	Lines []Line
 	// Stages give what is written beside the new result, once that has its number.
 	Stages []Stage
 }
@@ -59,7 +61,7 @@ func (s *Store) apply(tx *bolt.Tx, change Change) (Entry, error) {
 		return Entry{}, err
 	}
 	if change.Result == nil {
-		return Entry{}, nil
+		return Entry{}, appendLines(tx, change.Lines)
 	}
 	if entry := s.alreadyIn(tx, change); entry.Seq != 0 {
 		return entry, nil

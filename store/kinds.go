@@ -143,6 +143,11 @@ var (
 		Prefix: "shelf", Holds: "The list of stored models", Owner: "internal/modelstore",
 		Retention: "The latest 100", Rescue: Copied,
 	})
+	// ModelHistory is one journal.
+	ModelHistory = journalRow(Kind{
+		Prefix: "model-history", Holds: "Who changed a model, and why", Owner: "internal/modelstore",
+		Retention: "The latest 1,000", Rescue: Copied,
+	})
 	// ClosedLots has a list keyed by the instrument, and a copy of each keyed by that and the lot's folded name.
 	ClosedLots = journalRow(Kind{
 		Prefix: "lots/", Holds: "Closed lots", Owner: "internal/workflow/lot",

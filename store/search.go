@@ -79,7 +79,7 @@ func (s *Store) searchRescued(ctx context.Context, filter record.Filter) iter.Se
 				yield(nil, err)
 				return
 			}
-			if filter.Narrows() && !matches(lineOf(entry)) {
+			if filter.Narrows() && (!matches(lineOf(entry)) || !hasMakers(filter, entry.JSON)) {
 				continue
 			}
 			if filter.Last > 0 {
@@ -160,10 +160,32 @@ func (f *finder) readStretch(tx *bolt.Tx) error {
 			f.done = true
 			return nil
 		}
-		if f.matches(line) {
+		picked, err := f.picks(tx, key, line)
+		if err != nil {
+			return err
+		}
+		if picked {
 			f.seqs = append(f.seqs, f.before)
 		}
 		key, line = cursor.Prev()
 	}
 	return nil
+}
+
+func (f *finder) picks(tx *bolt.Tx, key, line []byte) (bool, error) {
+	if !f.matches(line) {
+		return false, nil
+	}
+	if !asksForMakers(f.filter) {
+		return true, nil
+	}
+	value := resultsBucket.in(tx).Get(key)
+	if value == nil {
+		return false, nil
+	}
+	entry, err := decode(key, value)
+	if err != nil {
+		return false, err
+	}
+	return hasMakers(f.filter, entry.JSON), nil
 }

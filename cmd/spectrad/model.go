@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -11,6 +12,7 @@ import (
 
 type modelCommand struct {
 	List     teachModelsCommand   `cmd:"" help:"List the models that the station has."`
+	History  modelHistoryCommand  `cmd:"" help:"List who changed which model, and why."`
 	Use      modelUseCommand      `cmd:"" help:"Switch to a model, or to the one on trial."`
 	Try      modelTryCommand      `cmd:"" help:"Let a model judge beside the one in use, and count where they disagree."`
 	EndTrial modelEndTrialCommand `cmd:"" help:"End the trial."`
@@ -21,6 +23,8 @@ type modelChangeFlags struct {
 	configFlag     `embed:""`
 	instrumentFlag `embed:""`
 	Product        string `placeholder:"NAME" help:"Whose model, if not that of the product in use."`
+	Operator       string `placeholder:"NAME" help:"Who makes the change, if not the user who is logged in."`
+	Reason         string `placeholder:"TEXT" help:"Why, for the history."`
 	jsonFlag       `embed:""`
 }
 
@@ -30,7 +34,7 @@ func (f modelChangeFlags) change(ctx context.Context, std streams, action models
 	if err != nil {
 		return err
 	}
-	change := api.ModelChange{Instrument: f.Instrument, Product: f.Product, Action: action}
+	change := api.ModelChange{Instrument: f.Instrument, Product: f.Product, Action: action, By: cmp.Or(f.Operator, loginName()), Reason: f.Reason}
 	if isStoredModel(path) {
 		change.Model = path
 	} else if path != "" {

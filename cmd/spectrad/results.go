@@ -12,12 +12,12 @@ import (
 
 type resultsCommand struct {
 	configFlag  `embed:""`
-	filterFlags `embed:""`
+	searchFlags `embed:""`
 	jsonFlag    `embed:""`
 }
 
 func (c *resultsCommand) Run(ctx context.Context, std streams) error {
-	filter, err := c.filter()
+	filter, err := c.filterWith(c.configFlag, c.Model)
 	if err != nil {
 		return err
 	}

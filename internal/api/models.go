@@ -14,4 +14,7 @@ type ModelChange struct {
 	// With neither, Use takes the model on trial.
 	File  []byte `json:"file,omitempty"`
 	Model string `json:"model,omitempty"`
+	// By and Reason go into the history. The name of a caller who has signed in replaces By.
+	By     string `json:"by,omitempty"`
+	Reason string `json:"reason,omitempty"`
 }

@@ -10,7 +10,7 @@ import (
 	"spectrad/internal/workflow/consignment"
 )
 
-// maxWords is the most bytes in a filter's words, and maxFields in its product and attached fields.
+// maxWords is the most bytes in a filter's words, and maxFields in its names and attached fields.
 const (
 	maxWords  = 256
 	maxFields = 4096
@@ -26,6 +26,8 @@ type ResultQuery struct {
 	Instrument string           `json:"instrument,omitempty"`
 	Sample     string           `json:"sample,omitempty"`
 	Product    string           `json:"product,omitempty"`
+	Model      string           `json:"model,omitempty"`
+	Operator   string           `json:"operator,omitempty"`
 	Attached   []string         `json:"attached,omitempty"`
 	Statuses   []record.Status  `json:"status,omitempty"`
 	Verdicts   []record.Verdict `json:"verdict,omitempty"`
@@ -36,8 +38,8 @@ func (q ResultQuery) check() error {
 	if len(strings.Join(q.Words, "")) > maxWords {
 		return record.Problemf(record.Invalid, "the words to search for may have at most %d bytes", maxWords)
 	}
-	if len(q.Product+strings.Join(q.Attached, "")) > maxFields {
-		return record.Problemf(record.Invalid, "the product and the fields to search for may have at most %d bytes", maxFields)
+	if len(q.Product+q.Model+q.Operator+strings.Join(q.Attached, "")) > maxFields {
+		return record.Problemf(record.Invalid, "the names and the fields to search for may have at most %d bytes", maxFields)
 	}
 	if err := checkChoices("status", q.Statuses, record.OK, record.Ambiguous, record.Unknown, record.BadScan); err != nil {
 		return err

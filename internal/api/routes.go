@@ -76,10 +76,11 @@ type Table struct {
 	StopTraining JSON[None, teach.Training]                    `route:"POST /api/training/stop" role:"administrator" doc:"End the training that is running, if one is"`
 
 	// A model file has at most 128 MiB, and half as much again is room for it in base 64.
-	Models      JSON[None, []modelstore.Entry]       `route:"GET /api/shelf" role:"operator" doc:"The station's latest models, newest first"`
-	AddModel    JSON[Upload, modelstore.Entry]       `route:"POST /api/shelf" role:"administrator" limit:"128MiB" doc:"Add a model file to the model store"`
-	ModelReport Page[IDQuery]                        `route:"GET /api/shelf/report" role:"administrator" doc:"A model's validation report"`
-	ChangeModel JSON[ModelChange, modelstore.Models] `route:"POST /api/model" role:"administrator" limit:"192MiB" doc:"Use a model, try it, end its trial or roll back"`
+	Models       JSON[None, []modelstore.Entry]       `route:"GET /api/shelf" role:"operator" doc:"The station's latest models, newest first"`
+	AddModel     JSON[Upload, modelstore.Entry]       `route:"POST /api/shelf" role:"administrator" limit:"128MiB" doc:"Add a model file to the model store"`
+	ModelReport  Page[IDQuery]                        `route:"GET /api/shelf/report" role:"administrator" doc:"A model's validation report"`
+	ModelHistory JSON[None, []modelstore.Changed]     `route:"GET /api/model/history" role:"operator" doc:"Who changed which model and why, oldest first"`
+	ChangeModel  JSON[ModelChange, modelstore.Models] `route:"POST /api/model" role:"administrator" limit:"192MiB" doc:"Use a model, try it, end its trial or roll back"`
 
 	Resend JSON[Resend, record.Resent] `route:"POST /api/resend" role:"administrator" doc:"Put a range of results into the backlog again"`
 	Backup File[None]                  `route:"GET /api/backup" role:"administrator" doc:"A consistent copy of the store"`

@@ -40,17 +40,24 @@ func Open(models Store, in config.Instrument, configured Configured, log *slog.L
 	if configured.Products == nil {
 		configured.Products = []pipeline.Product{{}}
 	}
-	for _, product := range configured.Products {
-		slot := &slot{models: models, note: store.ModelChoices.Key(in.Name), terms: product.ProductTerms}
+	for i, product := range configured.Products {
+		slot := &slot{models: models, note: store.ModelChoices.Key(in.Name), instrument: in.Name, terms: product.ProductTerms}
 		if product.Name != "" {
 			slot.note = store.ModelChoices.Key(in.Name, spectrum.Fold(product.Name))
 		}
-		if err := slot.open(s.instrument, product.Lead(), log); err != nil {
+		path := in.Model
+		if product.Name != "" && i < len(in.Products) {
+			path = in.Products[i].Model
+		}
+		if err := slot.open(s.instrument, product.Lead(), string(path), log); err != nil {
 			return nil, err
 		}
 		s.slots = append(s.slots, slot)
 	}
 	if err := models.ensure(s.recogniser); err != nil {
+		return nil, err
+	}
+	if err := s.noteRecogniser(string(in.Recogniser)); err != nil {
 		return nil, err
 	}
 	s.latest = s.slots[0]
@@ -87,8 +94,11 @@ func (s *Selection) Product(name string) (pipeline.Product, error) {
 }
 
 // Change carries out an action for a product, or for the one that is chosen. The model is named as for Store.Find.
-// If it does not load, pass its self-test and fit, everything stays as it was.
-func (s *Selection) Change(product string, action Action, id string) (Models, error) {
+// If it does not load, pass its self-test and fit, everything stays as it was. Otherwise the history gains an entry.
+func (s *Selection) Change(product string, action Action, id string, author Author) (Models, error) {
+	if err := author.check(); err != nil {
+		return Models{}, err
+	}
 	s.changing.Lock()
 	defer s.changing.Unlock()
 	slot, err := s.slotFor(product)
@@ -102,15 +112,17 @@ func (s *Selection) Change(product string, action Action, id string) (Models, er
 		return next.Models, errors.New("there is no earlier model to go back to")
 	case action == RollBack:
 		id = next.Previous
-	case id == "" && next.Trial == nil:
+	case (id == "" || action == EndTrial) && next.Trial == nil:
 		return next.Models, errors.New("no model is on trial")
 	case action == EndTrial:
+		ended := Changed{Action: action, Model: next.Trial.Model, Author: author}
 		next.Trial = nil
-		return next.Models, slot.adopt(next, current, nil)
+		return next.Models, slot.adopt(next, current, nil, ended)
 	case id == "":
 		id = next.Trial.Model
 	}
 	model, err := s.loadFitting(id, slot.terms)
+	change := Changed{Action: action, Model: model.ID(), Author: author}
 	switch {
 	case err != nil:
 		return next.Models, fmt.Errorf("%w; the model in use stays", err)
@@ -118,10 +130,10 @@ func (s *Selection) Change(product string, action Action, id string) (Models, er
 		return next.Models, errors.New("that model is in use already")
 	case action == Try:
 		next.Trial = &Trial{Model: model.ID()}
-		return next.Models, slot.adopt(next, current, model)
+		return next.Models, slot.adopt(next, current, model, change)
 	}
 	next.use(model.ID())
-	return next.Models, slot.adopt(next, model, nil)
+	return next.Models, slot.adopt(next, model, nil, change)
 }
 
 func (s *Selection) loadFitting(id string, terms pipeline.ProductTerms) (*pipeline.Model, error) {

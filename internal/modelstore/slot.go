@@ -28,9 +28,10 @@ func (c *choice) use(id string) {
 
 // slot holds one product's models. Whoever changes it holds its selection's changing.
 type slot struct {
-	models Store
-	note   store.NoteKey
-	terms  pipeline.ProductTerms
+	models     Store
+	note       store.NoteKey
+	instrument string
+	terms      pipeline.ProductTerms
 
 	// mu is held only to read or swap the fields after it.
 	mu             sync.Mutex
@@ -39,7 +40,7 @@ type slot struct {
 }
 
 // open takes up the earlier choice, or the configured model if that is new.
-func (s *slot) open(in Instrument, configured *pipeline.Model, log *slog.Logger) error {
+func (s *slot) open(in Instrument, configured *pipeline.Model, path string, log *slog.Logger) error {
 	if err := s.readChoice(); err != nil {
 		return err
 	}
@@ -49,7 +50,9 @@ func (s *slot) open(in Instrument, configured *pipeline.Model, log *slog.Logger)
 	next := s.choice
 	current, usable := s.recall(in, next.Current, configured)
 	reconfigured := next.Configured != configured.ID()
+	author := authorOfFile(path)
 	if !usable && !reconfigured {
+		author = Author{Via: ViaConfiguration, Reason: "the model that was switched to is gone, or no longer fits"}
 		log.Warn("the model that was switched to is gone or no longer fits, so the configured one is in use", "model", next.Current)
 	}
 	if reconfigured || !usable {
@@ -60,14 +63,23 @@ func (s *slot) open(in Instrument, configured *pipeline.Model, log *slog.Logger)
 	if current != configured {
 		log.Info("the model that was switched to stays in use, since the configured one has not changed", "model", next.Current)
 	}
+	var changes []Changed
+	if next.Current != s.choice.Current {
+		changes = append(changes, Changed{Action: Use, Model: next.Current, Author: author})
+	}
+	if changes != nil && s.choice.Current != "" {
+		log.Warn("another model is in use", "model", next.Current, "before", s.choice.Current, "why", author.Reason)
+	}
 	if next.Trial == nil {
-		return s.adopt(next, current, nil)
+		return s.adopt(next, current, nil, changes...)
 	}
 	trial, usable := s.recall(in, next.Trial.Model, configured)
 	if !usable {
+		author = Author{Via: ViaConfiguration, Reason: "the model on trial is gone, or no longer fits"}
+		changes = append(changes, Changed{Action: EndTrial, Model: next.Trial.Model, Author: author})
 		next.Trial = nil
 	}
-	return s.adopt(next, current, trial)
+	return s.adopt(next, current, trial, changes...)
 }
 
 func (s *slot) readChoice() error {
@@ -90,14 +102,10 @@ func (s *slot) recall(in Instrument, id string, configured *pipeline.Model) (mod
 	return model, true
 }
 
-// adopt switches only once the choice is on the disk.
-func (s *slot) adopt(next choice, current, trial *pipeline.Model) error {
+// adopt switches only once the choice is on the disk, together with its entries in the history.
+func (s *slot) adopt(next choice, current, trial *pipeline.Model, changes ...Changed) error {
 	if next != s.snapshot() {
-		note, err := json.Marshal(next)
-		if err != nil {
-			return err
-		}
-		if _, err := s.models.Results.Commit(store.Change{Notes: store.Notes{s.note: note}}); err != nil {
+		if err := s.commit(next, changes); err != nil {
 			return err
 		}
 	}
@@ -107,6 +115,26 @@ func (s *slot) adopt(next choice, current, trial *pipeline.Model) error {
 	s.current = current
 	s.trial = trial
 	return nil
+}
+
+func (s *slot) commit(next choice, changes []Changed) error {
+	note, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	all := store.Change{Notes: store.Notes{s.note: note}}
+	for _, change := range changes {
+		change.Instrument = s.instrument
+		change.Product = s.terms.Name
+		change.Before = s.snapshot().Current
+		line, err := s.models.line(change)
+		if err != nil {
+			return err
+		}
+		all.Lines = append(all.Lines, line)
+	}
+	_, err = s.models.Results.Commit(all)
+	return err
 }
 
 func (s *slot) snapshot() choice {

@@ -13,6 +13,8 @@ type Filter struct {
 	Since, Until       time.Time
 	Instrument, Sample string
 	Product            string
+	// Model is the beginning of the id of the model that judged, its name, or "name@version".
+	Model, Operator string
 	// Attached are fields that the result's ticket must have, each as "name=text".
 	Attached []string
 	// A result must have one of the Statuses, and one of the Verdicts.
@@ -31,5 +33,5 @@ func (f Filter) InPresentStore() Filter {
 // Narrows reports whether it asks for anything but a first seq.
 func (f Filter) Narrows() bool {
 	return len(f.Words)+len(f.Statuses)+len(f.Verdicts)+len(f.Attached) > 0 || f.To > 0 || f.Last > 0 ||
-		!f.Since.IsZero() || !f.Until.IsZero() || f.Instrument != "" || f.Sample != "" || f.Product != ""
+		!f.Since.IsZero() || !f.Until.IsZero() || f.Instrument != "" || f.Sample != "" || f.Product != "" || f.Model != "" || f.Operator != ""
 }

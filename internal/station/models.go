@@ -1,9 +1,12 @@
 package station
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"net"
+	"net/http"
 	"slices"
 
 	"spectrad/internal/api"
@@ -15,6 +18,7 @@ import (
 func (s *Station) routeModels(mux *api.Mux) {
 	api.Routes.ChangeModel.Handle(mux, s.changeModel)
 	api.Routes.Models.Handle(mux, func(context.Context, api.None) ([]modelstore.Entry, error) { return s.modelStore().List() })
+	api.Routes.ModelHistory.Handle(mux, func(context.Context, api.None) ([]modelstore.Changed, error) { return s.modelStore().History() })
 	api.Routes.AddModel.Handle(mux, func(_ context.Context, file api.Upload) (modelstore.Entry, error) { return s.modelStore().Add(file) })
 	api.Routes.ModelReport.Handle(mux, s.writeModelReport)
 }
@@ -32,7 +36,7 @@ func (s *Station) modelStore() modelstore.Store {
 }
 
 // changeModel takes effect with the next sample that is judged.
-func (s *Station) changeModel(_ context.Context, change api.ModelChange) (modelstore.Models, error) {
+func (s *Station) changeModel(ctx context.Context, change api.ModelChange) (modelstore.Models, error) {
 	u, err := s.unit(change.Instrument)
 	if err != nil {
 		return modelstore.Models{}, err
@@ -46,10 +50,20 @@ func (s *Station) changeModel(_ context.Context, change api.ModelChange) (models
 			return modelstore.Models{}, fmt.Errorf("%w; the model in use stays", err)
 		}
 	}
-	models, err := u.models.Change(change.Product, change.Action, change.Model)
+	author := authorOf(ctx, change)
+	models, err := u.models.Change(change.Product, change.Action, change.Model, author)
 	if err != nil {
 		return models, err
 	}
-	u.log.Info("the models have changed", "action", change.Action, "in_use", models.Current)
+	u.log.Info("the models have changed", "action", change.Action, "in_use", models.Current, "by", author.By, "reason", author.Reason)
 	return models, nil
+}
+
+// authorOf takes the caller's word for who they are, unless they have signed in.
+func authorOf(ctx context.Context, change api.ModelChange) modelstore.Author {
+	author := modelstore.Author{By: cmp.Or(api.CallerOf(ctx).Name, change.By), Reason: change.Reason, Via: modelstore.ViaCommand}
+	if _, isNetwork := ctx.Value(http.LocalAddrContextKey).(*net.TCPAddr); isNetwork {
+		author.Via = modelstore.ViaConsole
+	}
+	return author
 }

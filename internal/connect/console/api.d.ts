@@ -98,6 +98,8 @@ interface Routes {
   addModel: Route<Blob, modelstore.Entry>;
   /** A model's validation report. */
   modelReport: Route<api.IDQuery, Blob>;
+  /** Who changed which model and why, oldest first. */
+  modelHistory: Route<Record<string, never>, modelstore.Changed[]>;
   /** Use a model, try it, end its trial or roll back. */
   changeModel: Route<api.ModelChange, modelstore.Models>;
   /** Put a range of results into the backlog again. */
@@ -202,6 +204,8 @@ declare namespace api {
     from?: number;
     instrument?: string;
     last?: number;
+    model?: string;
+    operator?: string;
     product?: string;
     sample?: string;
     since?: string;
@@ -314,10 +318,12 @@ declare namespace api {
   }
   interface ModelChange {
     action: modelstore.Action;
+    by?: string;
     file?: string;
     instrument?: string;
     model?: string;
     product?: string;
+    reason?: string;
   }
   interface None {
   }
@@ -427,6 +433,8 @@ declare namespace api {
     from?: number;
     instrument?: string;
     last?: number;
+    model?: string;
+    operator?: string;
     product?: string;
     sample?: string;
     since?: string;
@@ -617,6 +625,7 @@ declare namespace labels {
     instrument: string;
     labelled: string;
     model?: string;
+    operator?: string;
     product?: string;
     sample: string;
     seq: number;
@@ -704,6 +713,19 @@ declare namespace lot {
 
 declare namespace modelstore {
   type Action = 'end_trial' | 'rollback' | 'try' | 'use';
+  interface Changed {
+    action: modelstore.Action;
+    after_seq: number;
+    before?: string;
+    by?: string;
+    instrument: string;
+    model?: string;
+    product?: string;
+    reason?: string;
+    recogniser?: boolean;
+    time: string;
+    via: modelstore.Via;
+  }
   interface Entry {
     id: string;
     name: string;
@@ -726,6 +748,7 @@ declare namespace modelstore {
     model: string;
     samples: number;
   }
+  type Via = 'command' | 'configuration' | 'console' | 'hub';
 }
 
 declare namespace pipeline {

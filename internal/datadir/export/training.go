@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"strings"
 
 	"spectrad/internal/spectrum"
 
@@ -51,7 +52,9 @@ func pickLabelled(
 			return nil, err
 		}
 		isProduct := product == "" || spectrum.SameName(product, sample.Product)
-		if isProduct && store.Picks(filter, sample.Seq, sample.Time, sample.Instrument, sample.Sample) && keep(&sample) {
+		isModel := strings.HasPrefix(sample.Model, spectrum.Fold(filter.Model))
+		isOperator := filter.Operator == "" || spectrum.SameName(filter.Operator, sample.Operator)
+		if isProduct && isModel && isOperator && store.Picks(filter, sample.Seq, sample.Time, sample.Instrument, sample.Sample) && keep(&sample) {
 			samples = append(samples, sample)
 		}
 	}

@@ -1,3 +1,4 @@
+import { operatorInput, operatorName } from './consignments.js';
 import { ask, attempt, form, messageOf, notice, problemOf, showDocument } from './dialogs.js';
 import { bar, button, factList, h, labelled, redraw, textInput } from './dom.js';
 import { moment, percent, say } from './language.js';
@@ -101,12 +102,19 @@ class Models {
     const save = attempt(() => download(routes.modelReport, { id }, `model-${id.slice(0, 12)}`, '.html'));
     const report = attempt(() => showDocument(say('report'), routes.modelReport, { id }, button('save', say('save'), save)));
     const [inUse, trial] = [id === instrument.model, instrument.trial?.model === id ? instrument.trial : undefined];
+    const { caller } = this.#context;
     /** @param {'use' | 'try' | 'end_trial'} action */
-    const change = async (action) => {
-      await call(routes.changeModel, { instrument: instrument.name, action, model: action === 'end_trial' ? '' : id });
+    const change = async (action, by = operatorName(caller), reason = '') => {
+      await call(routes.changeModel, { instrument: instrument.name, action, model: action === 'end_trial' ? '' : id, by, reason });
       await this.#context.refresh();
     };
-    const use = () => ask(say('use?'), [h('p', {}, say('use text', instrument.name))], say('use'), () => change('use'));
+    const use = () => {
+      const by = operatorInput(caller);
+      by.required = false;
+      const reason = textInput('reason', { maxLength: 300 });
+      const fields = [h('p', {}, say('use text', instrument.name)), labelled(say('changed by'), by), labelled(say('reason'), reason)];
+      return ask(say('use?'), fields, say('use'), () => change('use', by.value, reason.value));
+    };
     const tag = (inUse && 'in use') || (trial && 'on trial') || (id === instrument.previous_model && 'used before');
     return h('article', 'model',
       h('p', 'kicker', h('b', {}, id.slice(0, 12), ' ', tag && h('span', 'tag', say(tag))), h('span', 'muted', moment(time))),

@@ -47,6 +47,7 @@ export const routes = {
   models: { method: 'GET', path: '/api/shelf' },
   addModel: { method: 'POST', path: '/api/shelf' },
   modelReport: { method: 'GET', path: '/api/shelf/report' },
+  modelHistory: { method: 'GET', path: '/api/model/history' },
   changeModel: { method: 'POST', path: '/api/model' },
   resend: { method: 'POST', path: '/api/resend' },
   backup: { method: 'GET', path: '/api/backup' },

@@ -229,6 +229,7 @@ export const words = {
   use: ['Use', '启用'],
   'use?': ['Put this model into use?', '启用此模型？'],
   'use text': ['It gives the answers of {0} from the next sample on. You can change back here.', '从下一个样品起，{0} 将使用此模型。可随时在此换回。'],
+  'changed by': ['Changed by', '更换人'],
   'could be': ['{0} (could be up to {1})', '{0}（最高可能达 {1}）'],
   'trained on': ['Trained on', '训练数据'],
   'named right': ['Named rightly', '鉴定正确'],

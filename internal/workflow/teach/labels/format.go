@@ -40,6 +40,7 @@ type Labelled struct {
 	Product   string    `json:"product,omitempty"`
 	Model     string    `json:"model,omitempty"`
 	Estimates Estimates `json:"estimates,omitempty"`
+	Operator  string    `json:"operator,omitempty"`
 	// Source names the library that the sample was imported from. It then has no Seq, and Time is that of the import.
 	Source string `json:"source,omitempty"`
 	// Labelled is when a value was last changed.
@@ -59,7 +60,7 @@ func (l Labelled) Specimen() string {
 func Unlabelled(result record.Result) Labelled {
 	sample := Labelled{
 		Seq: result.Seq, Time: result.Time, Instrument: result.Instrument, Sample: result.Sample, Values: map[string]string{},
-		Product: result.Product, Model: result.Model, Estimates: Estimates{},
+		Product: result.Product, Model: result.Model, Estimates: Estimates{}, Operator: result.Operator,
 	}
 	for column, value := range result.Values {
 		if estimate := value.AsMeasured(); estimate != nil {
