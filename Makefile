@@ -7,11 +7,14 @@ FUZZTIME ?= 30s
 PREFIX ?= /usr/local
 NFPM_PACKAGE := github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.46.3
 NFPM ?= go run $(NFPM_PACKAGE)
+# asyncua is the tests' OPC UA client.
+PYTHON_TOOLS := bin/python
 
+export PATH := $(PATH):$(CURDIR)/$(PYTHON_TOOLS)/bin
 export CGO_ENABLED := 0
 export GOFLAGS := $(shell go env GOFLAGS 2>/dev/null) -trimpath
 
-.PHONY: build dist nfpm install demo generate test race bench fuzz soak lint lint-console clean
+.PHONY: build dist nfpm install demo generate test race bench fuzz soak lint lint-python lint-console clean
 
 build:
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/spectrad ./cmd/spectrad
@@ -91,10 +94,17 @@ fuzz:
 bench: build
 	@go run ./internal/e2e/bench $(JOBS)
 
-lint:
+lint: lint-python
 	go vet ./...
 	golangci-lint run
-	shellcheck .ci/run systemd/deb/p*
+	shellcheck .ci/run .ci/python-tools systemd/deb/p*
+
+lint-python: $(PYTHON_TOOLS)/bin/uaread
+	$(PYTHON_TOOLS)/bin/ruff check --no-cache internal/e2e/testdata
+	$(PYTHON_TOOLS)/bin/mypy --check-untyped-defs --cache-dir $(PYTHON_TOOLS)/cache internal/e2e/testdata/*.py
+
+$(PYTHON_TOOLS)/bin/uaread:
+	.ci/python-tools $(CURDIR)/$(PYTHON_TOOLS)
 
 # Only this needs Node.js.
 lint-console:

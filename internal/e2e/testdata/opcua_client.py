@@ -53,7 +53,7 @@ async def main(url, instrument):
                 answer = {
                     "write": await refusal(nodes[0].write_value("ready")),
                     "write standard": await refusal(client.nodes.namespace_array.write_value(["x"])),
-                    "call": await refusal(root.call_method(ua.NodeId(11492))),
+                    "call": await refusal(root.call_method(ua.NodeId.from_string("i=11492"))),
                     "add": await refusal(root.add_folder(namespace, "new")),
                     "too many": await refusal(client.read_attributes(nodes[:1] * 1001)),
                     "many": await refusal(client.read_attributes(nodes[:1] * 1000)),
