@@ -83,7 +83,9 @@ func (p *Player) Play(ctx context.Context, do func(context.Context, record.Reque
 		if want.Kind != Step {
 			continue
 		}
-		request := record.Request{Op: want.Op, Exposure: want.Exposure, Target: want.Target, Sample: want.Sample, Scans: want.Scans, Timeout: want.Timeout}
+		request := record.Request{
+			Op: want.Op, Exposure: want.Exposure, Target: want.Target, Sample: want.Sample, Scans: want.Scans, Timeout: want.Timeout,
+		}
 		event, err := do(ctx, request)
 		if err != nil {
 			return outcomes, err

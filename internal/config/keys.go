@@ -100,8 +100,14 @@ func (k key) forDriver(driver string) key {
 	return k.withTag("default", own)
 }
 
-// literal gives a tag's TOML value with the double quotes that people expect.
-func (k key) literal(tag string) string { return strings.ReplaceAll(k.Tag.Get(tag), "'", `"`) }
+// literal gives a tag's TOML value with the double quotes that people expect, unless a backslash would then be an escape.
+func (k key) literal(tag string) string {
+	value := k.Tag.Get(tag)
+	if strings.Contains(value, `\`) {
+		return value
+	}
+	return strings.ReplaceAll(value, "'", `"`)
+}
 
 // sample is how the key or section is written, with its default or an example.
 func (k key) sample() string {

@@ -1,7 +1,10 @@
 package e2e
 
 import (
+	"fmt"
 	"math"
+	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -55,6 +58,26 @@ func TestOPUSMeasuresForAnOperator(t *testing.T) {
 	}
 	station.stop()
 	s.wantReplay()
+}
+
+func TestOPUSGoesFromInitToCheck(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	simulator := launch(t, exec.Command(binary, "simulate", "opus", "--source", rippleTable(t, 1), "--quantity", "reflectance",
+		"--speed", "0", "--folder", dir+"/share"))
+	eventually(t, "the simulator listens", func() bool { return simulator.stdout.lines() != "" })
+	s := &site{t: t, dir: dir, config: dir + "/spectrad.toml"}
+	s.do("init", "--driver", "opus", "--address", strings.TrimSpace(simulator.stdout.lines()))
+	if got := s.try("check"); !strings.Contains(got.stdout, "set opus.folder") {
+		t.Errorf("without a folder: %s", got.stdout)
+	}
+	text, err := os.ReadFile(s.config)
+	check(t, err)
+	filled := strings.NewReplacer(`# folder = "/mnt/opus"`, fmt.Sprintf("folder = %q", dir+"/share"), "# experiment =", "experiment =")
+	writeFile(t, dir, "spectrad.toml", filled.Replace(string(text)))
+	if got := s.do("check", "--capture", dir+"/first.capture"); !strings.Contains(got, "of 30 scans: reflectance") {
+		t.Errorf("got %s", got)
+	}
 }
 
 func TestOPUSLosesNoSampleToItsFaults(t *testing.T) {

@@ -119,5 +119,6 @@ func (s *space) follow(path *ua.BrowsePath) *ua.BrowsePathResult {
 		}
 		n = ways[i].target
 	}
-	return &ua.BrowsePathResult{Targets: []*ua.BrowsePathTarget{{TargetID: &ua.ExpandedNodeID{NodeID: n.id}, RemainingPathIndex: math.MaxUint32}}}
+	target := &ua.BrowsePathTarget{TargetID: &ua.ExpandedNodeID{NodeID: n.id}, RemainingPathIndex: math.MaxUint32}
+	return &ua.BrowsePathResult{Targets: []*ua.BrowsePathTarget{target}}
 }

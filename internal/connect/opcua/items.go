@@ -117,7 +117,9 @@ func (s *session) modifyItems(r *ua.ModifyMonitoredItemsRequest) (ua.Response, e
 		return nil, ua.StatusBadSubscriptionIDInvalid
 	}
 	results, err := each(r.ItemsToModify, func(asked *ua.MonitoredItemModifyRequest) *ua.MonitoredItemModifyResult {
-		status := sub.withItem(asked.MonitoredItemID, func(place int) ua.StatusCode { return sub.items[place].configure(asked.RequestedParameters) })
+		status := sub.withItem(asked.MonitoredItemID, func(place int) ua.StatusCode {
+			return sub.items[place].configure(asked.RequestedParameters)
+		})
 		return &ua.MonitoredItemModifyResult{
 			StatusCode: status, RevisedSamplingInterval: milliseconds(sub.interval), RevisedQueueSize: 1, FilterResult: ua.NewExtensionObject(nil),
 		}

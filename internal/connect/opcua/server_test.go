@@ -87,7 +87,9 @@ func TestOnlyAnAnswerThatIsOKIsGood(t *testing.T) {
 
 func TestBrowsingGoesOnPageByPage(t *testing.T) {
 	present := listen(t).space()
-	asked := &ua.BrowseDescription{NodeID: standardID(id.RootFolder), ReferenceTypeID: standardID(id.HierarchicalReferences), IncludeSubtypes: true}
+	asked := &ua.BrowseDescription{
+		NodeID: standardID(id.RootFolder), ReferenceTypeID: standardID(id.HierarchicalReferences), IncludeSubtypes: true,
+	}
 	first := present.browsePage(page{Asked: asked, Most: 2})
 	response, err := present.browseNext(&ua.BrowseNextRequest{ContinuationPoints: [][]byte{first.ContinuationPoint}})
 	must(t, err)
@@ -100,7 +102,9 @@ func TestBrowsingGoesOnPageByPage(t *testing.T) {
 // FuzzRequests gives a session with a subscription whatever decodes, and demands a reply that encodes.
 func FuzzRequests(f *testing.F) {
 	header := &ua.RequestHeader{AuthenticationToken: standardID(0), AdditionalHeader: ua.NewExtensionObject(nil)}
-	target := &ua.ReadValueID{NodeID: standardID(id.Server_ServerStatus), AttributeID: ua.AttributeIDValue, DataEncoding: new(ua.QualifiedName)}
+	target := &ua.ReadValueID{
+		NodeID: standardID(id.Server_ServerStatus), AttributeID: ua.AttributeIDValue, DataEncoding: new(ua.QualifiedName),
+	}
 	for _, seed := range []ua.Request{
 		&ua.ReadRequest{RequestHeader: header, NodesToRead: []*ua.ReadValueID{target}},
 		&ua.BrowseNextRequest{RequestHeader: header, ContinuationPoints: [][]byte{make([]byte, 32)}},

@@ -135,7 +135,9 @@ func (n *node) describeByClass() map[ua.AttributeID]any {
 			ua.AttributeIDHistorizing: false, ua.AttributeIDMinimumSamplingInterval: milliseconds(minInterval),
 		}
 	case ua.NodeClassReferenceType:
-		return map[ua.AttributeID]any{ua.AttributeIDIsAbstract: abstractTypes[n.id.IntID()], ua.AttributeIDSymmetric: n.id.IntID() == id.References}
+		return map[ua.AttributeID]any{
+			ua.AttributeIDIsAbstract: abstractTypes[n.id.IntID()], ua.AttributeIDSymmetric: n.id.IntID() == id.References,
+		}
 	default:
 		return map[ua.AttributeID]any{ua.AttributeIDIsAbstract: abstractTypes[n.id.IntID()]}
 	}

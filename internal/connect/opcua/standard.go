@@ -111,7 +111,9 @@ func variableOf(dataType uint32, r reading) node {
 }
 
 func propertyOf(dataType uint32, value any) node {
-	return node{class: ua.NodeClassVariable, typeID: id.PropertyType, relation: id.HasProperty, dataType: dataType, reading: reading{value: value}}
+	return node{
+		class: ua.NodeClassVariable, typeID: id.PropertyType, relation: id.HasProperty, dataType: dataType, reading: reading{value: value},
+	}
 }
 
 var component = node{class: ua.NodeClassObject, typeID: id.BaseObjectType, relation: id.HasComponent}
@@ -122,7 +124,9 @@ func (s *Server) addServerObject(present *space) {
 		capabilities = id.Server_ServerCapabilities
 		limits       = id.Server_ServerCapabilities_OperationLimits
 	)
-	add := func(number uint32, name string, parent uint32, n node) { present.addStandard(standardNode{number, name, parent}, n) }
+	add := func(number uint32, name string, parent uint32, n node) {
+		present.addStandard(standardNode{number, name, parent}, n)
+	}
 	summary := ua.NewExtensionObject(&ua.ServerStatusDataType{
 		StartTime: s.started, CurrentTime: present.now, State: ua.ServerStateRunning, ShutdownReason: ua.NewLocalizedText(""),
 		BuildInfo: &ua.BuildInfo{ProductURI: namespaceURI, ProductName: "spectrad", SoftwareVersion: s.options.Version},

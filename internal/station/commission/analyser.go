@@ -13,13 +13,13 @@ import (
 func (p *probe) checkAnalyser(ctx context.Context, configured modelstore.Configured) {
 	settings := p.config.AcquireSettings()
 	background, err := p.do(ctx, settings.Analysis(record.White, ""))
-	if p.failed("background", err) {
+	if p.failed("reference", err) {
 		return
 	}
 	if file := background.Frame.File; file != nil {
-		p.found("background", "%s, of %d scans", file.Name, file.Scans)
+		p.found("reference", "%s, of %d scans", file.Name, file.Scans)
 	} else {
-		p.found("background", "taken, but not saved: the station cannot judge it, and will mark results background_unchecked")
+		p.found("reference", "taken, but not saved: the station cannot judge it, and will mark results background_unchecked")
 	}
 	sample, err := p.do(ctx, settings.Analysis(record.Sample, "check"))
 	if p.failed("sample", err) {
