@@ -16,7 +16,7 @@ import (
 // Samples of one year or batch are more alike than those that a model will meet, so folds that mix them flatter it. Where a table
 // says which rows belong together, whole batches are held out instead: block cross-validation (Roberts et al. 2017).
 
-// NoBatch, as Options.Batch, leaves the folds to chance whatever the table's columns.
+// NoBatch is the Options.Batch that leaves the folds to chance whatever the table's columns.
 const NoBatch = "none"
 
 // batchHeadings are the columns that are taken for batches unasked, those that span the most time first.

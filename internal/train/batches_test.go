@@ -91,7 +91,7 @@ func TestWhichColumnsAreBatches(t *testing.T) {
 		}
 		wantPhrases(t, strings.Join(model.Training.Notes, "\n"), c.note)
 	}
-	wantRefusal(t, table, Options{Label: "kind", Batch: "yaer"}, `no column "yaer"`)
+	wantRefusal(t, table, Options{Label: "kind", Batch: "shift"}, `no column "shift"`)
 	wantRefusal(t, table, Options{Label: "kind", Batch: "kind"}, "cannot be the batch")
 	wantRefusal(t, withColumn(table, "site", func(int) string { return "A" }), Options{Label: "kind", Batch: "site"}, "one batch")
 }

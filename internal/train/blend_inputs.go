@@ -152,7 +152,7 @@ func (b *blend) prepare(in *input) error {
 			p, err = b.autoscaled(p, in.after)
 		}
 		if err != nil {
-			return nil // SNV fails on a row at the mean of all, and the other inputs do without this one
+			return nil //nolint:nilerr // SNV fails on a row at the mean of all, and the other inputs do without this one
 		}
 		in.parts = append(in.parts, part{base: p.Base, filter: p.filter, width: p.Width()})
 		in.noise += p.noise / float64(len(in.pretreatments))

@@ -30,8 +30,10 @@ const (
 
 // jointShapes are tried on the joint input, whose best jointMembers are kept.
 var jointShapes = []kernelShape{
-	{whitening: whitenings[0], gamma: firstGamma / 10}, {whitening: whitenings[0], gamma: firstGamma},
-	{whitening: whitenings[1], gamma: firstGamma / 10}, {whitening: whitenings[1], gamma: firstGamma},
+	{whitening: whitenings[0], gamma: firstGamma / 10},
+	{whitening: whitenings[0], gamma: firstGamma},
+	{whitening: whitenings[1], gamma: firstGamma / 10},
+	{whitening: whitenings[1], gamma: firstGamma},
 }
 
 const jointMembers = 2

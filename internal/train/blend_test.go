@@ -48,7 +48,8 @@ func rmsep(t *testing.T, model *pipeline.Model, table *spectrum.Table) float64 {
 	t.Helper()
 	var squares float64
 	for i, answer := range answersOf(t, model, table) {
-		squares += math.Pow(answer.Estimate.Value-table.Columns[1].Numbers[i], 2)
+		residual := answer.Estimate.Value - table.Columns[1].Numbers[i]
+		squares += residual * residual
 	}
 	return math.Sqrt(squares / float64(len(table.Rows)))
 }
