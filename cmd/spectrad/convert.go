@@ -16,7 +16,7 @@ import (
 type convertCommand struct {
 	File   string    `arg:"" help:"An instrument file, a table, a folder of instrument files, or an image."`
 	JSON   bool      `name:"json" xor:"to" required:"" help:"Print one JSON object for each spectrum."`
-	Output string    `xor:"to" required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx, or .jdx for JCAMP-DX."`
+	Output string    `xor:"to" required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx, .parquet, or .jdx for JCAMP-DX."`
 	Terms  termFlags `embed:""`
 }
 
@@ -74,14 +74,12 @@ type spectraWriter func(io.Writer, []*spectrum.Table) error
 
 func (c *convertCommand) writer() (spectraWriter, error) {
 	switch outputExtension(c.Output, ".csv") {
-	case ".csv":
-		return tableWriter(table.CSV), nil
-	case ".xlsx":
-		return tableWriter(table.XLSX), nil
+	case ".csv", ".xlsx", ".parquet":
+		return tableWriter(tableFormat(c.Output)), nil
 	case ".jdx", ".dx", ".jcm", ".jcamp":
 		return jcamp.Write, nil
 	}
-	return nil, fmt.Errorf("--output %q must end in .csv, .xlsx or .jdx", c.Output)
+	return nil, fmt.Errorf("--output %q must end in .csv, .xlsx, .parquet or .jdx", c.Output)
 }
 
 func tableWriter(format table.Format) spectraWriter {

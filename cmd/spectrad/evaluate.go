@@ -24,7 +24,7 @@ type evaluateCommand struct {
 	Value     string      `placeholder:"COLUMN" xor:"target" help:"The column of measured values (default: as in training)."`
 	Group     string      `placeholder:"COLUMN" help:"The column that names each row's specimen (default: as in training)."`
 	By        string      `placeholder:"COLUMN" help:"Also give figures for each instrument, date or whatever else this column holds. Dates may be gathered, as in date:month."`
-	Residuals string      `placeholder:"FILE" help:"Write each row's predicted value, reference and residual, as .csv or .xlsx."`
+	Residuals string      `placeholder:"FILE" help:"Write each row's predicted value, reference and residual, as .csv, .xlsx or .parquet."`
 	Against   string      `placeholder:"MODEL" help:"Compare with this model, class by class, on the specimens that neither was trained on."`
 	Terms     termFlags   `embed:""`
 	Forms     reportFlags `embed:""`

@@ -9,8 +9,6 @@ import (
 	"spectrad/pipeline"
 )
 
-var residualFormats = map[string]table.Format{".csv": table.CSV, ".xlsx": table.XLSX}
-
 // evaluated is one output of a model with its evaluation.
 type evaluated struct {
 	output *pipeline.Model
@@ -21,15 +19,12 @@ func (c *evaluateCommand) checkResiduals() error {
 	if c.Residuals == "" {
 		return nil
 	}
-	if _, isTable := residualFormats[outputExtension(c.Residuals, ".csv")]; !isTable {
-		return usageError{errors.New("--residuals: a table's file must end in .csv or .xlsx")}
-	}
-	return outputByExtension("--residuals", c.Residuals, ".csv").Check(c.Model, c.Table)
+	return checkTable("--residuals", c.Residuals, c.Model, c.Table)
 }
 
 // writeResiduals writes a row for each spectrum and value.
 func (c *evaluateCommand) writeResiduals(w io.Writer, all []evaluated) (err error) {
-	out := table.NewWriter(w, residualFormats[outputExtension(c.Residuals, ".csv")])
+	out := table.NewWriter(w, tableFormat(c.Residuals))
 	defer func() { err = errors.Join(err, out.Close()) }()
 	header := []any{"id", "column", "status", "predicted", "low", "high", "reference", "residual"}
 	if c.By != "" {

@@ -16,7 +16,7 @@ import (
 
 type exportCommand struct {
 	What        string `arg:"" enum:"results,spectra,kernels,training,laboratory,session" help:"results, spectra, kernels (of an imager's trays, for train), training (labelled spectra, for train and adjust), laboratory (predicted, reference and residual) or session (a replayable excerpt)."`
-	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv or .xlsx, or .session for an excerpt."`
+	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx or .parquet, or .session for an excerpt."`
 	configFlag  `embed:""`
 	filterFlags `embed:""`
 }

@@ -19,7 +19,7 @@ import (
 
 var errNothing = record.Problemf(record.NoResultMatches, "no stored result matches")
 
-var tableFormats = map[string]table.Format{".csv": table.CSV, ".xlsx": table.XLSX}
+var tableFormats = table.ByExtension
 
 // Job is one export.
 type Job struct {
@@ -38,7 +38,7 @@ func (j Job) Check() error {
 	case j.What == "session" && j.Extension != session.Extension:
 		return errors.New("a session's file must end in " + session.Extension)
 	case j.What != "session" && !isTable:
-		return errors.New("a table's file must end in .csv or .xlsx")
+		return errors.New("a table's file must end in " + table.Extensions)
 	}
 	return nil
 }

@@ -41,12 +41,13 @@ var (
 	JPEG     = Kind{"a JPEG picture", byPrefix("\xff\xd8\xff")}
 	JCAMP    = Kind{"a JCAMP-DX file", byHead(jcamp.Is)}
 	Workbook = Kind{"an .xlsx workbook", isWorkbook}
+	Parquet  = Kind{"a Parquet table", byPrefix("PAR1")}
 	CSV      = Kind{"a CSV table with a header", isCSV}
 )
 
 // ByExtension has the kinds that a file's name chooses between.
 var ByExtension = map[string]Kind{
-	".csv": CSV, ".xlsx": Workbook, session.Extension: Session,
+	".csv": CSV, ".xlsx": Workbook, ".parquet": Parquet, session.Extension: Session,
 	".jdx": JCAMP, ".dx": JCAMP, ".jcm": JCAMP, ".jcamp": JCAMP,
 	".png": PNG, ".jpg": JPEG, ".jpeg": JPEG,
 }

@@ -20,7 +20,14 @@ type Format int
 const (
 	CSV Format = iota
 	XLSX
+	Parquet
 )
+
+// ByExtension has the format that a file's name chooses.
+var ByExtension = map[string]Format{".csv": CSV, ".xlsx": XLSX, ".parquet": Parquet}
+
+// Extensions are the keys of ByExtension, in words.
+const Extensions = ".csv, .xlsx or .parquet"
 
 // Writer writes a table row by row. Text stays text: a spreadsheet never
 // takes it for a formula.
@@ -33,6 +40,9 @@ type Writer struct {
 func NewWriter(w io.Writer, format Format) *Writer {
 	if format == XLSX {
 		return newWorkbookWriter(w)
+	}
+	if format == Parquet {
+		return newParquetWriter(w)
 	}
 	out := csv.NewWriter(w)
 	var record []string
