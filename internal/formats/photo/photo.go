@@ -1,4 +1,5 @@
-// Package photo reads PNG, JPEG, BMP and TIFF pictures as cubes of three bands.
+// Package photo reads PNG, JPEG, BMP and TIFF pictures as cubes of three bands,
+// and a TIFF's pages or samples as a band each.
 package photo
 
 import (
@@ -17,24 +18,58 @@ import (
 	"spectrad/internal/spectrum"
 )
 
-// Read decodes a picture. Values run from 0 to 255 whatever its depth, a grey
-// picture has three equal bands, and what is transparent is black.
+// Read decodes a picture or a stack, and turns it as its orientation says.
 func Read(file *io.SectionReader) (*spectrum.Cube, error) {
+	cube, err := readAsStored(file)
+	if err != nil {
+		return nil, err
+	}
+	orient(cube, orientationOf(file))
+	return cube, nil
+}
+
+func readAsStored(file *io.SectionReader) (*spectrum.Cube, error) {
+	tiff := openContainer(file)
+	if tiff == nil {
+		return readPicture(file)
+	}
+	pages, err := tiff.pages()
+	if err != nil {
+		return nil, err
+	}
+	if len(pages) == 1 && pages[0].isPicture() && pages[0].offset == tiff.first {
+		return readPicture(file)
+	}
+	return readStack(pages)
+}
+
+// markAsPhotograph takes three bands of 8 or 16 bits for red, green and blue, from 0 to 255.
+func markAsPhotograph(cube *spectrum.Cube) {
+	cube.Quantity = spectrum.Other
+	cube.SRGB = true
+	// The dominant wavelengths of the sRGB primaries.
+	cube.Axis = spectrum.Axis{Unit: spectrum.Nanometre, X: []float64{611, 549, 464}}
+	for b, band := range cube.Bands {
+		if band.U16 != nil {
+			cube.Bands[b].Gain = 1.0 / 257
+		}
+	}
+}
+
+// readPicture gives a grey picture three equal bands, and makes what is transparent black.
+func readPicture(file *io.SectionReader) (*spectrum.Cube, error) {
 	picture, err := Decode(file, func(rows, cols int) error { return spectrum.CheckCubeSize(rows, cols, 3, 2) })
 	if err != nil {
 		return nil, err
 	}
-	cube := &spectrum.Cube{
-		Rows: picture.Bounds().Dy(), Cols: picture.Bounds().Dx(), Quantity: spectrum.Other, SRGB: true,
-		// The dominant wavelengths of the sRGB primaries.
-		Axis: spectrum.Axis{Unit: spectrum.Nanometre, X: []float64{611, 549, 464}},
-	}
+	cube := &spectrum.Cube{Rows: picture.Bounds().Dy(), Cols: picture.Bounds().Dx()}
 	switch picture.ColorModel() {
 	case color.Gray16Model, color.RGBA64Model, color.NRGBA64Model:
 		cube.Bands = deepBands(picture)
 	default:
 		cube.Bands = byteBands(picture)
 	}
+	markAsPhotograph(cube)
 	return cube, nil
 }
 
@@ -77,7 +112,7 @@ func deepBands(picture image.Image) []spectrum.Band {
 	box := picture.Bounds()
 	bands := make([]spectrum.Band, 3)
 	for b := range bands {
-		bands[b] = spectrum.Band{U16: make([]uint16, box.Dx()*box.Dy()), Gain: 1.0 / 257}
+		bands[b] = spectrum.Band{U16: make([]uint16, box.Dx()*box.Dy())}
 	}
 	for i := range bands[0].U16 {
 		r, g, b, _ := picture.At(box.Min.X+i%box.Dx(), box.Min.Y+i/box.Dx()).RGBA()
