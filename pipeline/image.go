@@ -67,7 +67,7 @@ func (m *Model) judgeWithTray(sample record.Measurement) (record.Answer, *Judged
 
 func (m *Model) judgeImage(im *record.Image) (t *JudgedTray, err error) {
 	t = &JudgedTray{cube: im.Cube}
-	t.settings = imaging.Settings{MMPerPixel: im.MMPerPixel, MinLength: im.MinLength, WithoutBands: im.WithoutBands}
+	t.settings = imaging.Settings{MMPerPixel: im.MMPerPixel, MinLength: im.MinLength, WithoutBands: im.WithoutBands, Unscreened: !im.Screened}
 	if im.White != nil {
 		if t.settings.Calibration, err = imaging.NewCalibration(im.Dark, im.White, im.FullScale); err != nil {
 			return nil, err
@@ -79,6 +79,12 @@ func (m *Model) judgeImage(im *record.Image) (t *JudgedTray, err error) {
 
 func (t *JudgedTray) counts() *record.Counts {
 	counts := &record.Counts{Kernels: len(t.Entries), Debris: t.Debris, Labels: map[string]int{}, Unnamed: map[record.Status]int{}}
+	if len(t.SetAside) > 0 {
+		counts.SetAside = map[record.Fixture]int{}
+	}
+	for _, f := range t.SetAside {
+		counts.SetAside[f.Kind]++
+	}
 	for _, k := range t.Entries {
 		switch {
 		case k.Border:

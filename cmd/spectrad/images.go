@@ -3,6 +3,11 @@ package main
 import (
 	"cmp"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
+
+	"spectrad/internal/record"
 
 	"spectrad/internal/formats"
 	"spectrad/internal/train/dataset"
@@ -19,6 +24,7 @@ type imageFlags struct {
 	MaskImage    string  `placeholder:"IMAGE" help:"The image that the mask was drawn on, if not the one being measured."`
 	WithoutBands []int   `placeholder:"N,M" help:"Bands to leave out, counting from 1."`
 	MinLength    float64 `placeholder:"X" help:"Shorter objects are dust: in mm if the scale is known (default: 1), or else in pixels."`
+	ScaleFrom    string  `placeholder:"KIND=MM" help:"Take the scale from the card, strip, ruler or label in each picture, of this length: strip=100."`
 }
 
 // job reads the references and the mask. A scale of 0 leaves each image its own, and model may be nil.
@@ -32,10 +38,14 @@ func (f imageFlags) job(images []dataset.Image, terms formats.Options, scale flo
 	case f.Mask != "" && f.MaskImage == "" && len(images) > 1:
 		return nil, usageError{errors.New("with several images, give --mask-image: the one that the mask was drawn on")}
 	}
+	known, err := f.knownLength(scale)
+	if err != nil {
+		return nil, usageError{err}
+	}
 	job := &dataset.Job{
 		Terms:    terms,
 		Model:    model,
-		Settings: imaging.Settings{WithoutBands: f.WithoutBands, MMPerPixel: scale, MinLength: f.MinLength},
+		Settings: imaging.Settings{WithoutBands: f.WithoutBands, MMPerPixel: scale, MinLength: f.MinLength, Known: known},
 	}
 	if f.White != "" {
 		if err := job.Calibrate(f.Dark, f.White, f.FullScale); err != nil {
@@ -48,4 +58,20 @@ func (f imageFlags) job(images []dataset.Image, terms formats.Options, scale flo
 		}
 	}
 	return job, nil
+}
+
+func (f imageFlags) knownLength(scale float64) (imaging.KnownLength, error) {
+	if f.ScaleFrom == "" {
+		return imaging.KnownLength{}, nil
+	}
+	if scale > 0 || f.Mask != "" {
+		return imaging.KnownLength{}, errors.New("--scale-from goes with neither --pixel-scale nor --mask")
+	}
+	kind, length, _ := strings.Cut(f.ScaleFrom, "=")
+	mm, err := strconv.ParseFloat(length, 64)
+	kinds := []record.Fixture{record.ColourCard, record.ScaleStrip, record.Ruler, record.PaperLabel}
+	if err != nil || mm == 0 || !areSizes(mm) || !slices.Contains(kinds, record.Fixture(kind)) {
+		return imaging.KnownLength{}, errors.New("--scale-from takes card, strip, ruler or label, and its length in millimetres, as in strip=100")
+	}
+	return imaging.KnownLength{Of: record.Fixture(kind), MM: mm}, nil
 }

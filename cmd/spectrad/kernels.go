@@ -11,6 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 
+	"spectrad/internal/record"
+
+	"github.com/dustin/go-humanize/english"
+
 	"spectrad/internal/datadir/outfile"
 	"spectrad/internal/formats/table"
 	"spectrad/internal/spectrum"
@@ -56,6 +60,11 @@ func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
 	out := bufio.NewWriter(std.out)
 	rows := dataset.Builder{Answers: job.Model != nil}
 	defer out.Flush()
+	badScans := 0
+	job.BadScan = func(image dataset.Image, problem *record.Problem) error {
+		badScans++
+		return printBadScan(out, image, problem, c.JSON)
+	}
 	err = job.Each(ctx, images, func(judged dataset.Judged) error {
 		if job.Model != nil {
 			sayAssumedTerms(std.log, judged.Path, &spectrum.Table{Axis: judged.Tray.Axis, Quantity: judged.Tray.Quantity}, job.Model)
@@ -76,16 +85,28 @@ func (c *kernelsCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
+	if badScans < len(images) {
+		if err := c.writeTable(&rows.Table); err != nil {
+			return err
+		}
+	}
+	if badScans > 0 {
+		return fmt.Errorf("%d of %s could not be counted", badScans, english.Plural(len(images), "image", ""))
+	}
+	return out.Flush()
+}
+
+func (c *kernelsCommand) writeTable(rows *spectrum.Table) error {
 	if c.Output == "" {
-		return out.Flush()
+		return nil
 	}
 	write := func(w io.Writer) error {
-		return table.WriteSamples(w, tableFormats[c.tableExtension()], &rows.Table)
+		return table.WriteSamples(w, tableFormats[c.tableExtension()], rows)
 	}
 	if err := c.tableFile().Write(write); err != nil {
 		return fmt.Errorf("writing %s: %w", c.Output, err)
 	}
-	return out.Flush()
+	return nil
 }
 
 func (c *kernelsCommand) prepare() ([]dataset.Image, *dataset.Job, error) {

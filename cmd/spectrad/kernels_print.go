@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"spectrad/pipeline/imaging"
+
 	"github.com/dustin/go-humanize/english"
 
 	"spectrad/internal/record"
@@ -27,7 +29,26 @@ type trayReport struct {
 	Quantity   spectrum.Quantity `json:"quantity"`
 	X          []float64         `json:"x"`
 	Debris     int               `json:"debris"`
+	SetAside   []imaging.Fixture `json:"set_aside,omitempty"`
 	Kernels    []kernelReport    `json:"kernels"`
+}
+
+// badScanReport takes the place of a trayReport. It has no kernels, so that nothing reads it as an empty tray.
+type badScanReport struct {
+	Sample string        `json:"sample"`
+	Status record.Status `json:"status"`
+	Reason string        `json:"reason"`
+	record.Cause
+}
+
+func printBadScan(w io.Writer, image dataset.Image, problem *record.Problem, asJSON bool) error {
+	report := badScanReport{Sample: image.Name, Status: record.BadScan}
+	report.Reason, report.Cause = problem.Parts()
+	if asJSON {
+		return printJSON(w, report)
+	}
+	_, err := fmt.Fprintf(w, "%s: %s: %s\n", printable(report.Sample), report.Status, report.Reason)
+	return err
 }
 
 type kernelReport struct {
@@ -51,6 +72,7 @@ func reportKernels(judged dataset.Judged, model *pipeline.Model) trayReport {
 		Quantity:   tray.Quantity,
 		X:          tray.Axis.X,
 		Debris:     tray.Debris,
+		SetAside:   tray.SetAside,
 		Kernels:    make([]kernelReport, len(tray.Kernels)),
 	}
 	for i, k := range tray.Kernels {
@@ -116,6 +138,13 @@ func describeTotals(judged dataset.Judged, totals map[string]int) string {
 	}
 	if tray.Debris > 0 && len(tray.Kernels) == 0 {
 		summary += " (for very small seeds, give --min-length)"
+	}
+	var aside []string
+	for _, f := range tray.SetAside {
+		aside = append(aside, string(f.Kind))
+	}
+	if len(aside) > 0 {
+		summary += "; set aside: " + strings.Join(aside, ", ")
 	}
 	return summary
 }

@@ -55,6 +55,9 @@ func (c *predictCommand) judgeFile(
 ) error {
 	if formats.IsCube(path) {
 		job := dataset.Job{Terms: opts, Model: model}
+		job.BadScan = func(image dataset.Image, problem *record.Problem) error {
+			return c.print(out, model.BadScan(record.Measurement{Sample: image.Name, Declared: c.Declared}, problem))
+		}
 		images := []dataset.Image{{Path: path, Name: formats.Stem(path)}}
 		return job.Each(ctx, images, func(judged dataset.Judged) error { return c.judgeKernels(out, log, model, judged) })
 	}

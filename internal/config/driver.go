@@ -28,6 +28,7 @@ func (in Instrument) Imaging() record.Imaging {
 	}
 	imaging := row.Imaging
 	imaging.AcceptScale = in.Setup.AcceptDifference
+	imaging.Screened = true
 	return imaging
 }
 

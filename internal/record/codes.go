@@ -38,6 +38,10 @@ const (
 	UnusableChannels Code = "unusable_channels"
 	// UnusableImage means that kernels cannot be searched for in the picture.
 	UnusableImage Code = "unusable_image"
+	// Uncountable means that the picture's kernels cannot be counted, as when they are heaped or out of focus.
+	Uncountable Code = "uncountable"
+	// NoScale means that the card, strip or ruler that was to set the scale is missing or cannot be measured.
+	NoScale Code = "no_scale"
 	// NoKernels means that the picture holds no kernel.
 	NoKernels Code = "no_kernels"
 	// CutByBorder means that the picture shows only part of the kernel.

@@ -18,7 +18,23 @@ type Imaging struct {
 	WithoutBands []int `json:"without_bands,omitempty"`
 	// AcceptScale lets a model judge pictures of another pixel scale than its own.
 	AcceptScale bool `json:"accept_scale,omitempty"`
+	// Screened has fixtures and glare dealt with, and a picture that cannot be counted refused.
+	// A recording made without it replays as it was measured.
+	Screened bool `json:"screened,omitempty"`
 }
+
+// Fixture is a kind of thing that a picture may show beside the sample.
+type Fixture string
+
+// The kinds of fixture.
+const (
+	ColourCard Fixture = "card"
+	ScaleStrip Fixture = "strip"
+	Ruler      Fixture = "ruler"
+	PaperLabel Fixture = "label"
+	// Reflection is a lamp's, on the tray.
+	Reflection Fixture = "reflection"
+)
 
 // Image is what an imager measured, with all that is needed to find its kernels.
 type Image struct {
@@ -41,6 +57,8 @@ type Counts struct {
 	Border int `json:"border,omitempty"`
 	// Debris counts the objects that were dropped. They are no kernels.
 	Debris int `json:"debris,omitempty"`
+	// SetAside counts the cards, strips, rulers, labels and reflections. They are no kernels.
+	SetAside map[Fixture]int `json:"set_aside,omitempty"`
 }
 
 // Cubes gives the places of a frame's pictures, in a fixed order.

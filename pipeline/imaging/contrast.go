@@ -32,6 +32,7 @@ type contrastMap struct {
 	floor float64
 	// shortest is the scene's, and blur is how many pixels blurring may have added to a size.
 	shortest, blur float64
+	screened       bool
 }
 
 // stripRows is how many rows make one job for a core.
@@ -45,6 +46,7 @@ func inStrips(rows int, work func(strip, from, to int)) {
 // two more rows to work in. It finds dst and sums cleared.
 func newContrastMap(s scene, floor float64, squares func(dst, values, sums []float32, y int)) *contrastMap {
 	m := &contrastMap{rows: s.Rows, cols: s.Cols, levels: make([]level, s.Rows*s.Cols), floor: floor, shortest: s.shortest}
+	m.screened = s.screened
 	if s.blurred {
 		m.blur = 2 // a pixel on either side
 	}
@@ -165,6 +167,15 @@ func (m *contrastMap) above(contrast float64) region {
 	return slices.Concat(strips...)
 }
 
+// within returns the pixels of g with at least the given contrast.
+func (m *contrastMap) within(g region, contrast float64) region {
+	var strong region
+	for _, r := range g {
+		strong = m.appendAbove(strong, r, levelOf(contrast))
+	}
+	return strong
+}
+
 func (m *contrastMap) appendAbove(g region, r run, least level) region {
 	row := m.row(int(r.Y))[:r.To]
 	// Levels below least wrap round, so one comparison leaves out both them and the unseen.
@@ -223,7 +234,10 @@ func (m *contrastMap) fringe(x, y int, least level) bool {
 const samplesPerPiece = 24
 
 // median returns the usual contrast within g.
-func (m *contrastMap) median(g region) float64 {
+func (m *contrastMap) median(g region) float64 { return m.quantile(g, 0.5) }
+
+// quantile returns the contrast that a fraction of g falls short of.
+func (m *contrastMap) quantile(g region, fraction float64) float64 {
 	const samplesPerRow = 8 // about, on the middle row
 	var levels []level
 	for _, i := range evenlySpaced(len(g), samplesPerPiece) {
@@ -232,7 +246,7 @@ func (m *contrastMap) median(g region) float64 {
 		}
 	}
 	slices.Sort(levels)
-	return levels[len(levels)/2].contrast()
+	return levels[int(fraction*float64(len(levels)))].contrast()
 }
 
 // hidden counts the points of an outline beyond which the image does not reach.

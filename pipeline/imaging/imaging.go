@@ -1,9 +1,11 @@
 // Package imaging finds the kernels in a cube and measures them.
 //
 // It fits the background (background.go), maps each pixel's contrast with it
-// (contrast.go), outlines the blobs (segment.go), splits them into kernels
-// (notch.go, split.go), drops what is no kernel (sieve.go) and measures the
-// rest (measure.go). Every size that it judges by comes from the image itself.
+// (contrast.go), sets aside cards, rulers and stray light (screen.go), outlines
+// the blobs (segment.go), splits them into kernels (notch.go, split.go), drops
+// what is no kernel (sieve.go), checks that the count can be trusted
+// (countable.go) and measures the kernels (measure.go).
+// Every size that it judges by comes from the image itself.
 // The outcome does not depend on the number of cores.
 //
 // The named thresholds are empirical. The composed trays of find_test.go and the
@@ -13,6 +15,7 @@ package imaging
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"spectrad/internal/record"
@@ -32,6 +35,11 @@ type Settings struct {
 	// MinLength is the length below which an object is dust: in millimetres if
 	// the scale is known, and otherwise in pixels.
 	MinLength float64
+	// Known, if its length is above 0, sets the scale from a fixture in the picture.
+	Known KnownLength
+	// Unscreened leaves out the steps that deal with fixtures, glare, a few small
+	// grains and pictures that cannot be counted. It is for recordings made without them.
+	Unscreened bool
 }
 
 // Tray is what an image holds.
@@ -46,6 +54,15 @@ type Tray struct {
 	Kernels  []Kernel
 	// Debris counts the objects that were dropped as dust, chaff or frame.
 	Debris int
+	// SetAside is what the image shows beside the sample.
+	SetAside []Fixture
+}
+
+// Fixture is a card, a strip, a ruler, a label or a reflection.
+type Fixture struct {
+	Kind record.Fixture `json:"kind"`
+	// Corners are the x and y of its outline's, in pixels.
+	Corners [4][2]float64 `json:"corners"`
 }
 
 // Kernel is one kernel, measured.
@@ -74,21 +91,26 @@ type Kernel struct {
 const MaxKernels = 50_000
 
 // Find returns the kernels in a cube. An empty tray has none, and is no error.
+// A picture whose count would be wrong is a *record.Problem with the code Uncountable.
 func Find(cube *spectrum.Cube, settings Settings) (*Tray, error) {
 	s, err := newScene(cube, settings)
 	if err != nil {
 		return nil, err
 	}
-	var found segmentation
-	switch {
-	case settings.Discriminant != nil:
-		found, err = settings.Discriminant.segment(s)
-	case len(cube.Blob) > 0:
-		found = s.recordedBlob()
-	default:
-		found, err = s.segment()
-	}
+	found, err := s.search(settings.Discriminant)
 	if err != nil {
+		return nil, err
+	}
+	if settings.Known.MM > 0 {
+		settings.MMPerPixel, err = scaleFrom(found.fixtures, settings.Known)
+		if err != nil {
+			return nil, err
+		}
+		// What is dust depends on the scale.
+		settings.Known = KnownLength{}
+		return Find(cube, settings)
+	}
+	if err := s.checkCountable(found); err != nil {
 		return nil, err
 	}
 	if len(found.kernels) > MaxKernels {
@@ -97,8 +119,30 @@ func Find(cube *spectrum.Cube, settings Settings) (*Tray, error) {
 	m := newMeasurer(s)
 	return &Tray{
 		Axis: s.Axis, Quantity: s.Quantity, MMPerPixel: s.MMPerPixel,
-		Features: m.names(), Kernels: m.measureAll(found.kernels), Debris: found.debris,
+		Features: m.names(), Kernels: m.measureAll(found.kernels), Debris: found.debris, SetAside: found.setAside(),
 	}, nil
+}
+
+func (s scene) search(taught *Discriminant) (segmentation, error) {
+	switch {
+	case taught != nil:
+		return taught.segment(s)
+	case len(s.Blob) > 0:
+		return s.recordedBlob(), nil
+	}
+	return s.segment()
+}
+
+func (s segmentation) setAside() []Fixture {
+	var list []Fixture
+	for _, f := range s.fixtures {
+		listed := Fixture{Kind: f.kind}
+		for i, p := range f.quad {
+			listed.Corners[i] = [2]float64{math.Round(p.x), math.Round(p.y)}
+		}
+		list = append(list, listed)
+	}
+	return list
 }
 
 // recordedBlob takes the outline that the instrument's own software drew.

@@ -73,6 +73,14 @@ func (t *Tray) Overlay(cube *spectrum.Cube, settings Settings, entries []record.
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range t.SetAside {
+		var q quad
+		for i, corner := range f.Corners {
+			q[i] = point{corner[0], corner[1]}
+		}
+		drawOutline(picture, contour(q[:]).fill(), zoom, 1+int(size/textPerPen), faultyColour)
+		drawText(picture, face, string(f.Kind), q.centre().times(zoom), faultyColour)
+	}
 	for i, k := range t.Kernels {
 		ink, _ := caption(entries[i], labels)
 		drawOutline(picture, k.Pixels, zoom, 1+int(size/textPerPen), ink)

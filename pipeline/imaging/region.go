@@ -3,6 +3,7 @@ package imaging
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 	"sort"
 
@@ -59,6 +60,23 @@ func (g region) intersect(other region) region {
 	return both
 }
 
+// without returns the pixels of g that are not in other.
+func (g region) without(other region) region {
+	var rest region
+	for _, r := range g {
+		for _, shared := range (region{r}).intersect(other) {
+			if shared.From > r.From {
+				rest = append(rest, run{Y: r.Y, From: r.From, To: shared.From})
+			}
+			r.From = shared.To
+		}
+		if r.From < r.To {
+			rest = append(rest, r)
+		}
+	}
+	return rest
+}
+
 // splitByLine returns the parts of g on either side of the line through a place with the given normal.
 func (g region) splitByLine(through, normal point) []region {
 	var sides [2][]run
@@ -86,6 +104,21 @@ func forAdjacentRuns(runs []run, meet func(above, below, length int)) {
 			meet(i, below, int(min(r.To, runs[i].To)-max(r.From, runs[i].From)))
 		}
 	}
+}
+
+// thickness is about a blob's, and needs no outline: by Cauchy's formula, that is π/4 as long as the pixels' outer edges.
+func (g region) thickness() float64 {
+	area := g.area()
+	edges := 2 * (len(g) + area)
+	forAdjacentRuns(g, func(_, _, length int) { edges -= 2 * length })
+	return 2 * float64(area) / (math.Pi / 4 * float64(edges))
+}
+
+// hasHoles takes a connected region, whose runs then meet in a loop.
+func (g region) hasHoles() bool {
+	meetings := 0
+	forAdjacentRuns(g, func(_, _, _ int) { meetings++ })
+	return meetings >= len(g)
 }
 
 // components returns the parts of at least minArea pixels that hang together

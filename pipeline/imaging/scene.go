@@ -22,6 +22,8 @@ type scene struct {
 	shortest float64
 	// blurred is set if values are the means of 3 × 3 pixels.
 	blurred bool
+	// screened is the opposite of Settings.Unscreened.
+	screened bool
 }
 
 // dustLength, in millimetres, is below any grain's.
@@ -31,7 +33,7 @@ func newScene(cube *spectrum.Cube, settings Settings) (scene, error) {
 	view := *cube
 	view.Bands = nil
 	view.Axis.X = nil
-	s := scene{Cube: &view}
+	s := scene{Cube: &view, screened: !settings.Unscreened}
 	for _, number := range settings.WithoutBands {
 		if number < 1 || number > len(cube.Bands) {
 			return scene{}, fmt.Errorf("band %d cannot be left out: the image has bands 1 to %d", number, len(cube.Bands))

@@ -35,6 +35,9 @@ type segmentation struct {
 	debris int
 	// contrast is the typical kernel's, and shortest the length below which objects were dust.
 	contrast, shortest float64
+	// noise is the background's, and heaped about how many kernels lie uncounted in lumps.
+	noise, heaped float64
+	fixtures      []fixture
 }
 
 func (s segmentation) ordered() segmentation {
@@ -55,22 +58,31 @@ func (s scene) segment() (segmentation, error) {
 		return segmentation{}, errors.New("the image has next to no usable pixels: check the file and the references")
 	}
 	g := fitBackground(probes, probes)
-	found := s.contrastWith(g, channels).segment()
+	found := s.segmentOn(g, probes, probes, channels)
 	kernels, area := found.plausible()
 
 	// On a crowded tray, or a dish in a dark frame, the commonest colour may not
 	// be the background. The right one is that on which more things look like kernels.
 	foreground := float64(len(g.others)) / float64(len(probes))
 	mostlyUnexplained := area < foreground/2*float64(s.Rows*s.Cols)
-	if foreground > crowdedFraction && mostlyUnexplained {
+	crowded := foreground > crowdedFraction && mostlyUnexplained
+	if crowded || len(g.others) > 0 && s.showsSheet(found) {
 		rival := fitBackground(probes, g.others)
-		other := s.contrastWith(rival, channels).segment()
+		other := s.segmentOn(rival, probes, g.others, channels)
 		otherKernels, _ := other.plausible()
-		if otherKernels > kernels+chanceKernels || otherKernels > 0 && len(found.kernels) == 0 {
+		// The writing on a label can pass for a few kernels.
+		written := !crowded && len(other.fixtures) > 0
+		if otherKernels > kernels+chanceKernels && !written || otherKernels > 0 && len(found.kernels) == 0 {
 			g = rival
 			found = other
 			kernels = otherKernels
 		}
+	}
+
+	// A blank rectangle that lies alone is the sample.
+	if len(found.kernels) == 0 && len(found.fixtures) == 1 && found.fixtures[0].blank {
+		s.screened = false
+		return s.segment()
 	}
 
 	// Noise or a fine weave may hide the darker kernels. Blurring costs some
@@ -95,7 +107,7 @@ func (s scene) segmentBlurred(g *background, channels []int, shortest float64) s
 	if len(seeds) == 0 {
 		return segmentation{}
 	}
-	return s.contrastWith(fitBackground(probes, seeds), channels).segment()
+	return s.segmentOn(fitBackground(probes, seeds), probes, seeds, channels)
 }
 
 // plausible counts the kernels that are whole and oval, and their pixels.
@@ -109,8 +121,8 @@ func (s segmentation) plausible() (kernels int, area float64) {
 	return kernels, area
 }
 
-// segment uses the map up.
-func (m *contrastMap) segment() segmentation {
+// segment uses the map up. It takes the pixels above the floor, and their blobs.
+func (m *contrastMap) segment(visible region, objects []region) segmentation {
 	// A low threshold keeps the dark parts of mottled kernels. On a rough
 	// background it rises, but never far past the middle.
 	const (
@@ -118,8 +130,7 @@ func (m *contrastMap) segment() segmentation {
 		highThreshold   = 0.55 // of the usual contrast
 		lowestThreshold = 0.8  // of the floor; any lower, and noise joins the kernels up
 	)
-	visible := m.above(m.floor)
-	usual := m.usualContrast(visible)
+	usual := m.usualContrast(objects)
 	if usual == 0 {
 		return segmentation{shortest: m.shortest}
 	}
@@ -127,22 +138,36 @@ func (m *contrastMap) segment() segmentation {
 	if threshold < m.floor {
 		visible = m.above(threshold)
 	}
-	blobs := m.cutBlobs(m.outlined(visible, threshold))
+	objects = m.outlined(visible, threshold).components(minArea)
+	var printed []fixture
+	if m.screened {
+		objects, printed = m.withoutPrint(objects)
+		objects = m.withGlareFilled(objects)
+	}
+	blobs := m.cutEach(objects)
 	sieve := newSieve(blobs, m)
 	vec.For(len(blobs), func(i int) { blobs[i] = m.rethresholded(blobs[i], sieve, max(threshold, usual/2)) })
-	found := sieve.sift(m.splitBlobs(blobs, sieve.typical))
+	blobs = m.splitBlobs(blobs, sieve.typical)
+	found := sieve.sift(blobs)
+	found.heaped = sieve.heaped(blobs)
+	found.fixtures = printed
 	if len(found.kernels) > 0 && threshold > m.floor {
 		found.kernels = append(found.kernels, m.faintKernels(found.kernels, visible, sieve)...)
 	}
 	return found
 }
 
-// usualContrast is that of the objects in the foreground, or 0 if there are none.
-func (m *contrastMap) usualContrast(foreground region) float64 {
+// usualContrast is that of the blobs, or 0 if there are none.
+func (m *contrastMap) usualContrast(blobs []region) float64 {
+	const ringingRatio = 3 // a mottled kernel varies less
 	type object struct{ contrast, weight float64 }
 	var objects []object
-	for _, g := range foreground.components(minArea) {
+	for _, g := range blobs {
 		o := object{m.median(g), float64(g.area())}
+		// What compression leaves round a small, bright kernel can outweigh it.
+		if upper := m.quantile(g, 0.75); m.screened && upper > ringingRatio*o.contrast {
+			o.contrast = upper
+		}
 		// A frame can outweigh the kernels many times.
 		if box := g.bounds(); box.Min.X == 0 || box.Min.Y == 0 || box.Max.X == m.cols || box.Max.Y == m.rows {
 			o.weight = math.Sqrt(o.weight)
@@ -175,7 +200,10 @@ func (m *contrastMap) newPiece(g region, outline contour) piece {
 
 // cutBlobs returns each blob's pieces after the cuts at notches.
 func (m *contrastMap) cutBlobs(foreground region) [][]piece {
-	regions := foreground.components(minArea)
+	return m.cutEach(foreground.components(minArea))
+}
+
+func (m *contrastMap) cutEach(regions []region) [][]piece {
 	blobs := make([][]piece, len(regions))
 	vec.For(len(regions), func(i int) {
 		b := newBlob(regions[i]).withoutSpots()
@@ -239,10 +267,7 @@ func (m *contrastMap) faintKernels(found []piece, visible region, sieve sieve) [
 	for _, k := range found {
 		m.erase(k.region)
 	}
-	var left region
-	for _, r := range visible {
-		left = m.appendAbove(left, r, levelOf(m.floor))
-	}
+	left := m.within(visible, m.floor)
 	var faint []run
 	for _, g := range left.components(int(sieve.typical.area / typicalPerFaint)) {
 		faint = append(faint, m.outlined(g, max(m.floor, m.median(g)/2))...)

@@ -10,6 +10,9 @@ import (
 // clearance is how far above the floor a kernel's contrast must be.
 const clearance = 1.25
 
+// resolvedWidth is the width from which a shape is the object's own. Any speck of a few pixels looks oval.
+const resolvedWidth = 2.5 * minWidth
+
 // sieve tells kernels from debris and from the frame, by the image's own typical kernel.
 type sieve struct {
 	// typical is zero if nothing in the image is like a kernel.
@@ -33,7 +36,7 @@ func newSieve(blobs [][]piece, m *contrastMap) sieve {
 	return s
 }
 
-// dusty reports whether tiny pieces are sparse, and also few, barely measurable or of all sizes.
+// dusty reports whether tiny pieces are sparse, and also barely measurable or of all sizes.
 func (s sieve) dusty(pieces []piece) bool {
 	const (
 		variedLogArea  = 0.5  // an interquartile range; the seeds of one lot are more alike
@@ -46,7 +49,11 @@ func (s sieve) dusty(pieces []piece) bool {
 	}
 	varied := quantile(logs, 0.75)-quantile(logs, 0.25) > variedLogArea
 	sparse := areaOf(pieces) < sparseFraction*float64(s.m.rows*s.m.cols)
-	return sparse && (len(pieces) < fewPieces || s.typical.area < 2*minArea || varied)
+	few := len(pieces) < fewPieces
+	if s.m.screened && (s.typical.width >= resolvedWidth || few && s.typical.area >= 2*minArea) {
+		return false
+	}
+	return sparse && (few || s.typical.area < 2*minArea || varied)
 }
 
 func areaOf(pieces []piece) (area float64) {
@@ -183,16 +190,15 @@ func (s sieve) passesCut(p piece) bool {
 // regular it must be: chaff and crumbs are ragged, and small seeds are not.
 func (s sieve) passesSmall(p piece) bool {
 	const (
-		minSize      = 0.03           // less is dust, however round
-		minGirth     = 0.15           // less is an awn or a fibre
-		baseExcess   = 0.01           // allowed at any size, for the pixel grid
-		excessGrowth = 0.25           // with the square of the size, to about half an ellipse's misfit at half the size
-		tinySize     = 0.15           // a smaller piece must be tinyWidth wide,
-		tinyWidth    = 2.5 * minWidth // since any speck of a few pixels looks oval
+		minSize      = 0.03 // less is dust, however round
+		minGirth     = 0.15 // less is an awn or a fibre
+		baseExcess   = 0.01 // allowed at any size, for the pixel grid
+		excessGrowth = 0.25 // with the square of the size, to about half an ellipse's misfit at half the size
+		tinySize     = 0.15 // a smaller piece must have the resolvedWidth
 	)
 	size, girth, excess := s.relative(p)
 	regular := excess < baseExcess+excessGrowth*size*size
-	resolved := size > tinySize || p.width >= tinyWidth
+	resolved := size > tinySize || p.width >= resolvedWidth
 	return size > minSize && girth > minGirth && regular && resolved
 }
 

@@ -20,6 +20,8 @@ type Job struct {
 	Model    *pipeline.Model
 	// AcceptScale lets the model judge images of another pixel scale than its own.
 	AcceptScale bool
+	// BadScan, if set, is told of an image that cannot be counted or scaled, and the others go on.
+	BadScan func(Image, *record.Problem) error
 }
 
 // Judged is an image with its kernels.
@@ -90,6 +92,12 @@ func (j *Job) read(path string) (*spectrum.Cube, error) {
 func (j *Job) Each(ctx context.Context, images []Image, use func(Judged) error) error {
 	for _, image := range images {
 		judged, err := j.judge(image)
+		if problem := badScanIn(err); problem != nil && j.BadScan != nil {
+			if err := j.BadScan(image, problem); err != nil {
+				return err
+			}
+			continue
+		}
 		if err != nil {
 			return err
 		}
@@ -103,6 +111,14 @@ func (j *Job) Each(ctx context.Context, images []Image, use func(Judged) error) 
 		if large {
 			debug.FreeOSMemory()
 		}
+	}
+	return nil
+}
+
+func badScanIn(err error) *record.Problem {
+	var problem *record.Problem
+	if errors.As(err, &problem) && (problem.Code == record.Uncountable || problem.Code == record.NoScale) {
+		return problem
 	}
 	return nil
 }
