@@ -896,6 +896,7 @@ declare namespace record {
     debris?: number;
     kernels: number;
     labels?: Record<string, number>;
+    set_aside?: Partial<Record<record.Fixture, number>>;
     unnamed?: Partial<Record<record.Status, number>>;
   }
   interface Estimate {
@@ -903,6 +904,7 @@ declare namespace record {
     low: number;
     value: number;
   }
+  type Fixture = 'card' | 'label' | 'reflection' | 'ruler' | 'strip';
   interface Identity {
     seq: number;
     store: string;
