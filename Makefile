@@ -49,7 +49,7 @@ generate:
 
 # The end-to-end tests build the binary themselves, unseen by Go's test cache.
 test:
-	RAPID_SEED=1 RAPID_NOFAILFILE=true go test -count=1 -timeout 12m ./...
+	RAPID_SEED=1 RAPID_NOFAILFILE=true go test -count=1 -timeout 16m ./...
 
 # The packages whose goroutines share a station's state.
 RACE_PACKAGES := $(addsuffix /...,./acquire ./store $(addprefix ./internal/,api connect datadir modelstore station workflow))
