@@ -24,6 +24,8 @@ const (
 
 // probe is an instrument being checked.
 type probe struct {
+	// configured is nil if the models could not be loaded.
+	configured *modelstore.Configured
 	reporter
 	config config.Instrument
 	rig    *instrument.Rig
@@ -33,12 +35,17 @@ type probe struct {
 }
 
 func checkInstrument(ctx context.Context, c *config.Config, in config.Instrument, captured *capture.Capture, r reporter) {
+	configured, err := modelstore.LoadConfigured(in)
+	modelLoaded := !r.failed("model", err)
 	hook, err := in.Hookup(new(folder.MemoryLedger))
 	if r.failed("connect", err) {
 		return
 	}
 	defer hook.Close()
 	p := &probe{reporter: r, config: in, rig: &instrument.Rig{Hookup: hook, Admit: func(record.Device) error { return nil }}}
+	if modelLoaded {
+		p.configured = &configured
+	}
 	if captured != nil {
 		p.checkCaptured(ctx, c.Station.DiskBudget.Bytes, captured, capture.MaxBytes/len(c.Instruments))
 		return
@@ -48,8 +55,6 @@ func checkInstrument(ctx context.Context, c *config.Config, in config.Instrument
 
 func (p *probe) check(ctx context.Context, budget int64) {
 	defer p.rig.Close()
-	configured, err := modelstore.LoadConfigured(p.config)
-	modelLoaded := !p.failed("model", err)
 	event, err := p.do(ctx, record.Request{Op: record.OpConnect})
 	if p.failed("connect", err) {
 		return
@@ -60,7 +65,9 @@ func (p *probe) check(ctx context.Context, budget int64) {
 		p.found("axis", "%s", p.device.Axis)
 	}
 	var model *pipeline.Model
-	if modelLoaded {
+	var configured modelstore.Configured
+	if p.configured != nil {
+		configured = *p.configured
 		p.describeModels(configured)
 		model = configured.Products[0].Lead()
 	}
