@@ -21,6 +21,7 @@ func newStep(kind string) (Step, error) {
 	for _, step := range []Step{
 		new(Select), new(Convert), new(Splice), new(SNV), new(MSC), new(MinMax), new(Log), new(Detrend), new(Filter),
 		new(Tanh), new(Square), new(Scale), new(Affine), new(Sum), new(Standardise), new(LogDistances), new(Novelty),
+		new(ClassDistances), new(NoiseBands), new(Jumps),
 		new(kernel.Expansion), new(svm.Model), new(network.Model), new(neighbours.Model), new(mahalanobis.Model),
 	} {
 		if step.Kind() == kind {

@@ -49,7 +49,7 @@ func (m *Model) protectedLike(whole judgement, spots []judgement) (like []record
 // a name, unless it is unlike the whole library: to miss a protected piece costs more than a second look at another.
 func (j judgement) looksLike() []int {
 	switch {
-	case j.crossed == LevelLimit || j.crossed == NoveltyLimit:
+	case j.crossed.Screens():
 		return nil
 	case j.Status == record.Ambiguous:
 		return j.plausible

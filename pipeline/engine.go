@@ -3,6 +3,9 @@ package pipeline
 import (
 	"fmt"
 	"math"
+	"slices"
+
+	"spectrad/internal/record"
 
 	"spectrad/internal/vec"
 )
@@ -17,6 +20,11 @@ type Evidence struct {
 	Novelty float64
 	// Level is the root mean square of the channels.
 	Level float64
+	// Conditions are the disturbances that were found. All else is of the row without those that were corrected.
+	Conditions []record.Condition
+
+	// distanceWeight is that of the model's Rules.
+	distanceWeight float64
 }
 
 // Engine runs a spec's chains. Training judges held-out rows with the same
@@ -24,6 +32,9 @@ type Evidence struct {
 type Engine struct {
 	channels                        int
 	transfer, steps, guard, novelty *Plan
+	// correction is nil for a model without a Corrector.
+	correction     *CorrectorPlan
+	distanceWeight float64
 }
 
 // NewEngine compiles the chains of a spec.
@@ -32,7 +43,7 @@ func NewEngine(spec *Spec) (*Engine, error) {
 }
 
 func newEngine(spec *Spec, compile func(Chain, int) (*Plan, error)) (e *Engine, err error) {
-	e = &Engine{channels: spec.Axis.Len()}
+	e = &Engine{channels: spec.Axis.Len(), distanceWeight: spec.Rules.DistanceWeight}
 	if e.transfer, err = compile(spec.Transfer, spec.width()); err != nil {
 		return nil, err
 	}
@@ -45,6 +56,12 @@ func newEngine(spec *Spec, compile func(Chain, int) (*Plan, error)) (e *Engine, 
 	if e.novelty, err = compile(spec.Novelty, spec.width()); err != nil {
 		return nil, err
 	}
+	if spec.Corrector != nil {
+		e.correction, err = spec.Corrector.Compile(e.channels)
+		if err != nil {
+			return nil, err
+		}
+	}
 	outputs := max(len(spec.Classes), 1)
 	guarded := outputs == 1 || (len(spec.Guard) > 0 && e.guard.Out() == outputs)
 	if e.transfer.Out() != spec.width() || e.steps.Out() != outputs || e.novelty.Out() != 1 || !guarded {
@@ -55,10 +72,14 @@ func newEngine(spec *Spec, compile func(Chain, int) (*Plan, error)) (e *Engine, 
 
 // Work is the length of the work space that Weigh needs.
 func (e *Engine) Work() int {
-	return e.transfer.Work() + e.steps.Work() + max(e.guard.Work(), e.novelty.Work())
+	work := e.steps.Work() + max(e.guard.Work(), e.novelty.Work())
+	if e.correction != nil {
+		work = max(work, e.correction.Work())
+	}
+	return e.transfer.Work() + work
 }
 
-// Weigh runs the chains on a row without allocating; the evidence lies in
+// Weigh runs the chains on a row, and allocates only for a disturbed one. The evidence lies in
 // work. If a step has no finite result, failed is its name.
 func (e *Engine) Weigh(row, work []float64) (evidence Evidence, failed string) {
 	return e.weigh(row, work, nil)
@@ -70,6 +91,13 @@ func (e *Engine) weigh(row, work []float64, watch func(string, []float64)) (evid
 		return Evidence{}, failed
 	}
 	work = work[e.transfer.Work():]
+	evidence.distanceWeight = e.distanceWeight
+	if e.correction != nil {
+		row, evidence.Conditions = e.correction.Correct(row, work)
+	}
+	if watch != nil && slices.ContainsFunc(evidence.Conditions, isCorrected) {
+		watch("corrected", row)
+	}
 	evidence.Scores, failed = e.steps.run(row, work, watch)
 	if evidence.Scores == nil {
 		return Evidence{}, failed

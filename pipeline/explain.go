@@ -48,7 +48,7 @@ func (m *Model) Explain(sample record.Measurement) Explanation {
 	m.stepwise.weigh(row, make([]float64, m.stepwise.Work()), watch)
 	// The checks come from the folded steps, as the answer did.
 	if e, failed := m.engine.Weigh(row, make([]float64, m.engine.Work())); failed == "" {
-		x.Checks = m.checks(e, m.names.classes.Find(sample.Declared))
+		x.Checks = m.checks(e, m.names.Claim(sample.Declared).ruledOn())
 	}
 	return x
 }

@@ -17,7 +17,7 @@ import (
 
 const (
 	// format is the version of the model file, which is gzipped JSON.
-	format = 2
+	format = 3
 	// oldestFormat has one output, and a limit on novelty for a mismatch, which is no longer read.
 	oldestFormat = 1
 	// maxFile and maxText limit a model, as stored and unpacked.
@@ -115,6 +115,7 @@ func Load(data []byte) (*Model, error) {
 	}
 	var outputs Panel
 	for _, spec := range append([]Spec{all.Spec}, all.Further...) {
+		migrate(&spec)
 		output, err := loadOutput(spec)
 		if err != nil {
 			return nil, err
@@ -126,6 +127,14 @@ func Load(data []byte) (*Model, error) {
 		return nil, damaged(err)
 	}
 	return m, nil
+}
+
+// migrate states in today's terms what an older format left unsaid.
+func migrate(spec *Spec) {
+	const ratioAlone = 3 // the first format whose nonconformity is not the geometric mean of a distance and a ratio
+	if spec.Format < ratioAlone {
+		spec.Rules.DistanceWeight = 0.5
+	}
 }
 
 func loadOutput(spec Spec) (*Model, error) {

@@ -57,7 +57,7 @@ func TestLoadRefuses(t *testing.T) {
 		"fails its self-test":  changed(`"factor":[2,3,4]`, `"factor":[1,1,1]`),
 		"fitted to 2 values":   changed(`"factor":[2,3,4]`, `"factor":[2,3]`),
 		"no step of kind":      changed(`"kind":"scale"`, `"kind":"script"`),
-		"update spectrad":      pack(t, `{"format":3,"steps":"laid out anew"}`),
+		"update spectrad":      pack(t, `{"format":4,"steps":"laid out anew"}`),
 		"not a spectrad model": []byte("id,350,351\n"),
 		"unexpected EOF":       m.Bytes()[:len(m.Bytes())-5],
 		"nested too deeply":    changed(`"steps":`, `"steps":`+nested+`,"":`),

@@ -44,6 +44,7 @@ func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 	a.Status = whole.Status
 	a.Reason = whole.Reason
 	a.Cause = whole.Cause
+	a.Conditions = whole.Conditions
 	a.Candidates = whole.Candidates
 	a.Estimate = whole.Estimate
 	switch {
@@ -123,7 +124,8 @@ func (m *Model) judgeOne(b *buffers, sample record.Measurement, declared []int) 
 		j.plausible = plausibleClasses(d, b.ranking)
 		j.verdict = m.Rules.Verdict(e, d, declared...)
 	}
-	j.Reason, j.Cause = m.reason(e, d, j.plausible).Parts()
+	j.Conditions = m.conditions(b.row, e, d)
+	j.Reason, j.Cause = withConditions(m.reason(e, d, j.plausible), j.Conditions).Parts()
 	return j
 }
 

@@ -37,7 +37,7 @@ func testSpec() Spec {
 		Novelty:   chainOf(&Novelty{Mean: make([]float64, 4), Rest: 1}),
 		Rules: Rules{
 			Level: Range{0.1, 10}, Novelty: 4, InverseTemperature: 10, Confidence: 0.9,
-			Nonconformity: 0.4, Distance: 0.8, RejectProbability: 0.01, RejectDistance: 1,
+			DistanceWeight: 0.5, Nonconformity: 0.4, Distance: 0.8, RejectProbability: 0.01, RejectDistance: 1,
 		},
 		Validation: Validation{Figures: Figures{Classes: &ClassFigures{Confusion: counts(3), Named: counts(5)}}},
 		SelfTest:   []Probe{{Row: []float64{1, 0.1, 0, 0}}},

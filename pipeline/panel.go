@@ -126,6 +126,7 @@ func combine(answer, further record.Answer) record.Answer {
 		answer.DeclaredGenus = further.DeclaredGenus
 		answer.Protected = further.Protected
 	}
+	answer.Conditions = joinConditions(answer.Conditions, further.Conditions)
 	if answer.Values == nil {
 		answer.Estimate = further.Estimate
 		answer.Value = further.Value

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"spectrad/internal/record"
@@ -16,6 +17,8 @@ func (m *Model) reason(e Evidence, d Decision, plausible []int) *record.Problem 
 		return record.Problemf(record.LevelOutOfRange, "the spectrum's level of %.3g is outside the model's %.3g to %.3g; "+
 			"check the quantity (percent or fraction), the white reference and the sample's position", e.Level, r.Level.Low, r.Level.High).
 			With(record.Figures{"level": e.Level, "low": r.Level.Low, "high": r.Level.High})
+	case DisturbanceLimit:
+		return conditionProblem(e.Conditions[slices.IndexFunc(e.Conditions, isUncorrected)])
 	case NoveltyLimit:
 		return record.Problemf(record.NoveltyTooHigh, "unlike anything the model was trained on (novelty %.3g, limit %.3g); "+
 			"check the sample and its preparation, or have it analysed another way", e.Novelty, r.Novelty).

@@ -34,12 +34,16 @@ type Rules struct {
 	Confidence float64 `json:"confidence,omitempty"`
 	// Nonconformity limits what Evidence.Nonconformity may be for the class named.
 	Nonconformity float64 `json:"strangeness,omitempty"`
+	// DistanceWeight is the part that the distance itself has in it. It is 0 but in models of formats 1 and 2.
+	DistanceWeight float64 `json:"distance_weight,omitempty"`
 	// Distance limits the distance to the first candidate in an ambiguous answer.
 	Distance float64 `json:"distance,omitempty"`
 	// A declared class is firmly rejected below RejectProbability or beyond RejectDistance,
 	// in favour of a first candidate that lies within RejectDistance.
 	RejectProbability float64 `json:"reject_probability,omitempty"`
 	RejectDistance    float64 `json:"reject_distance,omitempty"`
+	// RejectNonconformity, if set, also rejects one that is improbable and conforms less, if the first candidate is within Distance.
+	RejectNonconformity float64 `json:"reject_nonconformity,omitempty"`
 
 	// Value bounds the numbers that the calibration covers.
 	Value Range `json:"value,omitzero"`
@@ -63,6 +67,7 @@ type Limit string
 // The limits, in the order in which they are tried.
 const (
 	LevelLimit         Limit = "level"
+	DisturbanceLimit   Limit = "disturbance"
 	NoveltyLimit       Limit = "novelty"
 	ValueLimit         Limit = "value"
 	SkillLimit         Limit = "skill"
@@ -83,11 +88,9 @@ type Decision struct {
 	Estimate record.Estimate
 }
 
-// Nonconformity says how little a sample looks like a member of a class: the
-// geometric mean of its distance to that class and of the ratio of that to its
-// distance to the three nearest others. An out-of-class sample tends to be both far and in between.
-// The ratio follows the nonconformity measure for nearest neighbours (Vovk, Gammerman and Shafer 2005), with
-// classes in place of neighbours.
+// Nonconformity says how little a sample looks like a member of a class: its distance to that class over the geometric
+// mean of those to the three nearest others. An out-of-class sample is far from all, or in between, and either brings this near 1.
+// It is the nearest-neighbour distance ratio of open-set recognition (Mendes Júnior et al. 2017), with classes in place of neighbours.
 func (e Evidence) Nonconformity(class int) float64 {
 	nearest := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for i, d := range e.Distances {
@@ -103,7 +106,7 @@ func (e Evidence) Nonconformity(class int) float64 {
 			count++
 		}
 	}
-	return e.Distances[class] / math.Exp(logs/max(count, 1)/2)
+	return e.Distances[class] / math.Exp(logs/max(count, 1)*(1-e.distanceWeight))
 }
 
 // leastDivisor stands in for a distance or a novelty of zero, which would make a ratio infinite.
@@ -121,7 +124,7 @@ func (r *Rules) Softness(e Evidence) float64 {
 		return 1
 	}
 	best := slices.Index(e.Scores, slices.Max(e.Scores))
-	return math.Sqrt(max(e.Nonconformity(best), typicalNonconformity))
+	return math.Pow(max(e.Nonconformity(best), typicalNonconformity), 1-e.distanceWeight)
 }
 
 // Probabilities is the softmax of the scaled scores.
@@ -150,11 +153,16 @@ func (r *Rules) softmax(p []float64, e Evidence) []float64 {
 	return p
 }
 
+// Screens reports whether a limit is one that every kind of model has. What crosses it is unlike the training data as a whole.
+func (l Limit) Screens() bool { return l == LevelLimit || l == DisturbanceLimit || l == NoveltyLimit }
+
 // screen applies the limits that every kind of model has.
 func (r *Rules) screen(e Evidence) Limit {
 	switch {
 	case e.Level < r.Level.Low || e.Level > r.Level.High:
 		return LevelLimit
+	case slices.ContainsFunc(e.Conditions, isUncorrected):
+		return DisturbanceLimit
 	case e.Novelty > r.Novelty:
 		return NoveltyLimit
 	}
@@ -239,6 +247,10 @@ func (r *Rules) pointsToFirst(e Evidence, d Decision) bool {
 func (r *Rules) rejects(e Evidence, d Decision, class int) bool {
 	if class == d.First || (d.Status != record.OK && e.Distances[class] <= e.Distances[d.First]) {
 		return false
+	}
+	isNear := r.RejectNonconformity > 0 && e.Distances[d.First] <= r.Distance
+	if isNear && d.Probabilities[class] < 1-r.Confidence && e.Nonconformity(class) > r.RejectNonconformity {
+		return true
 	}
 	return d.Probabilities[class] < r.RejectProbability || e.Distances[class] > r.RejectDistance
 }

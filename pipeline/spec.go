@@ -34,6 +34,8 @@ type Spec struct {
 	Transferred *Transferred `json:"transferred,omitempty"`
 	// Adjusted is set if the model was adjusted to a laboratory's values.
 	Adjusted *Adjusted `json:"adjusted,omitempty"`
+	// Corrector, if there is one, then deals with physical disturbances.
+	Corrector *Corrector `json:"corrector,omitempty"`
 	// Steps give a score per class, or the number.
 	Steps Chain `json:"steps"`
 	// Guard gives the logarithm of the distance to each class, if there are several.

@@ -18,7 +18,7 @@ func (m *Model) reconcile(whole *judgement, spots []judgement) {
 	} else {
 		reason = m.classesDisagree(whole, spots)
 	}
-	odd := slices.IndexFunc(spots, func(j judgement) bool { return j.crossed == LevelLimit || j.crossed == NoveltyLimit })
+	odd := slices.IndexFunc(spots, func(j judgement) bool { return j.crossed.Screens() })
 	if reason == nil && odd >= 0 && whole.Status == record.OK {
 		reason = record.Problemf(record.SpotsDisagree, "spot %d is unlike anything the model was trained on", odd+1).
 			With(record.Figures{"spot": odd + 1})

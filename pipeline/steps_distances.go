@@ -9,7 +9,7 @@ import (
 )
 
 // LogDistances gives Weight times the logarithm of the distance to each of its
-// centres. A Sum of them is the logarithm of a weighted geometric mean.
+// centres. A Sum of them is the logarithm of a weighted geometric mean. Models of formats 1 and 2 have it for ClassDistances.
 type LogDistances struct {
 	// Centres has one row per output, row after row.
 	Centres []float64 `json:"centres"`
@@ -29,11 +29,8 @@ func (d *LogDistances) Prepare(in int) (out, scratch int, err error) {
 
 // Apply implements Step.
 func (d *LogDistances) Apply(dst, src, _ []float64) {
-	// Centres lie about 1 apart. Without this allowance, one chance hit would make a geometric mean 0.
-	const near = 0.01
 	vec.SquaredDistancesTo(dst, d.Centres, src)
-	vec.LogAbove(dst, dst, near*near)
-	vec.Rescale(dst, dst, 0, d.Weight/2)
+	logDistances(dst, d.Weight)
 }
 
 // Novelty gives the Mahalanobis distance from a set of rows that is described by its

@@ -89,6 +89,8 @@ type ValueFigures struct {
 type OutOfClass struct {
 	// Named is that fraction at the model's limit.
 	Named float64 `json:"named"`
+	// Others counts the spectra of other things that it was measured on. It is 0 if classes were left out in turn.
+	Others int `json:"others,omitempty"`
 	// Curve is the trade-off, from the strictest limit to the loosest.
 	Curve []TradeOff `json:"curve"`
 }

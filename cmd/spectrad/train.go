@@ -26,6 +26,7 @@ type trainCommand struct {
 	Terms     termFlags `embed:""`
 	Seed      uint64    `placeholder:"N" help:"Seeds the folds and the searches."`
 	Strangers *float64  `placeholder:"PERCENT" help:"How many samples of classes not trained on may be given a name. Lower also refuses more known ones."`
+	Others    []string  `placeholder:"TABLE|FOLDER" sep:"none" help:"Spectra of anything else, labelled or not, to set and measure the limit on such samples."`
 	Names     string    `placeholder:"FILE" help:"Trade names and synonyms, in TOML: \"Dalbergia retusa\" = [\"cocobolo\"]."`
 	Genus     string    `placeholder:"COLUMN" help:"The column of each class's genus (default: the first word of a Latin name)."`
 	Protected []string  `placeholder:"NAME[=LISTING]" sep:"none" help:"Flag samples that look like this class or genus, beside those that a column protected marks. Repeat it for several."`
@@ -63,12 +64,19 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := c.Forms.checkWithModel(c.Output, append([]string{c.Recipe, c.Names}, c.Tables...)...); err != nil {
+	if err := c.Forms.checkWithModel(c.Output, slices.Concat([]string{c.Recipe, c.Names}, c.Tables, c.Others)...); err != nil {
 		return err
 	}
-	table, err := loader{terms: c.Terms, images: c.Images, scale: c.Setup.PixelScale, label: c.Label, log: std.log}.load(ctx, c.Tables...)
+	files := loader{terms: c.Terms, images: c.Images, scale: c.Setup.PixelScale, label: c.Label, log: std.log}
+	table, err := files.load(ctx, c.Tables...)
 	if err != nil {
 		return err
+	}
+	if c.Others != nil {
+		opts.Others, err = files.load(ctx, c.Others...)
+		if err != nil {
+			return err
+		}
 	}
 	if slices.ContainsFunc(c.Tables, isFolder) && c.Label == "" && c.Value == nil {
 		opts.Label = formats.FolderLabel
@@ -125,8 +133,8 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 	if err != nil {
 		return opts, err
 	}
-	if c.Label == "" && c.Value != nil && (c.Strangers != nil || c.Names != "" || c.Genus != "") {
-		return opts, errors.New("--strangers, --names and --genus are for classes, and need --label")
+	if c.Label == "" && c.Value != nil && (c.Strangers != nil || c.Others != nil || c.Names != "" || c.Genus != "") {
+		return opts, errors.New("--strangers, --others, --names and --genus are for classes, and need --label")
 	}
 	if c.Label == "" && c.Value != nil && c.Protected != nil {
 		return opts, errors.New("--protected is for classes, and needs --label")

@@ -18,7 +18,7 @@ func TestLeavesGoThroughTheFibreSpectrometers(t *testing.T) {
 	t.Parallel()
 	l := trainOnLeaves(t, "leaf_species_asd.csv", "nm", 900, 1700)
 	for _, driver := range []string{"insion", "ocean"} {
-		t.Run(driver, func(t *testing.T) { l.replay(t, driver, `trigger = "continuous"`, 0.9, 0.97) })
+		t.Run(driver, func(t *testing.T) { l.replay(t, driver, "trigger = 'continuous'\nscans = 100", 0.9, 0.97) })
 	}
 }
 

@@ -50,7 +50,7 @@ func TestTrainAndInspectShowOneReport(t *testing.T) {
 	page := filepath.Join(dir, "a.html")
 	again := filepath.Join(dir, "b.html")
 	summary := spectrad(t, "train", table, "--label", "species", "--output", model, "--report", page)
-	wantPhrases(t, summary, "900–998 (50 channels)", "site, density", "Named right", "False mismatch", "False match", "not independent",
+	wantPhrases(t, summary, "900–998 (50 channels)", "site, density", "Named right", "False mismatch", "False match", "Given a name",
 		"labelled <script>, but looks like 紫檀")
 	if strings.Contains(summary, "\x1b") {
 		t.Error("a label's escape code reached the terminal")

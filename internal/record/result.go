@@ -65,6 +65,8 @@ type Answer struct {
 	Status       Status `json:"status"`
 	Reason       string `json:"reason,omitempty"`
 	Cause
+	// Conditions say what is wrong with the sample or the instrument, where that can be told.
+	Conditions []Condition `json:"conditions,omitempty"`
 	Label      string      `json:"label,omitempty"`
 	Value      *float64    `json:"value,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
@@ -112,6 +114,7 @@ type SpotAnswer struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
 	Cause
+	Conditions []Condition `json:"conditions,omitempty"`
 	Candidates []Candidate `json:"candidates,omitempty"`
 	Estimate   *Estimate   `json:"estimate,omitempty"`
 	// Values takes the place of Estimate if there are several.

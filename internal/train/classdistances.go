@@ -12,127 +12,283 @@ import (
 	"spectrad/models/kernel"
 	"spectrad/models/linear"
 	"spectrad/models/parallel"
+	"spectrad/models/split"
 	"spectrad/pipeline"
 )
 
+// These are our own. Each lies on a plateau that is the same for all the public tables of docs/models.md.
 const (
-	// lossTolerance is a difference in the squared error of class indicators that is too small to matter.
-	lossTolerance = 0.005
-	// worstLoss is that error for a model that is always sure and wrong.
-	worstLoss = 2
+	// residualWeight lets the residual's hundred dimensions count about as much as the ten between the classes of a large library.
+	residualWeight = 0.1
+	// withinShrinkage is that of the covariance within classes.
+	withinShrinkage = 0.01
+	// classComponents are a class's own principal components. ownWeight is how much more than the pooled variance theirs counts.
+	classComponents = 5
+	ownWeight       = 3
+	// noiseBands follow the noise along the axis closely enough for its steep rise at the ends.
+	noiseBands = 40
 )
 
-// distancePretreatments are few, since class distances are fitted again for each class that is left out.
-func distancePretreatments(d *dataset.Set) (list []dataset.Pretreatment) {
-	window := d.WideWindow()
-	for _, base := range d.Bases() {
-		list = append(list, dataset.Pretreatment{Base: base, Window: window})
-		if window > 0 {
-			list = append(list, dataset.Pretreatment{Base: base, Window: window, Derivative: 1})
+// classView is one of the views in which the distances to the classes are measured.
+type classView struct {
+	base dataset.Base
+	// chain takes rows that have been through the base, and rows are the training set after it.
+	chain pipeline.Chain
+	rows  *dataset.Set
+
+	// The rest is unset for separate bands.
+	field fieldSamples
+	bands *pipeline.NoiseBands
+	// noise has the variance in each band for the field's clean rows.
+	noise *mat.Dense
+}
+
+// classViews are, for spectra, SNV and the logarithm, each with no, a first and a second derivative.
+// The raw rows stand in where there is no logarithm. Separate bands have no derivatives, and take every base.
+func classViews(d *dataset.Set) (views []classView, err error) {
+	bases := d.Bases()
+	var field fieldSamples
+	if d.NarrowWindow() > 0 {
+		bases = bases[len(bases)-2:]
+		field, err = sampleField(d)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return list
+	for _, base := range bases {
+		more, err := viewsOnBase(d, base, field)
+		if err != nil {
+			return nil, err
+		}
+		views = append(views, more...)
+	}
+	return views, nil
+}
+
+func viewsOnBase(d *dataset.Set, base dataset.Base, field fieldSamples) ([]classView, error) {
+	const derivatives = 3
+	based, err := d.Transform(base.Chain(d))
+	if err != nil {
+		return nil, err
+	}
+	v := classView{base: base}
+	if field.clean == nil {
+		v.chain, v.rows, err = fitView(nil, based)
+		return []classView{v}, err
+	}
+	field, err = field.transform(base.Chain(d))
+	if err != nil {
+		return nil, err
+	}
+	v.bands = &pipeline.NoiseBands{Channels: d.Axis.Len(), Bands: noiseBands}
+	withNoise, err := field.clean.Transform(pipeline.Chain{{Name: "noise", Step: v.bands}})
+	if err != nil {
+		return nil, err
+	}
+	v.noise = mat.DenseCopyOf(withNoise.X.Slice(0, sampledRows, d.Width(), withNoise.Width()))
+	var views []classView
+	for derivative := range derivatives {
+		v.chain, v.rows, err = fitView(pipeline.Chain{viewFilter(d, derivative, d.Width()-d.Axis.Len())}, based)
+		if err != nil {
+			return nil, err
+		}
+		v.field, err = field.transform(v.chain)
+		if err != nil {
+			return nil, err
+		}
+		views = append(views, v)
+	}
+	return views, nil
 }
 
 // fitClassDistances returns a model's Guard: the chain that gives the logarithm of the distance to each class, whatever
-// the recipe. Each is a Mahalanobis distance in the space of a regularised linear discriminant (Friedman 1989).
-// Taking their weighted geometric mean over several pretreatments is our own heuristic:
-// an out-of-class sample that passes after one pretreatment seldom does after all.
+// the recipe. It is the geometric mean over the views, since an out-of-class sample that passes in one seldom does in all.
 func (f *fitting) fitClassDistances(d *dataset.Set) (pipeline.Chain, error) {
 	if d.Classes < 2 {
 		return nil, nil
 	}
-	source, err := newPretreater(d)
+	views, err := classViews(d)
 	if err != nil {
 		return nil, err
 	}
-	pretreatments := distancePretreatments(d)
-	rows, blocks := f.tuningSet(d)
-	branches := make([]branch, len(pretreatments))
-	weights := make([]float64, len(pretreatments))
-	distances := make([]*pipeline.LogDistances, len(pretreatments))
-	err = parallel.For(f.ctx, len(pretreatments), func(i int) error {
-		p, err := source.pretreat(pretreatments[i])
-		if err != nil {
-			return err
-		}
-		part := p.Subset(rows)
-		pca, err := linear.Decompose(part.X)
-		if err != nil {
-			return err
-		}
-		shrinkage, loss := chooseShrinkage(pca, part.Targets(), blocks, p.noise/pca.Total)
-		if len(rows) < d.Rows() {
-			pca, err = linear.Decompose(p.X)
-			if err != nil {
-				return err
-			}
-		}
-		axes, centres, err := discriminantSpace(pca, d, shrinkage)
-		if err != nil {
-			return err
-		}
-		distances[i] = &pipeline.LogDistances{Centres: centres}
-		weights[i] = math.Pow(loss, -minLossPower)
-		tail := pipeline.Chain{{Name: "guard", Step: axes}, {Name: "guard", Step: distances[i]}}
-		branches[i] = branch{base: p.Base, chain: slices.Concat(p.filter, tail)}
-		return nil
+	chains := make([]pipeline.Chain, len(views))
+	err = parallel.For(f.ctx, len(views), func(i int) (err error) {
+		chains[i], err = views[i].fitChain(d.Width(), 1/float64(len(views)))
+		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, step := range distances {
-		step.Weight = weights[i] / floats.Sum(weights)
-	}
-	return sumOfBranches("guard", d, branches), nil
-}
-
-// chooseShrinkage returns the strongest shrinkage whose held-out error is within lossTolerance of the least, and that
-// error, made positive by the tolerance. Weaker ones would only amplify faint directions, which a station's noise then swamps.
-func chooseShrinkage(pca *linear.PCA, y *mat.Dense, blocks [][]int, noise float64) (shrinkage, loss float64) {
-	shrinkages := linear.Shrinkages()
-	if blocks == nil {
-		return shrinkages[0], 1
-	}
-	heldOut := pca.HeldOut(y, blocks)
-	losses := make([]float64, len(shrinkages))
-	costs := make([]float64, len(shrinkages))
-	for i, s := range shrinkages {
-		losses[i] = worstLoss
-		if trial, err := heldOut.At(s); err == nil {
-			losses[i] = min(worstLoss, trial.SquaredError())
+	var bases []pipeline.Chain
+	first := 0
+	for i, v := range views {
+		if i+1 < len(views) && views[i+1].base == v.base {
+			continue
 		}
-		costs[i] = losses[i] * noisePenalty(s, noise)
+		chain := v.base.Chain(d)
+		if v.bands != nil {
+			chain = append(chain, pipeline.Link{Name: "noise", Step: v.bands})
+		}
+		bases = append(bases, append(chain, sumOf("guard", chains[first:i+1])...))
+		first = i + 1
 	}
-	chosen := slices.IndexFunc(costs, func(cost float64) bool { return cost <= slices.Min(costs)+lossTolerance })
-	return shrinkages[chosen], losses[chosen] + lossTolerance
+	return sumOf("guard", bases), nil
 }
 
-// discriminantSpace returns the discriminant axes and the class centres, scaled so that the geometric
-// mean distance between centres is 1. Distances then compare between fits on different rows.
-func discriminantSpace(pca *linear.PCA, d *dataset.Set, shrinkage float64) (*pipeline.Affine, []float64, error) {
-	fit, err := pca.Classes(d.Class, d.Classes).Discriminant(shrinkage)
+// fitChain returns the chain from rows of some width, which have been through the base and the bands, to their weighted log distances.
+func (v classView) fitChain(width int, weight float64) (pipeline.Chain, error) {
+	step, err := v.fitStep(v.rows, weight)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	present := slices.Compact(slices.Sorted(slices.Values(d.Class)))
+	chain := slices.Clone(v.chain)
+	if v.bands != nil {
+		if err := v.allowForNoise(step, width); err != nil {
+			return nil, err
+		}
+		for i := range chain {
+			chain[i].Features += v.bands.Bands
+		}
+	}
+	return append(chain, pipeline.Link{Name: "guard", Step: step}), nil
+}
+
+// fitStep fits the distances to some of the view's rows.
+func (v classView) fitStep(d *dataset.Set, weight float64) (*pipeline.ClassDistances, error) {
+	members := d.Members()
+	means := mat.NewDense(d.Classes, d.Width(), nil)
+	var present []int
+	for class, rows := range members {
+		if len(rows) > 0 {
+			means.SetRow(class, linear.Means(split.Rows(d.X, rows)))
+			present = append(present, class)
+		}
+	}
+	deviations := mat.DenseCopyOf(d.X)
+	deviations.Sub(deviations, split.Rows(means, d.Class))
+	covariance := shrunkCovariance(deviations, withinShrinkage)
+	if v.bands != nil {
+		v.field.addNoise(covariance)
+		v.field.addDisturbances(covariance)
+	}
+	whitening, err := whiteningOf(covariance)
+	if err != nil {
+		return nil, err
+	}
+	step := &pipeline.ClassDistances{Mean: linear.Means(split.Rows(means, present)), ResidualWeight: residualWeight, Weight: weight}
+	components, err := ownComponents(vec.Mul(deviations, whitening.T()), members)
+	if err != nil {
+		return nil, err
+	}
+	means = vec.Mul(linear.Centred(means, step.Mean), whitening.T())
+	// Distances then compare between fits on different rows.
+	factor := 1 / typicalSpacing(split.Rows(means, present))
+	means.Scale(factor, means)
+	whitening.Scale(factor, whitening)
+	axes := spanOf(split.Rows(means, present))
+	centres := vec.Mul(means, axes.T())
+	for _, class := range split.Complement(present, d.Classes) {
+		centres.Set(class, 0, pipeline.Absent)
+	}
+	for i := range d.Classes * classComponents {
+		step.Origins = append(step.Origins, vec.Dot(components.RawRowView(i), means.RawRowView(i/classComponents)))
+	}
+	step.Whitening = shortened(whitening)
+	step.Axes = kernel.Flatten(axes)
+	step.Centres = kernel.Flatten(centres)
+	step.Components = shortened(components)
+	return step, nil
+}
+
+// ownComponents returns pipeline.ClassDistances.Components for the whitened deviations of each class's members.
+// They invert the sum of the pooled covariance and a class's own, as in regularised discriminant analysis (Friedman 1989).
+func ownComponents(deviations *mat.Dense, members [][]int) (*mat.Dense, error) {
+	components := mat.NewDense(len(members)*classComponents, deviations.RawMatrix().Cols, nil)
+	for class, rows := range members {
+		if len(rows) < 2 {
+			continue
+		}
+		own := split.Rows(deviations, rows)
+		if mat.Norm(own, math.Inf(1)) < 1e-6 {
+			continue // copies of one row
+		}
+		pca, err := linear.Decompose(own)
+		if err != nil {
+			return nil, err
+		}
+		lengths := make([]float64, min(pca.Rank(), classComponents))
+		for i := range lengths {
+			variance := ownWeight * pca.Variances[i]
+			lengths[i] = math.Sqrt(variance / (1 + variance))
+		}
+		leading := pca.Lift(pca.Scaled(lengths)).Weights
+		for i := range lengths {
+			components.SetRow(class*classComponents+i, leading.RawRowView(i))
+		}
+	}
+	return components, nil
+}
+
+// typicalSpacing is the geometric mean of the distances between rows that differ, and 1 if none do.
+func typicalSpacing(x *mat.Dense) float64 {
 	var logs, pairs float64
-	for i, a := range present {
-		for _, b := range present[:i] {
-			if squares := vec.SquaredDistance(fit.Centres.RawRowView(a), fit.Centres.RawRowView(b)); squares > 0 {
+	for a := range x.RawMatrix().Rows {
+		for b := range a {
+			if squares := vec.SquaredDistance(x.RawRowView(a), x.RawRowView(b)); squares > 0 {
 				logs += math.Log(squares) / 2
 				pairs++
 			}
 		}
 	}
-	factor := math.Exp(-logs / max(pairs, 1))
-	fit.Axes.Scale(factor, fit.Axes)
-	fit.Centres.Scale(factor, fit.Centres)
-	for class := range d.Classes {
-		if _, found := slices.BinarySearch(present, class); !found {
-			fit.Centres.Set(class, 0, pipeline.Absent)
+	return math.Exp(logs / max(pairs, 1))
+}
+
+// spanOf returns orthonormal rows that span those of x, by modified Gram-Schmidt. If x is all zero, so is its one row.
+func spanOf(x *mat.Dense) *mat.Dense {
+	const rounding = 1e-6 // for rows about 1 apart
+	rows, width := x.Dims()
+	var axes []float64
+	for i := range rows {
+		row := slices.Clone(x.RawRowView(i))
+		for axis := range slices.Chunk(axes, width) {
+			vec.Axpy(-vec.Dot(axis, row), axis, row)
+		}
+		length := floats.Norm(row, 2)
+		if length > rounding && len(axes) < width*width {
+			floats.Scale(1/length, row)
+			axes = append(axes, row...)
 		}
 	}
-	axes := linear.Affine{Weights: fit.Axes, Offset: make([]float64, fit.Axes.RawMatrix().Rows)}
-	return affine(pca.Lift(axes)), kernel.Flatten(fit.Centres), nil
+	return mat.NewDense(max(len(axes)/width, 1), width, axes)
+}
+
+// allowForNoise propagates each band's white noise through the view to the squared distance.
+func (v classView) allowForNoise(step *pipeline.ClassDistances, width int) error {
+	// Fine structure passes for noise too, so only what exceeds this quantile of the training rows is taken for it.
+	const usualQuantile = 0.9
+	columns := len(step.Mean)
+	whitening := mat.NewDense(columns, columns, step.Whitening)
+	scores := vec.Mul(mat.NewDense(len(step.Axes)/columns, columns, step.Axes), whitening)
+	step.NoiseGain = make([]float64, v.bands.Bands)
+	// The whole length counts at the residual's weight, and the scores make up the rest of theirs.
+	parts := []struct {
+		matrix *mat.Dense
+		weight float64
+	}{{whitening, residualWeight}, {scores, 1 - residualWeight}}
+	for _, part := range parts {
+		matrix := affine(linear.Affine{Weights: part.matrix, Offset: make([]float64, part.matrix.RawMatrix().Rows)})
+		whole, err := v.chain.Into(matrix, width)
+		if err != nil {
+			return err
+		}
+		for weights := range slices.Chunk(whole.Weights, width) {
+			for band := range step.NoiseGain {
+				from, to := v.bands.Span(band)
+				step.NoiseGain[band] += part.weight * vec.Dot(weights[from:to], weights[from:to])
+			}
+		}
+	}
+	noise := ecdfOf(split.Indices(sampledRows), func(i int) float64 { return vec.Dot(step.NoiseGain, v.noise.RawRowView(i)) })
+	step.UsualNoise = noise.quantile(usualQuantile)
+	return nil
 }

@@ -85,6 +85,8 @@ type fitResults struct {
 	// test has the rows of the recipe's own test set.
 	test       []prediction
 	outOfClass []outOfClass
+	// corrector is the final one, still without its limits.
+	corrector *pipeline.Corrector
 }
 
 // fits are the jobs of one training, which may run in any order.
@@ -102,6 +104,10 @@ func (t *trainer) plan() *fits {
 	final := func(f *fitting) (err error) {
 		f.log = &t.spec.Training
 		if err := f.fitModel(t.spec, t.opts.Recipe, d); err != nil {
+			return err
+		}
+		found.corrector, err = share(f.shared, f.correctorKeyOf(d), 0, func() (*pipeline.Corrector, error) { return fitCorrector(d) })
+		if err != nil {
 			return err
 		}
 		if d.Class == nil {

@@ -302,12 +302,8 @@ func (e *Evaluation) judgeKnown(m *pipeline.Model, tested []testRow, column stri
 	e.Evaluated.Specimens = d.Specimens()
 	e.Suspects = suspectsAmong(m, tested, rows, d)
 	e.Band = d.Band()
-	members := make([][]int, d.Classes)
-	for i, class := range d.Class {
-		members[class] = append(members[class], i)
-	}
 	e.Bands = make([]pipeline.Band, d.Classes)
-	for class, rows := range members {
+	for class, rows := range d.Members() {
 		if len(rows) > 0 {
 			e.Bands[class] = d.Subset(rows).Band()
 		}
@@ -364,15 +360,9 @@ func (e *Evaluation) judgeOutOfClass(m *pipeline.Model, known, tested []testRow,
 	if len(m.Classes) < 2 || len(known) == 0 {
 		return nil
 	}
-	// A row that another rule refuses is named at no limit on nonconformity.
-	loose := m.Rules
-	loose.Nonconformity = math.Inf(1)
 	others := make([]outOfClass, len(held))
-	for i, j := range judgeAll(held, &loose, len(m.Classes)) {
-		others[i].nonconformity = math.Inf(1)
-		if j.Status == record.OK {
-			others[i].nonconformity = j.Nonconformity(j.First)
-		}
+	for i, h := range held {
+		others[i] = outOfClassOf(h.Evidence, m.Rules)
 	}
 	e.OutOfClass = tradeOff(predictionsOf(known), others, m.Rules)
 	return nil

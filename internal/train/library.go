@@ -34,7 +34,7 @@ func suspectsAmong(m *pipeline.Model, tested []testRow, rows []judged, d *datase
 	var ordinary []int
 	var probabilities [][]float64
 	for i, row := range rows {
-		if row.Crossed == pipeline.LevelLimit || row.Crossed == pipeline.NoveltyLimit {
+		if row.Crossed.Screens() {
 			continue
 		}
 		ordinary = append(ordinary, i)

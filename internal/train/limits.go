@@ -28,15 +28,16 @@ const (
 	// more than falseRejections of the held-out rows gave their own class so little.
 	maxRejectProbability = 0.01
 	falseRejections      = 0.005
+	// leastRejected is the least nonconformity that rules out a class: the sample is then nearer to three others than to it.
+	leastRejected = 1
 
 	// minSkill is the least log-likelihood ratio over a model that ignores the spectrum, counting each specimen once.
 	// By Wilks's theorem (1938), one fitted parameter reaches it by chance, in the right direction, about one time in forty.
 	minSkill = 2
 )
 
-// calibrate sets the rules from held-out rows, and from rows whose whole class was left out. classes is 0 for regression.
-// outOfClassRate is Options.OutOfClassRate.
-func calibrate(held []prediction, unseen []outOfClass, classes int, outOfClassRate float64) pipeline.Rules {
+// calibrate sets the rules from held-out rows. classes is 0 for regression.
+func calibrate(held []prediction, classes int) pipeline.Rules {
 	r := pipeline.Rules{Level: levelRange(held)}
 	if classes == 0 {
 		calibrateRegression(&r, held)
@@ -62,7 +63,13 @@ func calibrate(held []prediction, unseen []outOfClass, classes int, outOfClassRa
 	distances := trimmedECDF(members, func(h prediction) float64 { return max(h.Distances[h.class], h.noisy.Distances[h.class]) })
 	r.Distance = distances.conformalQuantile(memberQuantile)
 	r.RejectDistance = farMargin * distances.conformalQuantile(farQuantile)
-	r.Nonconformity = nonconformityLimit(members, withoutInseparable(unseen, r.Alike), classes, outOfClassRate)
+	ownNonconformity := ecdfOf(members, func(h prediction) float64 { return h.Nonconformity(h.class) })
+	r.RejectNonconformity = max(leastRejected, ownNonconformity.conformalQuantile(farQuantile))
+	r.Nonconformity = nonconformityLimit(members, classes)
+	if centresFail(members) {
+		r.Nonconformity = looseLimit(members)
+		r.RejectNonconformity = 0
+	}
 	return r
 }
 

@@ -19,6 +19,8 @@ const (
 	rangeParts = 20
 	// maxRelativeError is the most of a constant prediction's absolute error that a useful model leaves.
 	maxRelativeError = 0.95
+	// maxAddedVariance is what noise or a correction may add to the model's own: half of its error.
+	maxAddedVariance = 0.5 * 0.5
 )
 
 func calibrateRegression(r *pipeline.Rules, held []prediction) {
@@ -37,7 +39,6 @@ func calibrateRegression(r *pipeline.Rules, held []prediction) {
 // toleratedNoise returns the fraction of stationNoise that the novelty limit lets through: no more
 // than adds half of the model's own error, or the interval would not hold.
 func toleratedNoise(held []prediction) float64 {
-	const maxAddedVariance = 0.5 * 0.5
 	var own, added float64
 	for _, h := range held {
 		residual := h.Scores[0] - h.value

@@ -41,6 +41,8 @@ type Options struct {
 	Setup  pipeline.Setup
 	// OutOfClassRate is the fraction of out-of-class samples that may be given a name. 0 leaves it to training.
 	OutOfClassRate float64
+	// Others are samples of none of the classes. They take the place of left-out classes in setting and measuring the limit.
+	Others *spectrum.Table
 	// Progress, if set, is told the fraction of the work that is done. Calls do not overlap.
 	Progress func(doing string, fraction float64)
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"spectrad/internal/record"
 	"spectrad/internal/train/dataset"
@@ -21,12 +22,11 @@ const (
 	minToLeaveOut = 3
 	// maxLeaveOutRounds bounds the time. With more classes, several are left out at once.
 	maxLeaveOutRounds = 12
-	// manyClasses are needed before leaving classes out can vouch for a rate of one in ten.
-	manyClasses = 10
 )
 
 // outOfClass is a row as class distances saw it that were fitted without the row's whole class.
 type outOfClass struct {
+	// Both are notInModel for a row of another table.
 	row, class int
 	// nonconformity is that as a member of the nearest class.
 	nonconformity float64
@@ -41,9 +41,13 @@ func (f *fitting) leaveClassesOut(d *dataset.Set) ([]outOfClass, error) {
 	if d.Classes < minToLeaveOut {
 		return nil, nil
 	}
+	views, err := classViews(d)
+	if err != nil {
+		return nil, err
+	}
 	rounds := make([][]outOfClass, min(d.Classes, maxLeaveOutRounds))
 	order := rand.New(rand.NewPCG(f.seed, 0)).Perm(d.Classes)
-	err := parallel.For(f.ctx, len(rounds), func(round int) error {
+	err = parallel.For(f.ctx, len(rounds), func(round int) error {
 		var known, hidden []int
 		for i, class := range d.Class {
 			if order[class]%len(rounds) == round {
@@ -52,16 +56,12 @@ func (f *fitting) leaveClassesOut(d *dataset.Set) ([]outOfClass, error) {
 				known = append(known, i)
 			}
 		}
-		chain, err := f.fitClassDistances(d.Subset(known))
-		if err != nil {
-			return err
-		}
-		logs, err := d.Subset(hidden).Transform(chain)
+		logs, err := logDistancesOf(hidden, known, views)
 		if err != nil {
 			return err
 		}
 		for i, row := range hidden {
-			e := pipeline.Evidence{Distances: logs.X.RawRowView(i)}
+			e := pipeline.Evidence{Distances: logs.RawRowView(i)}
 			vec.Exp(e.Distances, 1, e.Distances)
 			nearest := slices.Index(e.Distances, slices.Min(e.Distances))
 			rounds[round] = append(rounds[round], outOfClass{row: row, class: d.Class[row], nonconformity: e.Nonconformity(nearest)})
@@ -71,68 +71,91 @@ func (f *fitting) leaveClassesOut(d *dataset.Set) ([]outOfClass, error) {
 	return slices.Concat(rounds...), err
 }
 
-// nonconformityLimit trades refusing known samples against naming out-of-class ones. Given a rate,
-// it promises that no more than that fraction of the left-out classes' rows pass. With a rate of 0 it chooses.
-func nonconformityLimit(held []prediction, unseen []outOfClass, classes int, rate float64) float64 {
-	// looseMargin is wider than other limits', since a ratio of distances has a longer tail than a distance.
-	const looseMargin = farMargin * farMargin
-	known := trimmedECDF(held, func(h prediction) float64 { return h.Nonconformity(h.class) })
-	noisy := trimmedECDF(held, func(h prediction) float64 { return h.noisy.Nonconformity(h.class) })
-	// Noise may loosen the limit only where no out-of-class sample stands in the way.
-	loosest := looseMargin * max(known.conformalQuantile(farQuantile), noisy.conformalQuantile(farQuantile))
-	if len(unseen) == 0 {
-		return loosest
+// logDistancesOf measures some rows of the views against the classes of others.
+func logDistancesOf(hidden, known []int, views []classView) (*mat.Dense, error) {
+	logs := mat.NewDense(len(hidden), views[0].rows.Classes, nil)
+	for _, v := range views {
+		step, err := v.fitStep(v.rows.Subset(known), 1/float64(len(views)))
+		if err != nil {
+			return nil, err
+		}
+		part, err := v.rows.Subset(hidden).Transform(pipeline.Chain{{Name: "guard", Step: step}})
+		if err != nil {
+			return nil, err
+		}
+		logs.Add(logs, part.X)
 	}
-	others := nonconformities(unseen)
-	switch {
-	case rate > 0:
-		return min(justUnder(others.quantile(rate)), loosest)
-	case classes >= manyClasses:
-		return min(shrunkenLimit(known, others, specimensOf(held)/classes), loosest)
-	}
-	return leastCostLimit(known, others, loosest)
+	return logs, nil
 }
 
-// shrunkenLimit aims to name under one out-of-class sample in ten. It is our own heuristic, and promises no rate.
+// nonconformityLimit trades refusing known samples against naming out-of-class ones. It lies between where
+// the known samples end and where out-of-class ones begin, at their weighted geometric mean.
 //
-// The left-out classes' quantile alone would do that on the table. But it moves a long way with whether a close pair
-// happens to be among them, which says little of the next class. So it is shrunk halfway, on a log scale,
-// towards a quantile of the known samples, which is stable.
-func shrunkenLimit(known, others ecdf, specimensPerClass int) float64 {
-	const (
-		// rate leaves a margin under one in ten, since the classes at hand are a small sample of the world's.
-		rate = 0.07
-		// anchorQuantile of the known samples lie within the stable end.
-		anchorQuantile = 0.75
-		// With under smallClass specimens, a held-out one was judged without a large part of its class,
-		// and seems further off than the final model will find it. The median then stands for that quantile.
-		smallClass = 4
-	)
-	anchor := known.quantile(anchorQuantile)
-	if specimensPerClass < smallClass {
-		anchor = known.median()
-	}
-	return math.Sqrt(anchor * others.quantile(rate))
+// The first is a conformal quantile of the held-out rows. The second is not taken from the table, whose few classes say
+// little of the next one, and need not be: a ratio of distances has no unit, and begins at much the same place for any.
+func nonconformityLimit(held []prediction, classes int) float64 {
+	const knownQuantile = 0.8
+	onset := outOfClassOnset(classes)
+	known := ecdfOf(held, func(h prediction) float64 { return h.Nonconformity(h.class) / h.sparseness })
+	limit := math.Sqrt(known.conformalQuantile(knownQuantile) * onset)
+	// A table may be smoother than any instrument, so noise is let through while that stays well clear of the onset.
+	noisy := ecdfOf(held, func(h prediction) float64 { return h.noisy.Nonconformity(h.class) })
+	return max(limit, min(farMargin*noisy.conformalQuantile(memberQuantile), onset/2))
 }
 
-// leastCostLimit is for classes too few to vouch for a rate. It takes the point of least cost
-// on the ROC curve, among those that pass minKnownPassed of the known samples.
-func leastCostLimit(known, others ecdf, loosest float64) float64 {
+// centresFail reports whether the distances to class means miss a fifth of what the recipe gets right, as when one class surrounds another.
+// Known samples then conform no better than any others, and a limit would refuse them for nothing.
+func centresFail(held []prediction) bool {
 	const (
-		minKnownPassed = 0.95
-		// namingCost is that of naming an out-of-class sample, where refusing a known one costs 1. A wrong answer is the worse fault.
-		namingCost = 2
+		mostMissed = 0.2
+		// leastSpecimens are needed to tell that from a few odd ones.
+		leastSpecimens = 30
 	)
-	strictest := known.conformalQuantile(minKnownPassed)
-	cost := func(limit float64) float64 { return namingCost*others.cdf(limit) - known.cdf(limit) }
-	best := loosest
-	for _, v := range slices.Backward(others) {
-		limit := max(justUnder(v), strictest)
-		if limit < best && cost(limit) < cost(best) {
-			best = limit
+	var right, missed float64
+	for _, h := range held {
+		right += rightness(h.Scores, h.class)
+		if h.Nonconformity(h.class) > 1 {
+			missed += rightness(h.Scores, h.class)
 		}
 	}
-	return best
+	return missed > mostMissed*right && specimensOf(held) >= leastSpecimens
+}
+
+// looseLimit is one that known samples hardly ever cross.
+func looseLimit(held []prediction) float64 {
+	// looseMargin is wider than other limits', since a ratio of distances has a longer tail than a distance.
+	const looseMargin = farMargin * farMargin
+	known := trimmedECDF(held, func(h prediction) float64 { return nonconformityOf(h.noisy, floats.MaxIdx(h.noisy.Scores)) })
+	return looseMargin * known.conformalQuantile(farQuantile)
+}
+
+// limitOutOfClass moves the limit so that no more than the options' fraction of some out-of-class rows pass.
+// Others alone only make it stricter, since they may be easier to tell than what a station will meet.
+func (opts *Options) limitOutOfClass(r *pipeline.Rules, held []prediction, unseen []outOfClass) {
+	if opts.OutOfClassRate == 0 && opts.Others == nil {
+		return
+	}
+	limit := outOfClassLimit(r, held[0].Evidence)
+	rate := othersRate
+	if opts.OutOfClassRate > 0 {
+		rate = opts.OutOfClassRate
+		*limit = max(*limit, looseLimit(held))
+	}
+	unseen = withoutInseparable(unseen, r.Alike)
+	if rate < 1 && len(unseen) > 0 {
+		*limit = min(*limit, justUnder(nonconformities(unseen).quantile(rate)))
+	}
+}
+
+// outOfClassOnset is about the nonconformity that one out-of-class sample in ten lies under. It is lower with
+// fewer classes, since the rivals are then further off, and a sample is more easily near a class by chance.
+func outOfClassOnset(classes int) float64 {
+	// These two are our own, from the public tables of docs/models.md.
+	const (
+		withMany     = 0.6
+		withOneRival = 0.5 // times that
+	)
+	return withMany * math.Pow(withOneRival, 1/float64(classes-1))
 }
 
 // justUnder returns the highest limit that refuses a figure.
@@ -155,24 +178,25 @@ func tradeOff(held []prediction, unseen []outOfClass, rules pipeline.Rules) *pip
 		return nil
 	}
 	others := nonconformities(unseen)
-	report := &pipeline.OutOfClass{Named: others.cdf(rules.Nonconformity)}
+	limit := outOfClassLimit(&rules, held[0].Evidence)
+	report := &pipeline.OutOfClass{Named: others.cdf(*limit)}
 	// The curve has a point at each per cent up to ten, where users choose, and then at every fifth.
 	rates := slices.Concat(floats.Span(make([]float64, 10), 0.01, 0.1), floats.Span(make([]float64, 18), 0.15, 1))
-	limits := []float64{rules.Nonconformity}
+	limits := []float64{*limit}
 	for _, rate := range rates {
 		limits = append(limits, justUnder(others.quantile(rate)))
 	}
 	slices.Sort(limits)
-	for _, limit := range slices.Compact(limits) {
-		report.Curve = append(report.Curve, pipeline.TradeOff{Limit: limit, OutOfClassNamed: others.cdf(limit)})
+	for _, other := range slices.Compact(limits) {
+		report.Curve = append(report.Curve, pipeline.TradeOff{Limit: other, OutOfClassNamed: others.cdf(other)})
 	}
-	rules.Nonconformity = math.Inf(1)
+	*limit = math.Inf(1)
 	for _, h := range held {
 		d := rules.Classify(h.Evidence)
 		if d.Status != record.OK {
 			continue
 		}
-		nonconformity := h.Nonconformity(d.First)
+		nonconformity := nonconformityOf(h.Evidence, d.First)
 		for i := range report.Curve {
 			point := &report.Curve[i]
 			switch {

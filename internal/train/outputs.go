@@ -69,7 +69,7 @@ func trainTogether(ctx context.Context, table *spectrum.Table, outputs []Options
 	specs := make([]pipeline.Spec, count)
 	return specs, parallel.For(ctx, count, func(i int) error {
 		t := trainers[i]
-		spec, err := t.finish(tables[i], t.opts, plans[i])
+		spec, err := t.finish(tables[i], plans[i])
 		if err != nil {
 			return t.opts.about(err)
 		}
@@ -125,6 +125,7 @@ func (opts *Options) perOutput(table *spectrum.Table) ([]Options, error) {
 		value.Genus = ""
 		value.Names = nil
 		value.OutOfClassRate = 0
+		value.Others = nil
 		outputs = append(outputs, value)
 	}
 	if len(outputs) == 1 {

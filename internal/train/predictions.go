@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"slices"
 
 	"spectrad/internal/spectrum"
@@ -14,15 +15,18 @@ type prediction struct {
 	pipeline.Evidence
 	// noisy is the evidence for the same row with stationNoise added.
 	noisy pipeline.Evidence
+	trial correctorTrial
 	class int
 	value float64
 	group int
 	fold  int
+	// sparseness is how many times further the row lay from its class for being judged without its fold's specimens.
+	sparseness float64
 	*spectrum.Row
 }
 
 func newPrediction(d *dataset.Set, i int, e pipeline.Evidence) prediction {
-	h := prediction{Evidence: e, noisy: e, group: d.Group[i], Row: d.Source[i]}
+	h := prediction{Evidence: e, noisy: e, sparseness: 1, group: d.Group[i], Row: d.Source[i]}
 	if d.Class != nil {
 		h.class = d.Class[i]
 	} else {
@@ -36,10 +40,19 @@ func (f *fitting) holdOut(spec pipeline.Spec, recipe *Recipe, d *dataset.Set, fo
 	if len(fold.Test) == 0 {
 		return nil, nil
 	}
-	if err := f.fitModel(&spec, recipe, d.Subset(fold.Train)); err != nil {
+	train := d.Subset(fold.Train)
+	test := d.Subset(fold.Test)
+	if err := f.fitModel(&spec, recipe, train); err != nil {
 		return nil, err
 	}
-	return f.predict(&spec, d.Subset(fold.Test))
+	held, err := f.predict(&spec, test)
+	if err != nil {
+		return nil, err
+	}
+	if d.Class != nil {
+		setSparseness(held, d, fold)
+	}
+	return held, f.tryCorrector(&spec, train, test, held)
 }
 
 // predict runs a model on each row, as it is and with stationNoise added.
@@ -65,6 +78,23 @@ func (f *fitting) predict(spec *pipeline.Spec, d *dataset.Set) ([]prediction, er
 		return ""
 	})
 	return held, err
+}
+
+// setSparseness allows for the error of a mean of n specimens, which adds 1/n to the variance of a new one about it.
+func setSparseness(held []prediction, d *dataset.Set, fold split.Fold) {
+	specimensByClass := func(rows []int) (counts []float64) {
+		part := dataset.Set{Class: split.Pick(d.Class, rows), Classes: d.Classes}
+		groups := split.Pick(d.Group, rows)
+		for _, members := range part.Members() {
+			counts = append(counts, float64(max(split.CountGroups(split.Pick(groups, members)), 1)))
+		}
+		return counts
+	}
+	inFold := specimensByClass(fold.Train)
+	inAll := specimensByClass(split.Indices(d.Rows()))
+	for i, h := range held {
+		held[i].sparseness = math.Sqrt((1 + 1/inFold[h.class]) / (1 + 1/inAll[h.class]))
+	}
 }
 
 func specimensOf(rows []prediction) int {

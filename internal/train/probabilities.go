@@ -44,11 +44,16 @@ func (f *fitting) normaliseMargins(chain pipeline.Chain, d *dataset.Set) (pipeli
 // one applies between groups of look-alikes, each represented by its best score, and another within each group.
 func calibrateProbabilities(r *pipeline.Rules, held []prediction) {
 	classes := len(held[0].Scores)
-	// In the few dimensions of a few classes, a sample may lie near a centre by mere chance.
-	r.Soften = classes >= manyClasses
-	held = slices.Clone(held)
+	// Softening helps where errors come from samples unlike their class, and not where a few classes lie close.
+	r.Soften = true
+	softened := slices.Clone(held)
 	for i, h := range held {
-		held[i].Scores = floats.ScaleTo(make([]float64, classes), 1/r.Softness(h.Evidence), h.Scores)
+		softened[i].Scores = floats.ScaleTo(make([]float64, classes), 1/r.Softness(h.Evidence), h.Scores)
+	}
+	// It must gain the 1 in log-likelihood that a parameter costs (Akaike 1974).
+	r.Soften = (logLoss(held)-logLoss(softened))*float64(len(held)) > 1
+	if r.Soften {
+		held = softened
 	}
 	overall, skilled := temperatureOf(held)
 	r.InverseTemperature = overall
@@ -90,16 +95,26 @@ func splitByGroup(held []prediction, groups [][]int) (between []prediction, with
 }
 
 // temperatureOf fits the temperature, and tests whether the scores then beat the classes' priors by minSkill.
+// A handful of specimens could hardly show that much, and need only halve the loss.
 func temperatureOf(held []prediction) (inverseTemperature float64, skilled bool) {
-	var scores []float64
-	truth := make([]int, len(held))
-	for i, h := range held {
+	inverseTemperature, loss := fitTemperature(scoresAndClasses(held))
+	prior := priorLogLoss(held)
+	logRatio := (prior - loss) * float64(specimensOf(held))
+	return inverseTemperature, logRatio >= minSkill || loss < prior/2
+}
+
+// logLoss is that at the best temperature.
+func logLoss(held []prediction) float64 {
+	_, loss := fitTemperature(scoresAndClasses(held))
+	return loss
+}
+
+func scoresAndClasses(held []prediction) (scores []float64, classes []int) {
+	for _, h := range held {
 		scores = append(scores, h.Scores...)
-		truth[i] = h.class
+		classes = append(classes, h.class)
 	}
-	inverseTemperature, loss := fitTemperature(scores, truth)
-	logRatio := (priorLogLoss(held) - loss) * float64(specimensOf(held))
-	return inverseTemperature, logRatio >= minSkill
+	return scores, classes
 }
 
 // priorLogLoss is the log loss of a model that knows only how common each class is: their entropy.

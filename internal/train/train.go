@@ -34,9 +34,9 @@ func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trai
 	if err != nil {
 		return nil, err
 	}
-	if opts.OutOfClassRate > 0 && d.Classes < minToLeaveOut {
+	if opts.OutOfClassRate > 0 && opts.OutOfClassRate < 1 && opts.Others == nil && d.Classes < minToLeaveOut {
 		return nil, dataset.UsageError{Err: fmt.Errorf("--strangers needs %d classes or more, so that one can be left out, "+
-			"and the table has %d; train without it, and try samples of other kinds with `spectrad evaluate`", minToLeaveOut, d.Classes)}
+			"and the table has %d; give samples of other kinds with --others, or --strangers 100 if there are none", minToLeaveOut, d.Classes)}
 	}
 	t := &trainer{ctx: ctx, opts: opts, data: d, spec: spec}
 	if err := t.makeFolds(); err != nil {
@@ -49,16 +49,18 @@ func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trai
 }
 
 // finish makes the output of what its fits found.
-func (t *trainer) finish(table *spectrum.Table, opts Options, fits *fits) (*pipeline.Spec, error) {
+func (t *trainer) finish(table *spectrum.Table, fits *fits) (*pipeline.Spec, error) {
 	d := t.data
 	spec := t.spec
 	found, err := fits.results()
 	if err != nil {
 		return nil, err
 	}
-	spec.Rules = calibrate(found.heldOut, found.outOfClass, d.Classes, opts.OutOfClassRate)
-	spec.Validation, err = t.validation(found)
+	spec.Corrector, err = withLimits(found.corrector, d, found.heldOut)
 	if err != nil {
+		return nil, err
+	}
+	if err := t.validate(found); err != nil {
 		return nil, err
 	}
 	if err := t.describeLibrary(table); err != nil {

@@ -180,7 +180,7 @@ func TestTheOutOfClassRateMovesTheLimitAlongItsCurve(t *testing.T) {
 	if strict.OutOfClass.Named > 0.02 || loose.OutOfClass.Named < 0.45 || loose.OutOfClass.Named > 0.5 || strict.OK >= loose.OK {
 		t.Errorf("out-of-class named %.2f and %.2f, ok %.2f and %.2f", strict.OutOfClass.Named, loose.OutOfClass.Named, strict.OK, loose.OK)
 	}
-	wantPhrases(t, fmt.Sprint(strict.Caveats), "5 classes are too few to vouch")
+	wantPhrases(t, fmt.Sprint(strict.Caveats), "so it is not independent")
 	wantRefusal(t, usual(2, 6).table(), Options{Label: "kind", OutOfClassRate: 0.02}, "--strangers needs 3 classes")
 	for i, point := range loose.OutOfClass.Curve[1:] {
 		if before := loose.OutOfClass.Curve[i]; point.OutOfClassNamed < before.OutOfClassNamed || point.NamedRight < before.NamedRight {

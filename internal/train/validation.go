@@ -19,6 +19,29 @@ const (
 	maxListedRows = 2000
 )
 
+// validate sets the model's rules and figures.
+func (t *trainer) validate(found fitResults) (err error) {
+	t.spec.Rules = t.rules(found.heldOut, found.outOfClass)
+	t.spec.Validation, err = t.validation(found)
+	if err != nil || t.opts.Others == nil {
+		return err
+	}
+	// Only a whole model can measure the others, so it is made twice.
+	found.outOfClass, err = t.weighOthers()
+	if err != nil {
+		return err
+	}
+	t.spec.Rules = t.rules(found.heldOut, found.outOfClass)
+	t.spec.Validation, err = t.validation(found)
+	return err
+}
+
+func (t *trainer) rules(held []prediction, unseen []outOfClass) pipeline.Rules {
+	rules := calibrate(held, t.data.Classes)
+	t.opts.limitOutOfClass(&rules, held, unseen)
+	return rules
+}
+
 // validation returns the model's figures, once its rules are set.
 func (t *trainer) validation(found fitResults) (pipeline.Validation, error) {
 	classes := t.data.Classes
@@ -29,6 +52,9 @@ func (t *trainer) validation(found fitResults) (pipeline.Validation, error) {
 	}
 	v := pipeline.Validation{Folds: len(t.folds), Across: t.batch, Figures: figuresOf(rows, classes), HeldOut: listed}
 	v.OutOfClass = tradeOff(found.heldOut, found.outOfClass, t.spec.Rules)
+	if t.opts.Others != nil && v.OutOfClass != nil {
+		v.OutOfClass.Others = len(found.outOfClass)
+	}
 	if classes == 0 {
 		v.Value.RMSEC = regressionFigures(judgeAll(found.calibration, &t.spec.Rules, 0)).RMSE
 	}
@@ -48,8 +74,8 @@ func (t *trainer) judgeCrossFitted(found fitResults) []judged {
 	}
 	rows := make([]judged, len(found.heldOut))
 	vec.For(len(t.folds), func(i int) {
-		others := slices.DeleteFunc(slices.Clone(found.outOfClass), func(s outOfClass) bool { return found.heldOut[s.row].fold == i })
-		rules := calibrate(split.Pick(found.heldOut, t.folds[i].Train), others, classes, t.opts.OutOfClassRate)
+		others := slices.DeleteFunc(slices.Clone(found.outOfClass), func(s outOfClass) bool { return s.row != notInModel && found.heldOut[s.row].fold == i })
+		rules := t.rules(split.Pick(found.heldOut, t.folds[i].Train), others)
 		// What the model will never name is not named here either.
 		rules.Unskilled = t.spec.Rules.Unskilled
 		rules.Alike = append(rules.Alike, inseparable(t.spec.Rules.Alike)...)
@@ -83,16 +109,14 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 		add(true, "These classes could not be told apart, so none of them is ever named: %s.",
 			strings.Join(split.Pick(spec.Labels(), alike.Classes), ", "))
 	}
-	add(classes == 1, "With one class, nothing shows how many false samples would pass; test some with `spectrad evaluate`.")
-	add(classes == 2, "With two classes, none can be left out to try how out-of-class samples fare. "+
-		"Only their distance from the training spectra keeps them from being named.")
+	add(classes > 0 && classes < minToLeaveOut && t.opts.Others == nil,
+		"With under three classes, none can be left out to see how many other samples would pass; give some with --others.")
+	add(classes > 1 && t.opts.OutOfClassRate == 0 && spec.Rules.Nonconformity > 1, "The classes do not lie round their means, "+
+		"so only its distance from the whole table keeps a sample of another class from being named; test some with --others.")
 	if v.OutOfClass != nil {
-		add(true, "The fraction of out-of-class samples named comes from the same left-out classes that set the limit, "+
-			"so it is not independent. It counts all that pass that limit, though some would be ambiguous.")
-		add(v.OutOfClass.Named > 0.5, "Most rows of a left-out class were not refused: do not count on this model to notice a new class.")
-		add(classes < manyClasses, "%d classes are too few to vouch for how other out-of-class samples fare.", classes)
-		add(classes < manyClasses && t.opts.OutOfClassRate == 0,
-			"The limit on nonconformity lets at least 95%% of known samples through; give --strangers to make it stricter.")
+		add(t.opts.OutOfClassRate > 0 || t.opts.Others != nil, "The fraction of out-of-class samples named comes from the same samples that set the limit, "+
+			"so it is not independent.")
+		add(v.OutOfClass.Named > 0.5, "Most out-of-class rows were not refused: do not count on this model to notice a new class.")
 	}
 	add(v.Split != nil, "On the recipe's own test set, accuracy and RMSEP are independent, and the figures for statuses and coverage are not.")
 	return list

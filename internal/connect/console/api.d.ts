@@ -780,7 +780,7 @@ declare namespace pipeline {
     sep: pipeline.Statistic;
     slope?: pipeline.Statistic;
   }
-  type Limit = 'distance' | 'level' | 'novelty' | 'probability' | 'skill' | 'strangeness' | 'value';
+  type Limit = 'distance' | 'disturbance' | 'level' | 'novelty' | 'probability' | 'skill' | 'strangeness' | 'value';
   interface Neighbour {
     details?: Record<string, string>;
     distance: number;
@@ -814,6 +814,7 @@ declare namespace record {
   interface Answer {
     candidates?: record.Candidate[];
     code?: string;
+    conditions?: record.Condition[];
     conformity?: 'pass' | 'fail' | 'undecided';
     counts?: record.Counts;
     declared?: string;
@@ -854,6 +855,11 @@ declare namespace record {
   interface Cause {
     code?: string;
     figures?: Record<string, unknown>;
+  }
+  interface Condition {
+    code: string;
+    corrected?: boolean;
+    size?: number;
   }
   interface ContaminantLimit {
     label: string;
@@ -1039,6 +1045,7 @@ declare namespace record {
     background_unchecked?: boolean;
     candidates?: record.Candidate[];
     code?: string;
+    conditions?: record.Condition[];
     conformity?: 'pass' | 'fail' | 'undecided';
     consignment?: string;
     counts?: record.Counts;
@@ -1112,6 +1119,7 @@ declare namespace record {
   interface SpotAnswer {
     candidates?: record.Candidate[];
     code?: string;
+    conditions?: record.Condition[];
     estimate?: record.Estimate;
     figures?: Record<string, unknown>;
     reason?: string;

@@ -134,6 +134,8 @@ func (r *Report) outOfClass() Section {
 		s.add("Caught", percent(f.Mismatch), "mismatch, when declared as one of the model's classes")
 		s.add("Labels", list(f.Labels, 8), "")
 	case r.Evaluated != nil:
+	case r.OutOfClass != nil && r.OutOfClass.Others > 0:
+		s.add("Given a name", percent(r.OutOfClass.Named), fmt.Sprintf("of the %d spectra of other things in --others", r.OutOfClass.Others))
 	case r.OutOfClass != nil:
 		s.add("Given a name", "up to "+percent(r.OutOfClass.Named), "not refused as out of class, when a whole class was left out of training")
 	case len(r.Classes) > 0:

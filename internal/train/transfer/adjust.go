@@ -38,6 +38,9 @@ func Adjust(ctx context.Context, m *pipeline.Model, table *spectrum.Table, setup
 		if err != nil {
 			return nil, batch.notes, fmt.Errorf("%s: %w", output.Target, err)
 		}
+		if err := restoreCorrector(&a.spec, output.Corrector, rowsOfScans(batch.scans)); err != nil {
+			return nil, batch.notes, err
+		}
 		moved = moved || a.moved()
 		specs[output.Target] = a.spec
 	}
@@ -57,7 +60,7 @@ type adjustment struct {
 }
 
 func newAdjustment(output *pipeline.Model, setup pipeline.Setup) *adjustment {
-	a := &adjustment{output: output, spec: output.Spec}
+	a := &adjustment{output: output, spec: withoutCorrector(output.Spec)}
 	a.record = &pipeline.Adjusted{
 		From: output.ID(), Setup: output.Setup, Corrected: []pipeline.Correction{}, LeastHalfWidth: output.Rules.HalfWidth,
 	}

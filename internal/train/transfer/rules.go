@@ -140,6 +140,10 @@ func (c *calibration) classes() {
 	distance := func(e pipeline.Evidence, class int) float64 { return e.Distances[class] }
 	c.set("the limit on nonconformity", &r.Nonconformity, r.Nonconformity*c.shrinkage(pipeline.Evidence.Nonconformity))
 	c.set("the limit on distance", &r.Distance, r.Distance*c.shrinkage(distance))
+	if r.RejectNonconformity > 0 {
+		c.set("the nonconformity that rejects a declaration", &r.RejectNonconformity,
+			r.RejectNonconformity+c.growth(pipeline.Evidence.Nonconformity))
+	}
 	c.set("the distance that rejects a declaration", &r.RejectDistance, r.RejectDistance+c.growth(distance))
 }
 

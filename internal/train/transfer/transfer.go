@@ -49,7 +49,12 @@ func Adapt(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.
 }
 
 func adaptOutput(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pipeline.Setup) (*pipeline.Spec, error) {
-	engine, err := pipeline.NewEngine(&m.Spec)
+	original, err := pipeline.NewEngine(&m.Spec)
+	if err != nil {
+		return nil, err
+	}
+	spec := withoutCorrector(m.Spec)
+	engine, err := pipeline.NewEngine(&spec)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +69,7 @@ func adaptOutput(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pip
 	var first, before, after []pipeline.Evidence
 	for i, p := range pairs {
 		first = append(first, a.weigh(p.first))
-		before = append(before, a.weigh(p.second))
+		before = append(before, weigh(original, p.second))
 		after = append(after, a.weigh(corrected[i]))
 		if first[i].Scores == nil || after[i].Scores == nil {
 			return nil, fmt.Errorf("the model has no result for %q on one of the instruments; measure it again, or leave it out", p.name)
@@ -78,7 +83,6 @@ func adaptOutput(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pip
 		return nil, err
 	}
 
-	spec := m.Spec
 	spec.Transfer = slices.Concat(pipeline.Chain{{Name: "transfer", Features: len(m.Features), Step: step}}, m.Transfer)
 	spec.Setup = revisedSetup(m.Setup, setup)
 	spec.Setup.Instrument = setup.Instrument
@@ -99,7 +103,7 @@ func adaptOutput(ctx context.Context, m *pipeline.Model, pairs []Pair, setup pip
 		"The cross-validation was made on the first instrument. Expect less of the second, and evaluate the model on labelled samples from it.",
 	}, shortfall(m.Validation.OK, done.After.OK), misfit(pairs, first, after), m.Validation.Caveats)
 	shiftBands(&spec, pairs)
-	return &spec, nil
+	return &spec, restoreCorrector(&spec, m.Corrector, seconds)
 }
 
 // revisedSetup is a set-up with what is stated anew.

@@ -1,0 +1,249 @@
+package pipeline
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"spectrad/internal/record"
+	"spectrad/internal/spectrum"
+	"spectrad/internal/vec"
+)
+
+// Corrector finds known physical disturbances in a spectrum, and takes them out again. It is extended multiplicative signal
+// correction (Martens and Stark 1991) by generalised least squares, under the covariance of the training spectra.
+// A disturbance counts only if its Wald statistic is beyond a limit, so a spectrum like those of training is left as it is.
+type Corrector struct {
+	// View centres and whitens the channels.
+	View Chain `json:"view"`
+	// Logarithmic is set if shapes add to the spectrum's logarithm, and not to the spectrum.
+	Logarithmic bool `json:"logarithmic,omitempty"`
+	// Breaks are the first channels after gaps in the axis.
+	Breaks []int `json:"breaks,omitempty"`
+	// Disturbances begin with the shift of the axis, whose one shape is the slope for a channel.
+	Disturbances []Disturbance `json:"disturbances"`
+	// Responses has what each shape of each disturbance does to the view, row after row.
+	Responses []float64 `json:"responses"`
+	// Covariance is that of the shapes' estimated amounts.
+	Covariance []float64 `json:"covariance"`
+	// UsualMisfit is the squared length of the view that the shapes leave unexplained.
+	UsualMisfit float64 `json:"usual_misfit"`
+	// NoiseLimit is the RelativeNoise beyond which a spectrum is called noisy.
+	NoiseLimit float64 `json:"noise_limit"`
+}
+
+// Disturbance is one physical cause.
+type Disturbance struct {
+	Code record.Code `json:"code"`
+	// Shapes span what it does to a spectrum, row after row. The first is the usual one.
+	Shapes []float64 `json:"shapes"`
+	// Precision is the inverse of its own block of the Covariance.
+	Precision []float64 `json:"precision"`
+	// Limit is that of the Wald statistic.
+	Limit float64 `json:"limit"`
+	// A size up to Negligible is ignored. Up to Tolerated it is corrected, and beyond that the sample is refused.
+	Negligible float64 `json:"negligible"`
+	Tolerated  float64 `json:"tolerated"`
+}
+
+// Signs are what a row shows of each disturbance, before any limit is applied.
+type Signs struct {
+	// Statistics has the Wald statistic of each.
+	Statistics []float64
+	Misfit     float64
+	// amounts has the estimate for each shape.
+	amounts []float64
+}
+
+// CorrectorPlan is a Corrector made ready for spectra of one length. It is safe for concurrent use.
+type CorrectorPlan struct {
+	*Corrector
+	view     *Plan
+	channels int
+	// starts has the place of each disturbance's first shape among all shapes, and then their number.
+	starts []int
+}
+
+// Compile checks the corrector, which may come from a damaged file.
+func (c *Corrector) Compile(channels int) (*CorrectorPlan, error) {
+	view, err := c.View.Compile(channels)
+	if err != nil {
+		return nil, err
+	}
+	misfit := errors.New("its disturbances do not fit its channels")
+	starts := []int{0}
+	for i, d := range c.Disturbances {
+		shapes := len(d.Shapes) / channels
+		if shapes == 0 || len(d.Shapes) != shapes*channels || len(d.Precision) != shapes*shapes {
+			return nil, misfit
+		}
+		starts = append(starts, starts[i]+shapes)
+	}
+	shapes := starts[len(starts)-1]
+	if shapes == 0 || channels <= 2*noiseReach || len(c.Responses) != shapes*view.Out() || len(c.Covariance) != shapes*shapes {
+		return nil, misfit
+	}
+	return &CorrectorPlan{Corrector: c, view: view, channels: channels, starts: starts}, checkBreaks(c.Breaks, channels)
+}
+
+func (c *CorrectorPlan) shapes() int { return c.starts[len(c.starts)-1] }
+
+// Work is the length of the work space that Examine and Correct need.
+func (c *CorrectorPlan) Work() int { return c.view.Work() + 3*c.shapes() + len(c.Disturbances) }
+
+// Examine estimates all disturbances of a spectrum together. The signs lie in work, and are empty if the view has no result.
+func (c *CorrectorPlan) Examine(y, work []float64) Signs {
+	view, _ := c.view.Run(y, work)
+	if view == nil {
+		return Signs{}
+	}
+	work = work[c.view.Work():]
+	shapes := c.shapes()
+	projections := work[:shapes]
+	weighted := work[shapes:][:shapes]
+	s := Signs{amounts: work[2*shapes:][:shapes], Statistics: work[3*shapes:][:len(c.Disturbances)]}
+	vec.MulVec(projections, c.Responses, view)
+	vec.MulVec(s.amounts, c.Covariance, projections)
+	s.Misfit = vec.Dot(view, view) - vec.Dot(projections, s.amounts)
+	for i, d := range c.Disturbances {
+		own := c.amountsOf(i, s)
+		vec.MulVec(weighted[:len(own)], d.Precision, own)
+		s.Statistics[i] = vec.Dot(own, weighted[:len(own)])
+	}
+	return s
+}
+
+func (c *CorrectorPlan) amountsOf(disturbance int, s Signs) []float64 {
+	return s.amounts[c.starts[disturbance]:c.starts[disturbance+1]]
+}
+
+// Correct returns a row without the disturbances that the model tolerates, and all that were found.
+// If it finds none, it allocates nothing and returns the row itself.
+func (c *CorrectorPlan) Correct(row, work []float64) ([]float64, []record.Condition) {
+	y := row[:c.channels]
+	s := c.Examine(y, work)
+	suspect := false
+	for i, statistic := range s.Statistics {
+		suspect = suspect || statistic > c.Disturbances[i].Limit
+	}
+	if !suspect {
+		return row, nil
+	}
+	corrected := slices.Clone(row)
+	shift := 0.0
+	if s.Statistics[0] > c.Disturbances[0].Limit {
+		shift, s = c.align(corrected[:c.channels], y, s, work)
+	}
+	var found []record.Condition
+	effect := make([]float64, c.channels)
+	inflation := c.Inflation(s)
+	for i, statistic := range s.Statistics {
+		d := &c.Disturbances[i]
+		size := shift
+		if i > 0 {
+			size = effectOf(effect, d.Shapes, c.amountsOf(i, s))
+		}
+		present := statistic > inflation*d.Limit && math.Abs(size) > d.Negligible
+		tolerated := present && math.Abs(size) <= d.Tolerated
+		if present {
+			found = append(found, record.Condition{Code: d.Code, Size: record.RoundFigure(size), Corrected: tolerated})
+		}
+		if i == 0 && !tolerated {
+			copy(corrected, y)
+		}
+		if i > 0 && tolerated {
+			c.Add(corrected[:c.channels], -1, effect)
+		}
+	}
+	return corrected, found
+}
+
+// Inflation is the factor on the limits for a row that the shapes fit badly, such as one of another class. It deviates along the
+// shapes too, in proportion to its misfit. The square asks for more than that, so that no cause is told that explains little.
+func (c *Corrector) Inflation(s Signs) float64 {
+	ratio := max(1, s.Misfit/c.UsualMisfit)
+	return ratio * ratio
+}
+
+// align finds the shift by Gauss-Newton steps, since the slope describes only a small one. It leaves the aligned
+// spectrum in dst, and returns its signs, with the statistic of the whole shift.
+func (c *CorrectorPlan) align(dst, y []float64, s Signs, work []float64) (shift float64, aligned Signs) {
+	const (
+		maxSteps = 8
+		// enough, in channels, is less than any instrument repeats.
+		enough = 0.003
+	)
+	for range maxSteps {
+		if math.Abs(s.amounts[0]) < enough {
+			break
+		}
+		shift += s.amounts[0]
+		c.Shift(dst, y, -shift)
+		s = c.Examine(dst, work)
+		if s.Statistics == nil {
+			copy(dst, y)
+			return 0, s
+		}
+	}
+	s.Statistics[0] = shift * shift * c.Disturbances[0].Precision[0]
+	return shift, s
+}
+
+// effectOf adds up some amounts of shapes in dst, and returns its largest value, signed as the first shape's part in it.
+func effectOf(dst, shapes, amounts []float64) float64 {
+	clear(dst)
+	for i, amount := range amounts {
+		vec.Axpy(amount, shapes[i*len(dst):][:len(dst)], dst)
+	}
+	return math.Copysign(floats.Norm(dst, math.Inf(1)), vec.Dot(dst, shapes[:len(dst)]))
+}
+
+// Add puts an amount of a shape on a spectrum.
+func (c *Corrector) Add(y []float64, amount float64, shape []float64) {
+	for j := range y {
+		y[j] = c.added(y[j], amount*shape[j])
+	}
+}
+
+func (c *Corrector) added(value, effect float64) float64 {
+	if c.Logarithmic {
+		return value * math.Exp(effect)
+	}
+	return value + effect
+}
+
+// Shift gives each channel of dst the value that y has so many channels further on, by cubic convolution (Keys 1981).
+// Past the end of a run of channels, it goes on with the usual slope.
+func (c *Corrector) Shift(dst, y []float64, channels float64) {
+	slope := c.Disturbances[0].Shapes
+	for j := range dst {
+		from, to := spectrum.Segment(c.Breaks, j, len(y))
+		wanted := float64(j-from) + channels
+		place := min(max(wanted, 0), float64(to-from-1))
+		dst[j] = cubicAt(y[from:to], place)
+		if wanted != place {
+			dst[j] = c.added(dst[j], (wanted-place)*slope[j])
+		}
+	}
+}
+
+func cubicAt(y []float64, place float64) float64 {
+	if len(y) == 1 {
+		return y[0]
+	}
+	i := min(int(place), len(y)-2)
+	t := place - float64(i)
+	rise := y[i+1] - y[i]
+	before := SlopeAt(y, i)
+	after := SlopeAt(y, i+1)
+	return y[i] + t*(before+t*(3*rise-2*before-after+t*(before+after-2*rise)))
+}
+
+// SlopeAt is the change for a channel: a central difference, or a one-sided one at an end.
+func SlopeAt(y []float64, i int) float64 {
+	low := max(i-1, 0)
+	high := min(i+1, len(y)-1)
+	return (y[high] - y[low]) / float64(max(high-low, 1))
+}
