@@ -89,6 +89,11 @@ var (
 		Prefix: "hub", Holds: "That the station has a hub", Owner: "store",
 		Retention: "Until the hub is retired", Rescue: Copied,
 	})
+	// HubOrders is one note.
+	HubOrders = noteRow(Kind{
+		Prefix: "orders", Holds: "The number of the hub's last order, and the outcomes", Owner: "internal/connect/rollout",
+		Retention: "The latest 16 outcomes", Rescue: Copied,
+	})
 	// OpenLots are keyed by the instrument.
 	OpenLots = noteRow(Kind{
 		Prefix: "lot/", Holds: "The tally of an open lot", Owner: "internal/workflow/lot",

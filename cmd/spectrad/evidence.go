@@ -67,7 +67,10 @@ func (c *keyCommand) Run(std streams) error {
 	if err != nil {
 		return err
 	}
-	public := private.Public().(ed25519.PublicKey)
+	return printPublicKey(std, private.Public().(ed25519.PublicKey))
+}
+
+func printPublicKey(std streams, public ed25519.PublicKey) error {
 	text, err := evidence.PublicPEM(public)
 	if err != nil {
 		return err

@@ -37,6 +37,10 @@ type MQTT struct {
 
 	Receipts string `toml:"receipts" default:"'auto'" oneof:"auto required off" doc:"Whether results are kept until a hub has them: from when one first answers, from the start, or never."`
 
+	HubKey         Path `toml:"hub_key" example:"'hub.pem'" doc:"The public key of the hub whose orders the station takes. Without it, it takes none."`
+	TakeModels     bool `toml:"take_models" default:"true" doc:"With hub_key, take that hub's models."`
+	SendRecordings bool `toml:"send_recordings" default:"false" doc:"With hub_key, send that hub the recording of a result that it asks for."`
+
 	// URLs have the scheme tcp or tls, and a port. There are none for the embedded broker.
 	URLs []*url.URL `toml:"-"`
 }
@@ -79,6 +83,8 @@ func (m *MQTT) resolve() error {
 		return errors.New("mqtt.cert_file and mqtt.key_file go together: set both")
 	case len(m.ClientID) > maxClientID || strings.ContainsFunc(m.ClientID, unicode.IsControl):
 		return fmt.Errorf("mqtt.client_id may have up to %d bytes, and no control character", maxClientID)
+	case m.SendRecordings && m.HubKey == "":
+		return errors.New("mqtt.send_recordings needs mqtt.hub_key")
 	case m.PasswordFile != "" && m.Username == "":
 		return errors.New("mqtt.password_file needs mqtt.username")
 	case m.Embedded() && m.Username != "" && m.PasswordFile == "":

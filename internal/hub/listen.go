@@ -73,6 +73,7 @@ func (h *Hub) serve(ctx context.Context, broker *url.URL) (subscribed bool, err 
 	var work sync.WaitGroup
 	work.Go(func() { end(s.receive(connected)) })
 	work.Go(func() { end(s.archive(connected)) })
+	work.Go(func() { end(s.announce(connected)) })
 	select {
 	case <-intake.Subscribed():
 		subscribed = true
@@ -124,7 +125,7 @@ func (s *session) archive(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if err := s.finish(batch, receipts); err != nil {
+		if err := s.finish(ctx, batch, receipts); err != nil {
 			return err
 		}
 		clear(batch)
@@ -163,7 +164,7 @@ func (s *session) tryCommit(ctx context.Context, batch []database.Message, again
 	return s.ingester.Ingest(ctx, batch)
 }
 
-func (s *session) finish(batch []database.Message, receipts []receipt.Receipt) error {
+func (s *session) finish(ctx context.Context, batch []database.Message, receipts []receipt.Receipt) error {
 	done := make([]mqtt.Message, len(batch))
 	var freed int64
 	for i, m := range batch {
@@ -171,7 +172,7 @@ func (s *session) finish(batch []database.Message, receipts []receipt.Receipt) e
 		freed += weight(m.Message)
 	}
 	s.room.Release(freed)
-	var replies []mqtt.Message
+	replies := s.answerReports(ctx, batch)
 	for _, r := range receipts {
 		text, _ := json.Marshal(r) // plain values always encode
 		replies = append(replies, mqtt.Message{Topic: mqtt.StationTopic(r.Station, mqtt.ReceiptTopic), Payload: text})

@@ -101,6 +101,11 @@ func (s *Selection) Change(product string, action Action, id string, author Auth
 	}
 	s.changing.Lock()
 	defer s.changing.Unlock()
+	return s.change(product, action, id, author)
+}
+
+// change is for the holder of changing.
+func (s *Selection) change(product string, action Action, id string, author Author) (Models, error) {
 	slot, err := s.slotFor(product)
 	if err != nil {
 		return Models{}, err

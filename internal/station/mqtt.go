@@ -28,7 +28,7 @@ func (s *Station) openMQTT(delivery *store.Delivery) (Output, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.mqtt, nil
+	return s.withOrders()
 }
 
 // MQTT says how to reach the broker of a station that has one.

@@ -12,6 +12,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/connect/mqtt"
 	"spectrad/internal/connect/receipt"
+	"spectrad/internal/connect/rollout"
 	"spectrad/internal/e2e/testenv"
 	"spectrad/internal/record"
 )
@@ -119,6 +120,8 @@ func TestTheSchemasAreThoseOfTheCode(t *testing.T) {
 		"result": d.result(), "status": d.status(), "command": d.command(), "reply": d.reply(),
 		"query":   d.message("A station's query for a receipt", receipt.Query{}, nil),
 		"receipt": d.message("A hub's receipt, or its invitation to a query", receipt.Receipt{}, nil),
+		"order":   d.message("A hub's signed order, with a piece of its model", rollout.Dispatch{}, nil),
+		"report":  d.message("A station's report on its orders and models", rollout.Report{}, nil),
 		"alarm":   d.message("An alarm that is raised or cleared", api.AlarmEvent{}, schema{"state": oneOf("raised", "cleared")}),
 	} {
 		described["$schema"] = "https://json-schema.org/draft/2020-12/schema"

@@ -41,9 +41,8 @@ type refusals struct {
 	// These do the same for a broker that hangs up on the station's marks, or on its subscriptions to its own topics.
 	markStrikes, listenStrikes     int
 	unmarkedUntil, unlistenedUntil time.Time
-	// And these for one that hangs up on the subscription to receipts.
-	receiptStrikes   int
-	unreceiptedUntil time.Time
+	// And these for one that hangs up on the subscriptions to a hub's topics.
+	receipts, orders hangUps
 }
 
 func (r *refusals) window() int {

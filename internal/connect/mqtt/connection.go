@@ -59,6 +59,9 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	if err := s.takeReceipts(lingering); err != nil {
 		return err
 	}
+	if err := s.takeOrders(lingering); err != nil {
+		return err
+	}
 	if !s.deaf {
 		p.takeCommands(ctx, c)
 	}

@@ -54,6 +54,8 @@ type Publisher struct {
 	log     *slog.Logger
 	// receipts is nil unless the station may have a hub.
 	receipts func(payload []byte)
+	// orders is nil unless it takes a hub's.
+	orders OrderTaker
 
 	mu    sync.Mutex
 	state api.Publishing

@@ -9,6 +9,9 @@ const (
 	// A station asks for a receipt on QueryTopic, and gets it on ReceiptTopic.
 	QueryTopic   = "query"
 	ReceiptTopic = "receipt"
+	// A station gets its hub's orders on OrderTopic, and answers on ReportTopic.
+	OrderTopic  = "order"
+	ReportTopic = "report"
 )
 
 // SplitTopic returns the station and the name of a StationTopic.

@@ -131,6 +131,8 @@ func (b *batch) addOther(m *Message) error {
 		return b.addStatus(m)
 	case m.alarm != nil:
 		return b.addAlarmEvent(m.alarm)
+	case m.report != nil && !m.Retained:
+		return b.addReport(m.report)
 	case m.query != nil && !m.Retained:
 		b.queries[m.station] = m.query
 		return b.hear(m.station, b.now, true)

@@ -11,6 +11,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/connect/mqtt"
 	"spectrad/internal/connect/receipt"
+	"spectrad/internal/connect/rollout"
 	"spectrad/internal/record"
 )
 
@@ -19,7 +20,7 @@ const maxSeq = receipt.MaxSeq
 // Filters are the topics whose messages Read understands.
 func Filters() []string {
 	filters := []string{mqtt.ResultTopic("+", "+"), mqtt.PartTopic("+", "+")}
-	for _, name := range []string{mqtt.StatusTopic, mqtt.AlarmTopic, mqtt.QueryTopic} {
+	for _, name := range []string{mqtt.StatusTopic, mqtt.AlarmTopic, mqtt.QueryTopic, mqtt.ReportTopic} {
 		filters = append(filters, mqtt.StationTopic("+", name))
 	}
 	return filters
@@ -36,6 +37,7 @@ type Message struct {
 	status *api.Status
 	alarm  *api.AlarmEvent
 	query  *receipt.Query
+	report *rollout.Report
 	// problem says why the message is set aside.
 	problem *record.Problem
 }
@@ -60,6 +62,8 @@ func Read(received mqtt.Message) Message {
 		m.problem = m.readAlarm()
 	case kind == mqtt.QueryTopic:
 		m.problem = m.readQuery()
+	case kind == mqtt.ReportTopic:
+		m.problem = m.readReport()
 	case strings.HasSuffix(kind, "/part"):
 		m.problem = m.readPart()
 	default:

@@ -21,7 +21,7 @@ var (
 		conformity consignment lot operator sample_key words checksum published`)
 	valuesTable = table("result_values", `station store seq name status value estimate low high unit conformity`)
 	fieldsTable = table("result_fields", `station store seq name value`)
-	lotsTable   = table("lots", `station store seq time instrument lot declared verdict kernels purity_limit
+	lotsTable   = table("lot_summaries", `station store seq time instrument lot declared verdict kernels purity_limit
 		purity purity_low purity_high mean mean_low mean_high replaces`)
 	misnamedTable = table("misnamed_results", `station store seq checksum published`)
 )

@@ -20,8 +20,10 @@ const KeyName = "station.key"
 const maxKeyFile = 64 << 10
 
 // EnsureKey gives a data folder its key, if it has none. The caller holds the store.
-func EnsureKey(dataDir string) error {
-	path := filepath.Join(dataDir, KeyName)
+func EnsureKey(dataDir string) error { return EnsureKeyFile(filepath.Join(dataDir, KeyName)) }
+
+// EnsureKeyFile makes a private key, unless the file is there. The caller keeps others from doing so meanwhile.
+func EnsureKeyFile(path string) error {
 	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
@@ -35,18 +37,23 @@ func EnsureKey(dataDir string) error {
 	}
 	text := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der})
 	if err := fsutil.WriteFile(path, text, 0o600); err != nil {
-		return fmt.Errorf("writing the station's key: %w", err)
+		return fmt.Errorf("writing the key: %w", err)
 	}
 	return nil
 }
 
 // StationKey reads a data folder's private key.
 func StationKey(dataDir string) (ed25519.PrivateKey, error) {
-	key, err := readKey[ed25519.PrivateKey](filepath.Join(dataDir, KeyName), x509.ParsePKCS8PrivateKey)
+	key, err := PrivateKey(filepath.Join(dataDir, KeyName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s has no key yet: a station makes one when it first runs", dataDir)
 	}
 	return key, err
+}
+
+// PrivateKey reads one as EnsureKeyFile writes it.
+func PrivateKey(path string) (ed25519.PrivateKey, error) {
+	return readKey[ed25519.PrivateKey](path, x509.ParsePKCS8PrivateKey)
 }
 
 // TrustedKey reads a public key as PublicPEM writes it.
@@ -59,7 +66,8 @@ func readKey[Key any](path string, parse func([]byte) (any, error)) (key Key, er
 	if err != nil {
 		return key, err
 	}
-	wrongKey := fmt.Errorf("%s does not hold the Ed25519 key that is wanted: `spectrad key` prints a station's public one", path)
+	wrongKey := fmt.Errorf("%s does not hold the Ed25519 key that is wanted: `spectrad key` prints a station's public one, "+
+		"and `spectrad hub key` a hub's", path)
 	block, _ := pem.Decode(text)
 	if block == nil {
 		return key, wrongKey
