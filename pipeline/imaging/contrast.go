@@ -32,7 +32,8 @@ type contrastMap struct {
 	floor float64
 	// shortest is the scene's, and blur is how many pixels blurring may have added to a size.
 	shortest, blur float64
-	screened       bool
+	// screened is the scene's, and glossy is set if many kernels have glare on them.
+	screened, glossy bool
 }
 
 // stripRows is how many rows make one job for a core.

@@ -18,33 +18,34 @@ func (m *contrastMap) raise(g region, contrast float64) {
 	}
 }
 
-// coverGlare gives glare the contrast of the kernel that it lies on. Between a dark
+// coverGlare gives glare the contrast of the kernel that it lies on, and reports whether there was any. Between a dark
 // kernel and its highlight lies the tray's own colour, which would bite into it or part it.
-func (s scene) coverGlare(m *contrastMap, g *background, visible region, blobs []region) (changed bool) {
+func (s scene) coverGlare(m *contrastMap, g *background, visible region, blobs []region) bool {
 	const (
-		darkTray    = 100 // of 255; no kernel that shows against it is darker
-		minCoreArea = 4   // pixels
+		darkTray      = 100 // of 255; no kernel that shows against it is darker
+		blobsPerGlare = 10  // on a white tray, most glare cannot be seen
+		minCoreArea   = 4   // pixels
 	)
 	centre := g.at(point{0.5, 0.5})
+	covered := 0
 	if s.SRGB && slices.Max(centre[:]) > darkTray {
-		for _, core := range s.blownOut(visible).components(minCoreArea) {
-			changed = s.coverHighlight(m, g, core) || changed
-		}
+		covered = s.coverHighlights(m, g, s.blownOut(visible).components(minCoreArea))
 	}
 	bites := make([]region, len(blobs))
 	vec.For(len(blobs), func(i int) { bites[i] = m.biteIn(blobs[i]) })
 	for i, bite := range bites {
 		if len(bite) > 0 {
 			m.raise(bite, m.quantile(blobs[i], 0.75))
-			changed = true
+			covered++
 		}
 	}
-	return changed
+	m.glossy = blobsPerGlare*covered > len(blobs)
+	return covered > 0
 }
 
 // blownOut returns the pixels of g that are white in every band of a photograph.
 func (s scene) blownOut(g region) region {
-	const white = 225 // of 255, which allows for compression and a lens that darkens the corners
+	const white = 215 // of 255, which allows for compression and a lens that darkens the corners
 	var runs []run
 	values := make([]float32, s.Cols)
 	darkest := make([]float32, s.Cols)
@@ -65,24 +66,56 @@ func (s scene) blownOut(g region) region {
 	return newRegion(runs)
 }
 
-// coverHighlight fills the convex hull of a white core and the dark body round it, if there is one on most sides.
-func (s scene) coverHighlight(m *contrastMap, g *background, core region) bool {
+// highlight is a white core with a dark body beside it.
+type highlight struct {
+	// hull goes round both, and contrast is the body's.
+	hull     contour
+	contrast float64
+	// surrounded is the fraction of directions in which the body lies.
+	surrounded float64
+	// certain is set if it cannot be a white kernel among dark ones.
+	certain bool
+}
+
+// coverHighlights returns how many cores were certainly glare.
+func (s scene) coverHighlights(m *contrastMap, g *background, cores []region) (certain int) {
 	const (
-		rays          = 24
-		minSurrounded = 0.375 // of the rays, for a highlight at a kernel's edge
-		enclosed      = 0.9   // of the rays; with fewer, the core must fade into the body, as a white kernel does not into a dark neighbour
-		minFade       = 0.3   // of the core's width
-		aboveShadow   = 3     // times the floor
-		minCoreWidth  = 2.5   // pixels; a thinner line is what sharpening leaves beside an edge
+		atTheTip   = 0.2 // of the directions; one round neighbour takes up less
+		glossyPart = 4   // if this part of the cores is glare, so are the doubtful ones
+	)
+	highlights := make([]highlight, len(cores))
+	vec.For(len(cores), func(i int) { highlights[i] = s.highlightAt(m, g, cores[i]) })
+	for _, h := range highlights {
+		if h.certain {
+			certain++
+		}
+	}
+	for _, h := range highlights {
+		if h.certain || glossyPart*certain > len(cores) && h.surrounded > atTheTip {
+			m.raise(h.hull.fill(), h.contrast)
+		}
+	}
+	return certain
+}
+
+func (s scene) highlightAt(m *contrastMap, g *background, core region) highlight {
+	const (
+		rays         = 24
+		atTheEdge    = 0.375 // of the rays, if the core fades into the body, as a white kernel does not into its neighbour
+		minFade      = 0.3   // of the core's width
+		enclosed     = 0.9   // of the rays, which is enough for a body that is no mere shadow
+		aboveShadow  = 3     // times the floor
+		faintestBody = 4     // a body has at least this part of the core's contrast
+		minCoreWidth = 2.5   // pixels; a thinner line is what sharpening leaves beside an edge
 	)
 	sums := core.moments()
 	centre := sums.centre()
 	f := sums.form()
 	if f.width < minCoreWidth || f.misfit > 2*ovalMisfit {
-		return false
+		return highlight{}
 	}
 	tray := g.at(point{centre.x / float64(s.Cols), centre.y / float64(s.Rows)})
-	least := max(aboveShadow*m.floor, m.median(core)/2)
+	least := max(aboveShadow*m.floor, m.median(core)/faintestBody)
 	outline := core.contours()[0]
 	var body contour
 	var contrasts, fades []float64
@@ -97,12 +130,13 @@ func (s scene) coverHighlight(m *contrastMap, g *background, core region) bool {
 			fades = append(fades, p.dot(along)-edge)
 		}
 	}
-	surrounded := float64(len(body)) / rays
-	if surrounded < minSurrounded || surrounded < enclosed && quantile(fades, 0.5) < minFade*f.width {
-		return false
+	if len(body) == 0 {
+		return highlight{}
 	}
-	m.raise(slices.Concat(outline, body).hull().fill(), quantile(contrasts, 0.5))
-	return true
+	h := highlight{hull: slices.Concat(outline, body).hull(), contrast: quantile(contrasts, 0.5), surrounded: float64(len(body)) / rays}
+	fading := h.surrounded >= atTheEdge && quantile(fades, 0.5) >= minFade*f.width
+	h.certain = fading || h.surrounded >= enclosed && h.contrast > m.median(core)/2
+	return h
 }
 
 // darkestOn walks along a line to the first peak of contrast that is darker than a photograph's tray.

@@ -7,6 +7,9 @@ import (
 	"spectrad/internal/vec"
 )
 
+// kernelMisfit is above most kernels', and below that of a straight stroke, which is a rectangle.
+const kernelMisfit = 0.035
+
 // mark is a blob that may be print.
 type mark struct {
 	region
@@ -21,14 +24,13 @@ func (m *contrastMap) newMark(g region) mark {
 	const (
 		glyphMisfit    = 0.15 // more than two kernels that touch
 		glyphThickness = 0.4  // of its width
-		barMisfit      = 0.035
-		barAspect      = 7 // more than long rice
-		inkContrast    = 4 // times the floor; a weave or a stain has less
+		barAspect      = 7    // more than long rice
+		inkContrast    = 4    // times the floor; a weave or a stain has less
 	)
 	sums := g.moments()
 	k := mark{region: g, form: sums.form(), centre: sums.centre(), thickness: g.thickness()}
 	bent := k.misfit > glyphMisfit && k.thickness < glyphThickness*k.width
-	straight := k.misfit > barMisfit && k.length > barAspect*k.width
+	straight := k.misfit > kernelMisfit && k.length > barAspect*k.width
 	if !bent && !straight || m.median(g) < inkContrast*m.floor {
 		return k
 	}
@@ -39,10 +41,7 @@ func (m *contrastMap) newMark(g region) mark {
 
 // isOvals reports whether a blob is mostly kernels, going by the pieces between its notches.
 func isOvals(g region) bool {
-	const (
-		kernelMisfit = 0.035 // below a stroke's, which is a rectangle's
-		kernelAspect = 6
-	)
+	const kernelAspect = 6
 	area := 0.0
 	for _, part := range cutAtNotches(newBlob(g)) {
 		if f := part.moments().form(); f.misfit < kernelMisfit && f.length < kernelAspect*f.width && f.area >= minArea {
@@ -62,7 +61,10 @@ func (m *contrastMap) withoutPrint(blobs []region) (rest []region, found []fixtu
 	)
 	marks := make([]mark, len(blobs))
 	vec.For(len(blobs), func(i int) { marks[i] = m.newMark(blobs[i]) })
-	solid := slices.DeleteFunc(slices.Clone(marks), func(k mark) bool { return k.glyph || k.bar || k.misfit > 2*ovalMisfit })
+	solid := slices.DeleteFunc(slices.Clone(marks), func(k mark) bool { return k.bar || k.misfit > kernelMisfit })
+	if len(solid) == 0 {
+		solid = slices.DeleteFunc(slices.Clone(marks), func(k mark) bool { return k.glyph || k.bar })
+	}
 	kernel := weightedMedian(solid, func(k mark) float64 { return k.thickness }, func(k mark) float64 { return k.form.area })
 	thin := slices.DeleteFunc(marks, func(k mark) bool { return k.thickness >= penPart*kernel || k.length > longestOutline*kernel })
 	if len(thin) > maxMarks || !slices.ContainsFunc(thin, func(k mark) bool { return k.glyph || k.bar }) {

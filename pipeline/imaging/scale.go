@@ -45,12 +45,18 @@ func (s scene) describe(f fixture, m *contrastMap, channels []int) fixture {
 	}
 	from, to := 0.0, f.length()
 	reach := edgeReach + endSearch*f.length()
-	if f.kind == record.ColourCard && !f.tiled {
-		from = s.firstPatch(f.quad, channels, colours, 0, 1)
-		to = s.firstPatch(f.quad, channels, colours, f.length(), -1)
-		reach = edgeReach
+	overall := mean
+	if f.kind == record.Ruler || f.kind == record.PaperLabel {
+		// Its end reaches all the way across, and ticks and figures do not.
+		overall = func(changes []float64) float64 { return quantile(changes, 0.25) }
 	}
-	f.span = s.steepest(f.quad, channels, to, reach) - s.steepest(f.quad, channels, from, reach)
+	if f.kind == record.ColourCard && !f.tiled {
+		// A patch's blurred edge begins before its middle.
+		from = s.firstPatch(f.quad, channels, colours, 0, 1) + edgeReach
+		to = s.firstPatch(f.quad, channels, colours, f.length(), -1) - edgeReach
+		reach = 2 * edgeReach
+	}
+	f.span = s.steepest(f.quad, channels, to, reach, overall) - s.steepest(f.quad, channels, from, reach, overall)
 	if !(f.span > f.length()/2) {
 		f.unmeasured = "its ends cannot be made out"
 	}
@@ -89,17 +95,17 @@ func (s scene) firstPatch(q quad, channels []int, colours palette, from, step fl
 }
 
 // steepest returns the place, within reach of another, where the colour changes fastest along the quad.
-func (s scene) steepest(q quad, channels []int, near, reach float64) float64 {
+func (s scene) steepest(q quad, channels []int, near, reach float64, overall func([]float64) float64) float64 {
 	const step = 0.25 // pixels
 	var places, changes []float64
 	for at := near - reach; at <= near+reach; at += step {
 		before := s.section(q, channels, at-1)
-		change := 0.0
+		var across []float64
 		for i, c := range s.section(q, channels, at+1) {
-			change += c.distance(before[i])
+			across = append(across, c.distance(before[i]))
 		}
 		places = append(places, at)
-		changes = append(changes, change)
+		changes = append(changes, overall(across))
 	}
 	if len(places) == 0 {
 		return math.NaN()

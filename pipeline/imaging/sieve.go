@@ -168,7 +168,7 @@ func (s sieve) passes(p piece) bool {
 	case faint && (p.edgeSharpness < faintSharpness || p.ragged()):
 		return false
 	case size < smallSize:
-		return s.passesSmall(p)
+		return s.passesSmall(p) || s.isCrescent(p)
 	}
 	return s.passesFullSize(p)
 }
@@ -200,6 +200,16 @@ func (s sieve) passesSmall(p piece) bool {
 	regular := excess < baseExcess+excessGrowth*size*size
 	resolved := size > tinySize || p.width >= resolvedWidth
 	return size > minSize && girth > minGirth && regular && resolved
+}
+
+// isCrescent reports whether a piece is what glare leaves of a kernel on a white tray: it still spans the kernel.
+func (s sieve) isCrescent(p piece) bool {
+	const (
+		minSpan  = 0.7 // of the typical width
+		minGirth = 0.3
+	)
+	_, girth, _ := s.relative(p)
+	return s.m.glossy && p.length > minSpan*s.typical.width && girth > minGirth
 }
 
 // passesFullSize admits nearly any shape, since a foreign object must be judged too.
