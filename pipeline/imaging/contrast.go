@@ -34,6 +34,8 @@ type contrastMap struct {
 	shortest, blur float64
 	// screened is the scene's, and glossy is set if many kernels have glare on them.
 	screened, glossy bool
+	// hasFixtures is set if some pixels are unseen because a fixture lies there.
+	hasFixtures bool
 }
 
 // stripRows is how many rows make one job for a core.
@@ -247,7 +249,7 @@ func (m *contrastMap) quantile(g region, fraction float64) float64 {
 		}
 	}
 	slices.Sort(levels)
-	return levels[int(fraction*float64(len(levels)))].contrast()
+	return levels[min(int(fraction*float64(len(levels))), len(levels)-1)].contrast()
 }
 
 // hidden counts the points of an outline beyond which the image does not reach.
@@ -260,6 +262,11 @@ func (m *contrastMap) hidden(outline contour) int {
 		}
 	}
 	return n
+}
+
+func (m *contrastMap) reachesBorder(g region) bool {
+	box := g.bounds()
+	return box.Min.X == 0 || box.Min.Y == 0 || box.Max.X == m.cols || box.Max.Y == m.rows
 }
 
 // edgeSharpness is the fraction of a piece's outline across which half its contrast is lost at once.

@@ -38,21 +38,23 @@ func (s scene) checkCountable(found segmentation) error {
 // isBlurred reports whether what was taken for reflections may be the kernels.
 func (s segmentation) isBlurred() bool {
 	const (
-		maxLamps       = 12
+		maxLamps       = 2 // more patches are likelier to be kernels than reflections
 		kernelsPerLamp = 4 // the box round a lamp's reflection is larger than this many
 	)
-	soft := 0
-	reflections := 0
+	kernel := areaOf(s.kernels) / float64(len(s.kernels))
+	var reflections, small int
+	var area float64
 	for _, f := range s.fixtures {
 		if f.kind != record.Reflection {
 			continue
 		}
 		reflections++
-		if len(s.kernels) == 0 || f.area() < kernelsPerLamp*areaOf(s.kernels)/float64(len(s.kernels)) {
-			soft++
+		area += f.area()
+		if len(s.kernels) == 0 || f.area() < kernelsPerLamp*kernel {
+			small++
 		}
 	}
-	return reflections > maxLamps || soft > 0 && 2*soft >= len(s.kernels) || !tolerated(float64(soft), len(s.kernels))
+	return small > 0 && 2*small >= len(s.kernels) || reflections > maxLamps && !tolerated(area/kernel, len(s.kernels))
 }
 
 // isCovered reports whether what was found is the gaps in a bed of kernels. Gaps

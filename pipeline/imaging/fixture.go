@@ -53,6 +53,7 @@ func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 		ellipseMisfit  = 0.015 // what is so near an ellipse has no corners
 		sidePerFixture = 12    // a card or a label that can be read is at least this part of the image's side
 		aboveRinging   = 3     // times the floor, which clears what compression leaves round a hard edge
+		sameThing      = 0.8   // of the area; a smaller rectangle is one printed on the first
 		aboveCorners   = 0.65  // of its contrast; where two squares meet at a corner there is half
 	)
 	whole := blob.moments().form()
@@ -66,7 +67,7 @@ func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 		slices.Sort(contrasts)
 	}
 	for _, contrast := range slices.Compact(contrasts) {
-		var found []quad
+		var found, finer []quad
 		for _, part := range m.within(blob, contrast).components(minArea) {
 			if q, isTile := tileOf(part); isTile && m.median(part) > aboveRinging*m.floor {
 				found = append(found, q)
@@ -75,14 +76,14 @@ func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 				continue
 			}
 			if q, isRectangle := m.rectangleOf(part); isRectangle {
-				rectangles = append(rectangles, q)
+				finer = append(finer, q)
 			}
 		}
 		if len(found) >= len(tiles) {
 			tiles = found
 		}
-		if len(rectangles) > 0 {
-			break
+		if len(rectangles) == 0 || len(finer) == 1 && finer[0].area() > sameThing*rectangles[0].area() {
+			rectangles = finer
 		}
 	}
 	return rectangles, tiles

@@ -84,7 +84,7 @@ func (w window) isSmooth(x, y, reach int, floor float64) bool {
 }
 
 // lit marks the tray: all outside the blob, and what can be reached from there without crossing an edge.
-func (w window) lit(g region, reach int, floor float64) []bool {
+func (w window) lit(g region, reach int, floorAt func(image.Point) float64) []bool {
 	tray := slices.Repeat([]bool{true}, w.Dx()*w.Dy())
 	for _, r := range g {
 		clear(tray[w.index(int(r.From), int(r.Y)):][:r.Len()])
@@ -92,7 +92,7 @@ func (w window) lit(g region, reach int, floor float64) []bool {
 	// The holes of a blob may be glare on a kernel, so the flood starts from its outer side only.
 	var queue []image.Point
 	enter := func(p image.Point) {
-		if p.In(w.Rectangle) && !tray[w.index(p.X, p.Y)] && w.isSmooth(p.X, p.Y, reach, floor) {
+		if p.In(w.Rectangle) && !tray[w.index(p.X, p.Y)] && w.isSmooth(p.X, p.Y, reach, floorAt(p)) {
 			tray[w.index(p.X, p.Y)] = true
 			queue = append(queue, p)
 		}
@@ -141,11 +141,20 @@ func (w window) beneath(tray []bool, at image.Point, farthest int) (c colour, fo
 func (s scene) removeGlow(m *contrastMap, g region, channels []int) region {
 	const (
 		sidePerReach = 500 // a lens's edge widens with the number of pixels
-		reachPerSpan = 64  // bounds the search for the tray from within an object
+		// Where the sensor saturates, the slope ends in a kink that is no edge. Both are fractions of the peak.
+		blownOut     = 0.85
+		kink         = 0.12
+		reachPerSpan = 64 // bounds the search for the tray from within an object
 	)
 	reach := max(edgeReach, int(math.Sqrt(float64(s.Rows*s.Cols)))/sidePerReach)
 	w := s.window(g.bounds().Inset(-reach).Intersect(image.Rect(0, 0, s.Cols, s.Rows)), channels)
-	tray := w.lit(g, reach, m.floor)
+	peak := m.quantile(g, 1)
+	tray := w.lit(g, reach, func(p image.Point) float64 {
+		if m.at(p.X, p.Y) > levelOf(blownOut*peak) {
+			return max(m.floor, kink*peak)
+		}
+		return m.floor
+	})
 	half := levelOf(m.quantile(g, 0.95) / 2)
 	var bright []run
 	for _, r := range g {

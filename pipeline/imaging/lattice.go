@@ -8,13 +8,18 @@ import (
 // tileOf returns the rectangle that a small blob fills, as a patch of a card or a square of a strip does.
 func tileOf(g region) (q quad, found bool) {
 	const (
-		minMisfit = 0.028 // a rectangle has 0.047, less what blur takes off its corners
-		minFill   = 0.87  // of its box; an ellipse has 0.79
-		minSide   = 6     // pixels
-		maxAspect = 6
+		minMisfit   = 0.028 // a rectangle has 0.047, less what blur takes off its corners
+		minFill     = 0.87  // of its box; an ellipse has 0.79
+		minSide     = 6     // pixels
+		maxAspect   = 6
+		squarish    = 2.6 // a blunt grain that is no longer is too oval to pass
+		minBarWidth = 20  // pixels; the corners of a longer, narrower tile cannot be told from a blunt grain's
 	)
 	f := g.moments().form()
 	if f.misfit < minMisfit || f.misfit > ovalMisfit || f.width < minSide || f.length > maxAspect*f.width {
+		return quad{}, false
+	}
+	if f.length > squarish*f.width && f.width < minBarWidth {
 		return quad{}, false
 	}
 	outline := g.contours()[0]
@@ -149,14 +154,18 @@ func (m *contrastMap) lattice(tiles []quad) fixture {
 		if pitch == 0 {
 			continue
 		}
-		if pitch > alternate*(to-from) {
-			f.unmeasured = "its end may have the tray's colour"
-		} else {
-			f.margin = max(f.margin, edgeReach+pitch-(to-from))
-		}
 		beside, _ := ranks(tiles, axis.across(), tiles[0].width())
+		last := places[len(places)-1]
+		alternating := pitch > alternate*(to-from)
+		if !alternating {
+			f.margin = max(f.margin, edgeReach+pitch-(to-from))
+		} else if m.patchesAt(tiles[0], axis, last-pitch/2, beside) != nil {
+			pitch /= 2
+		} else {
+			f.unmeasured = "its end may have the tray's colour"
+		}
 		for row := 1.0; row <= maxRows; row++ {
-			patches := m.patchesAt(tiles[0], axis, places[len(places)-1]+row*pitch, beside)
+			patches := m.patchesAt(tiles[0], axis, last+row*pitch, beside)
 			if 2*len(patches) < len(beside) {
 				break
 			}
@@ -179,10 +188,11 @@ func (m *contrastMap) patchesAt(like quad, axis point, place float64, beside []f
 		low, high := unseen, level(0)
 		for i := range 9 {
 			p := cell.at(inset+float64(i%3)*(0.5-inset), inset+float64(i/3)*(0.5-inset))
-			l := m.at(int(p.x), int(p.y))
-			low, high = min(low, l), max(high, l)
+			if l := m.at(int(p.x), int(p.y)); l != unseen {
+				low, high = min(low, l), max(high, l)
+			}
 		}
-		if low >= levelOf(m.floor) && high != unseen && high-low < halved {
+		if low >= levelOf(m.floor) && low != unseen && high-low < halved {
 			patches = append(patches, cell)
 		}
 	}

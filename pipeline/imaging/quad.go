@@ -34,10 +34,10 @@ func (q quad) width() float64   { return (q.side(1).length() + q.side(3).length(
 func (q quad) area() float64    { return contour(q[:]).area() }
 func (q quad) centre() point    { return q.at(0.5, 0.5) }
 
-// slant is the greater difference between opposite sides, as a fraction, beyond what the pixel grid explains.
+// slant is the greater difference between opposite sides, as a fraction, beyond what blur explains.
 func (q quad) slant() float64 {
 	differ := func(i int) float64 {
-		return (math.Abs(q.side(i).length()-q.side(i+2).length()) - edgeReach) / q.side(i).length()
+		return (math.Abs(q.side(i).length()-q.side(i+2).length()) - 2*edgeReach) / q.side(i).length()
 	}
 	return max(differ(0), differ(1))
 }

@@ -51,6 +51,7 @@ func (s scene) clearOf(fixtures []fixture, probes []probe) []probe {
 
 // hide makes the fixtures unseen. A kernel that leans on one may lie partly beneath, and is then like one cut by the border.
 func (m *contrastMap) hide(fixtures []fixture) {
+	m.hasFixtures = true
 	for _, f := range fixtures {
 		for _, r := range m.pixelsOf(f.grown(f.margin)) {
 			row := m.row(int(r.Y))[r.From:r.To]

@@ -49,6 +49,7 @@ func (s segmentation) ordered() segmentation {
 func (s scene) segment() (segmentation, error) {
 	const (
 		crowdedFraction    = 0.3 // of the image; a smaller foreground is unlikely to be the true background
+		mostlyOval         = 0.8 // of a sample's kernels, and not of the scraps of letters
 		chanceKernels      = 2   // the gaps between kernels can pass for this many
 		lowContrastToNoise = 4   // below this ratio, the darker kernels sink into the noise
 	)
@@ -71,7 +72,7 @@ func (s scene) segment() (segmentation, error) {
 		other := s.segmentOn(rival, probes, g.others, channels)
 		otherKernels, _ := other.plausible()
 		// The writing on a label can pass for a few kernels.
-		written := !crowded && len(other.fixtures) > 0
+		written := !crowded && (len(other.fixtures) > 0 || float64(otherKernels) < mostlyOval*float64(len(other.kernels)))
 		if otherKernels > kernels+chanceKernels && !written || otherKernels > 0 && len(found.kernels) == 0 {
 			g = rival
 			found = other
@@ -159,17 +160,17 @@ func (m *contrastMap) segment(visible region, objects []region) segmentation {
 
 // usualContrast is that of the blobs, or 0 if there are none.
 func (m *contrastMap) usualContrast(blobs []region) float64 {
-	const ringingRatio = 3 // a mottled kernel varies less
+	const ringing = 4 // it is within so many times the floor, and so many times below its kernel
 	type object struct{ contrast, weight float64 }
 	var objects []object
 	for _, g := range blobs {
 		o := object{m.median(g), float64(g.area())}
 		// What compression leaves round a small, bright kernel can outweigh it.
-		if upper := m.quantile(g, 0.75); m.screened && upper > ringingRatio*o.contrast {
-			o.contrast = upper
+		if m.screened && o.contrast < ringing*m.floor && m.quantile(g, 0.9) > ringing*o.contrast {
+			o.contrast = m.quantile(g, 0.9)
 		}
 		// A frame can outweigh the kernels many times.
-		if box := g.bounds(); box.Min.X == 0 || box.Min.Y == 0 || box.Max.X == m.cols || box.Max.Y == m.rows {
+		if m.reachesBorder(g) {
 			o.weight = math.Sqrt(o.weight)
 		}
 		if o.contrast > clearance*m.floor {

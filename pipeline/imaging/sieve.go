@@ -179,9 +179,18 @@ func (s sieve) passesCut(p piece) bool {
 		minSize   = 0.1  // less is a crumb, for all that can be seen
 		minGirth  = 0.25 // of the typical width, and of the typical width over length; a frame's edge is thinner
 		maxExcess = 0.12 // twice what halving an ellipse adds
+		maxLength = 4    // in typical lengths; more is the end of a ruler
+		leaning   = 0.5  // of the typical area and width
 		maxHidden = 1.5  // in typical lengths, which allows for a kernel in a corner
 	)
+	if s.m.screened && p.length > maxLength*s.typical.length {
+		return false
+	}
 	size, girth, excess := s.relative(p)
+	// Beside a fixture lie scraps of its rim, its print and its shadow.
+	if s.m.hasFixtures && !s.m.reachesBorder(p.region) {
+		return min(size, girth) > leaning && excess < maxExcess && p.contrast > s.contrast/2 && float64(p.hidden) < maxHidden*s.typical.length
+	}
 	stout := girth > minGirth && p.width/p.length > minGirth*s.typical.width/s.typical.length
 	return size > minSize && stout && excess < maxExcess && float64(p.hidden) < maxHidden*s.typical.length
 }
