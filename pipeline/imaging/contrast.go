@@ -36,6 +36,8 @@ type contrastMap struct {
 	screened, glossy bool
 	// hasFixtures is set if some pixels are unseen because a fixture lies there.
 	hasFixtures bool
+	// hadGlow is set once soft light has been taken out.
+	hadGlow bool
 }
 
 // stripRows is how many rows make one job for a core.

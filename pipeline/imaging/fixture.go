@@ -54,6 +54,7 @@ func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 		sidePerFixture = 12    // a card or a label that can be read is at least this part of the image's side
 		aboveRinging   = 3     // times the floor, which clears what compression leaves round a hard edge
 		sameThing      = 0.8   // of the area; a smaller rectangle is one printed on the first
+		ringingReach   = 4     // pixels; half a JPEG block
 		aboveCorners   = 0.65  // of its contrast; where two squares meet at a corner there is half
 	)
 	whole := blob.moments().form()
@@ -82,7 +83,7 @@ func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 		if len(found) >= len(tiles) {
 			tiles = found
 		}
-		if len(rectangles) == 0 || len(finer) == 1 && finer[0].area() > sameThing*rectangles[0].area() {
+		if len(rectangles) == 0 || len(finer) == 1 && finer[0].grown(ringingReach).area() > sameThing*rectangles[0].area() {
 			rectangles = finer
 		}
 	}

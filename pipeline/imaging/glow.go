@@ -176,17 +176,17 @@ func (s scene) removeGlow(m *contrastMap, g region, channels []int) region {
 	return newRegion(bright)
 }
 
-// removeGlows reports whether it changed the map, and lists the glows that were bright.
-func (s scene) removeGlows(m *contrastMap, blobs []region, channels []int) (glows []fixture, changed bool) {
+// removeGlows lists those that were bright.
+func (s scene) removeGlows(m *contrastMap, blobs []region, channels []int) (glows []fixture) {
 	const brightPart = 20 // a glow is worth reporting if this part of it is over half its peak
 	for _, g := range blobs {
 		if !m.isGlow(g) {
 			continue
 		}
-		changed = true
+		m.hadGlow = true
 		if bright := s.removeGlow(m, g, channels); brightPart*bright.area() > g.area() {
 			glows = append(glows, fixture{quad: boxAlong(slices.Concat(bright.contours()...), point{1, 0}), kind: record.Reflection})
 		}
 	}
-	return glows, changed
+	return glows
 }

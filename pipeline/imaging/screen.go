@@ -28,8 +28,8 @@ func (s scene) segmentOn(g *background, probes, seeds []probe, channels []int) s
 		visible = m.above(m.floor)
 		blobs = visible.components(minArea)
 	}
-	glows, unlit := s.removeGlows(m, blobs, channels)
-	if s.coverGlare(m, g, visible, blobs) || unlit {
+	glows := s.removeGlows(m, blobs, channels)
+	if s.coverGlare(m, g, visible, blobs) || m.hadGlow {
 		visible = m.above(m.floor)
 		blobs = visible.components(minArea)
 	}

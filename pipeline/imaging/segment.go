@@ -264,7 +264,10 @@ func regionsOf(pieces []piece) []region {
 // faintKernels looks again, down to the floor, at what the kernels found leave
 // over. A foreign seed may be far darker than the rest.
 func (m *contrastMap) faintKernels(found []piece, visible region, sieve sieve) []piece {
-	const typicalPerFaint = 3 // what is over this many times smaller than the typical kernel is not worth outlining
+	const (
+		typicalPerFaint = 3    // what is over this many times smaller than the typical kernel is not worth outlining
+		glowResidue     = 0.12 // of the typical contrast; what taking out a glow may leave beside a kernel
+	)
 	for _, k := range found {
 		m.erase(k.region)
 	}
@@ -274,7 +277,10 @@ func (m *contrastMap) faintKernels(found []piece, visible region, sieve sieve) [
 		faint = append(faint, m.outlined(g, max(m.floor, m.median(g)/2))...)
 	}
 	pieces := slices.Concat(m.splitBlobs(m.cutBlobs(newRegion(faint)), sieve.typical)...)
-	return slices.DeleteFunc(pieces, func(p piece) bool { return !sieve.isTypical(p) || !sieve.passes(p) })
+	return slices.DeleteFunc(pieces, func(p piece) bool {
+		leftOfGlow := m.hadGlow && p.contrast < glowResidue*sieve.contrast
+		return leftOfGlow || !sieve.isTypical(p) || !sieve.passes(p)
+	})
 }
 
 // withoutSpots fills the holes that are marks on a kernel. Those between
