@@ -85,7 +85,9 @@ type Probe struct {
 
 // Training records how a model came about.
 type Training struct {
-	Recipe string `json:"recipe"`
+	// Software is the version of spectrad that trained it.
+	Software string `json:"software,omitempty"`
+	Recipe   string `json:"recipe"`
 	// RecipeText is the recipe's file.
 	RecipeText string `json:"recipe_text"`
 	Seed       uint64 `json:"seed"`
@@ -141,6 +143,19 @@ type Curve struct {
 	// Measure says what the loss is.
 	Measure string    `json:"measure"`
 	Loss    []float64 `json:"loss"`
+	// Profiles have the real loss against each setting. Grid is set if every combination was tried.
+	Profiles []Profile `json:"profiles,omitempty"`
+	Grid     bool      `json:"grid,omitempty"`
+}
+
+// Profile is the loss at each value that a search tried for one setting, with its other settings as chosen.
+type Profile struct {
+	Step    string    `json:"step"`
+	Setting string    `json:"setting"`
+	Values  []any     `json:"values"`
+	Loss    []float64 `json:"loss"`
+	// Chosen is a place in Values.
+	Chosen int `json:"chosen"`
 }
 
 // Labels returns the names of the classes, in the model's order.

@@ -47,6 +47,8 @@ type Affine struct {
 	// Weights has one row per output, row after row.
 	Weights []float64 `json:"weights"`
 	Offset  []float64 `json:"offset"`
+	// Components are set for a recipe's PCA or PLS.
+	Components *Components `json:"components,omitempty"`
 }
 
 // Kind implements Step.
@@ -57,7 +59,7 @@ func (a *Affine) Prepare(in int) (out, scratch int, err error) {
 	if len(a.Weights) != in*len(a.Offset) {
 		return 0, 0, fmt.Errorf("%d weights do not take %d values to %d", len(a.Weights), in, len(a.Offset))
 	}
-	return len(a.Offset), 0, nil
+	return len(a.Offset), 0, a.Components.check(in, len(a.Offset))
 }
 
 // Apply implements Step.

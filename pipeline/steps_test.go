@@ -131,7 +131,8 @@ func TestFoldingChangesNoResult(t *testing.T) {
 		x := spectrum.Even("", 900, -2, channels).X
 		chain := chainOf(
 			&Detrend{X: x, Order: 1}, &Filter{X: x, Window: 5, Order: 2, Derivative: 1, Every: 1}, &Select{Keep: []int{0, 2, 3, 7}},
-			&Scale{numbers(4 + features), numbers(4 + features)}, &Affine{numbers(3 * (4 + features)), numbers(3)}, &Affine{numbers(3), numbers(1)},
+			&Scale{numbers(4 + features), numbers(4 + features)},
+			&Affine{Weights: numbers(3 * (4 + features)), Offset: numbers(3)}, &Affine{Weights: numbers(3), Offset: numbers(1)},
 		)
 		for i := range 3 {
 			chain[i].Features = features
@@ -156,7 +157,8 @@ func TestLinearStepsFoldIntoOneAndAllocateNothing(t *testing.T) {
 	x := spectrum.Even("", 350, 1, 200).X
 	plan, err := chainOf(
 		new(SNV), &Filter{X: x, Window: 21, Order: 2, Derivative: 1, Every: 1},
-		&Affine{make([]float64, 5*200), make([]float64, 5)}, &Affine{make([]float64, 2*5), make([]float64, 2)},
+		&Affine{Weights: make([]float64, 5*200), Offset: make([]float64, 5)},
+		&Affine{Weights: make([]float64, 2*5), Offset: make([]float64, 2)},
 	).Compile(200)
 	if err != nil {
 		t.Fatal(err)

@@ -16,6 +16,10 @@ type Validation struct {
 	Figures
 	// Split has the figures on the test set of a recipe that asks for one, as a study did.
 	Split *Figures `json:"split,omitempty"`
+	// TestColumn is set if a column marked the test set instead. The model was then not fitted to those rows.
+	TestColumn string `json:"test_column,omitempty"`
+	// TestSet names the first 2,000 rows behind Split.
+	TestSet []string `json:"test_set,omitempty"`
 	// OutOfClass is how classes fared that were left out of training altogether.
 	OutOfClass *OutOfClass `json:"strangers,omitempty"`
 	// Suspects are the first 2,000 specimens whose labels may be wrong, the worst first. It is nil if none were looked for.

@@ -64,7 +64,7 @@ type modelCommands struct {
 	Library  libraryCommand  `cmd:"" help:"Check a reference library, or move one into or out of a station."`
 	Predict  predictCommand  `cmd:"" help:"Judge the spectra in files with a model."`
 	Recipes  recipesCommand  `cmd:"" help:"List the built-in recipes, or print one to copy and edit."`
-	Inspect  inspectCommand  `cmd:"" help:"Show what a model is, and its figures from training."`
+	Inspect  inspectCommand  `cmd:"" help:"Show what a model is and its figures from training, or explore a table by PCA."`
 	Evaluate evaluateCommand `cmd:"" help:"Test a model on a table or a folder of labelled spectra."`
 	Transfer transferCommand `cmd:"" help:"Adapt a model to a second instrument, from samples measured on both."`
 	Adjust   adjustCommand   `cmd:"" help:"Correct a model on this instrument, from samples that a laboratory has analysed."`
@@ -72,5 +72,5 @@ type modelCommands struct {
 
 type fileCommands struct {
 	Kernels kernelsCommand `cmd:"" help:"Find, measure and name the kernels in an image."`
-	Convert convertCommand `cmd:"" help:"Print a file's spectra as JSON, or write them as CSV, .xlsx or JCAMP-DX."`
+	Convert convertCommand `cmd:"" help:"Print a file's spectra as JSON, or write them as CSV, .xlsx, Parquet or JCAMP-DX."`
 }

@@ -23,6 +23,10 @@ type predictCommand struct {
 	References int       `placeholder:"N" help:"Also show the N reference specimens nearest to each sample, with their vouchers."`
 	Terms      termFlags `embed:""`
 	jsonFlag   `embed:""`
+	Output     string     `placeholder:"FILE" help:"Write the answers as a table in place of the lines: .csv, .xlsx or .parquet."`
+	Tables     exportFlag `embed:""`
+
+	kept predictions
 }
 
 func (c *predictCommand) Run(ctx context.Context, std streams) error {
@@ -40,14 +44,21 @@ func (c *predictCommand) Run(ctx context.Context, std streams) error {
 	if c.References < 0 {
 		return usageError{errors.New("--references must be 0 or more")}
 	}
+	if err := c.checkTables(model); err != nil {
+		return err
+	}
 	out := bufio.NewWriter(std.out)
 	defer out.Flush()
 	for _, path := range c.Files {
+		c.kept.file = path
 		if err := c.judgeFile(ctx, out, std.log, model, path, opts); err != nil {
 			return err
 		}
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	return c.writeTables(std.log, model)
 }
 
 func (c *predictCommand) judgeFile(
@@ -56,7 +67,7 @@ func (c *predictCommand) judgeFile(
 	if formats.IsCube(path) {
 		job := dataset.Job{Terms: opts, Model: model}
 		job.BadScan = func(image dataset.Image, problem *record.Problem) error {
-			return c.print(out, model.BadScan(record.Measurement{Sample: image.Name, Declared: c.Declared}, problem))
+			return c.badScan(out, model, image.Name, problem)
 		}
 		images := []dataset.Image{{Path: path, Name: formats.Stem(path)}}
 		return job.Each(ctx, images, func(judged dataset.Judged) error { return c.judgeKernels(out, log, model, judged) })
@@ -100,8 +111,7 @@ func (c *predictCommand) judgeTable(ctx context.Context, out io.Writer, model *p
 func (c *predictCommand) judgeKernels(out, log io.Writer, model *pipeline.Model, judged dataset.Judged) error {
 	sayAssumedTerms(log, judged.Path, &spectrum.Table{Axis: judged.Tray.Axis, Quantity: judged.Tray.Quantity}, model)
 	if len(judged.Entries) == 0 {
-		sample := record.Measurement{Sample: judged.Name, Declared: c.Declared}
-		return c.print(out, model.BadScan(sample, record.Problemf(record.NoKernels, "the image holds no kernel")))
+		return c.badScan(out, model, judged.Name, record.Problemf(record.NoKernels, "the image holds no kernel"))
 	}
 	for i := range judged.Entries {
 		sample := judged.Tray.Measurement(i)
@@ -116,6 +126,7 @@ func (c *predictCommand) judgeKernels(out, log io.Writer, model *pipeline.Model,
 
 func (c *predictCommand) judge(out io.Writer, model *pipeline.Model, sample record.Measurement) error {
 	answer, _ := model.JudgeWithTray(sample)
+	c.keep(sample, answer)
 	if c.References == 0 {
 		return c.print(out, answer)
 	}
@@ -132,7 +143,17 @@ func (c *predictCommand) judge(out io.Writer, model *pipeline.Model, sample reco
 	return printReferences(out, nearest)
 }
 
+func (c *predictCommand) badScan(out io.Writer, model *pipeline.Model, name string, problem *record.Problem) error {
+	sample := record.Measurement{Sample: name, Declared: c.Declared}
+	answer := model.BadScan(sample, problem)
+	c.keep(sample, answer)
+	return c.print(out, answer)
+}
+
 func (c *predictCommand) print(out io.Writer, answer record.Answer) error {
+	if c.Output != "" && !c.JSON && c.References == 0 {
+		return nil
+	}
 	return printLine(out, answer, c.JSON, describeAnswer)
 }
 

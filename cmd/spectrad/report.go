@@ -37,12 +37,21 @@ func (f reportFlags) page() outfile.File {
 	return outfile.File{Flag: "--report", Path: f.Report, Kind: outfile.Page}
 }
 
-// show writes the page if one was asked for, and prints the report as JSON or as the given sections.
+// writePage does nothing unless a page was asked for.
+func (f reportFlags) writePage(write func(io.Writer) error) error {
+	if f.Report == "" {
+		return nil
+	}
+	if err := f.page().Write(write); err != nil {
+		return fmt.Errorf("writing the report: %w", err)
+	}
+	return nil
+}
+
+// show writes the page, and prints the report as JSON or as the given sections.
 func (f reportFlags) show(std streams, r *report.Report, sections []report.Section) error {
-	if f.Report != "" {
-		if err := f.page().Write(r.WriteHTML); err != nil {
-			return fmt.Errorf("writing the report: %w", err)
-		}
+	if err := f.writePage(r.WriteHTML); err != nil {
+		return err
 	}
 	if f.JSON {
 		return printJSON(std.out, r)
@@ -55,10 +64,8 @@ func (f reportFlags) showAll(std streams, reports report.Outputs, sections func(
 	if len(reports) == 1 {
 		return f.show(std, reports[0], sections(reports[0]))
 	}
-	if f.Report != "" {
-		if err := f.page().Write(reports.WriteHTML); err != nil {
-			return fmt.Errorf("writing the report: %w", err)
-		}
+	if err := f.writePage(reports.WriteHTML); err != nil {
+		return err
 	}
 	if f.JSON {
 		return printJSON(std.out, reports.Whole())
@@ -74,6 +81,17 @@ func (f reportFlags) showAll(std streams, reports report.Outputs, sections func(
 	return nil
 }
 
+// showPCA is show for a table's principal components.
+func (f reportFlags) showPCA(std streams, r *report.PCA) error {
+	if err := f.writePage(r.WriteHTML); err != nil {
+		return err
+	}
+	if f.JSON {
+		return printJSON(std.out, r)
+	}
+	return printSections(std.out, r.Heading(), r.Digest, r.Sections(listedFindings), nil)
+}
+
 // listedFindings is how many rows of each kind a terminal is shown.
 const listedFindings = 5
 
@@ -83,8 +101,12 @@ func wholeSummary(r *report.Report) []report.Section {
 }
 
 func printReport(w io.Writer, r *report.Report, sections []report.Section) error {
+	return printSections(w, r.Heading(), r.Model, sections, r.Caveats)
+}
+
+func printSections(w io.Writer, heading, hash string, sections []report.Section, caveats []string) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, "%s (%.12s)\n", printable(r.Heading()), r.Model)
+	fmt.Fprintf(out, "%s (%.12s)\n", printable(heading), hash)
 	for _, section := range sections {
 		fmt.Fprintf(out, "\n%s\n", printable(section.Title))
 		columns := newColumns(out)
@@ -102,10 +124,10 @@ func printReport(w io.Writer, r *report.Report, sections []report.Section) error
 			fmt.Fprintf(out, "  and %d more, which --json lists\n", section.More)
 		}
 	}
-	if len(r.Caveats) > 0 {
+	if len(caveats) > 0 {
 		fmt.Fprintln(out, "\nBefore you rely on these figures")
 	}
-	for _, caveat := range r.Caveats {
+	for _, caveat := range caveats {
 		fmt.Fprintf(out, "  ! %s\n", printable(caveat))
 	}
 	return out.Flush()

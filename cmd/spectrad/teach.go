@@ -133,5 +133,5 @@ func describeStoredModel(model modelstore.Entry) string {
 type teachWorkerCommand struct{}
 
 func (teachWorkerCommand) Run(ctx context.Context, std streams) error {
-	return teach.Work(ctx, std.in, std.out)
+	return teach.Work(ctx, version, std.in, std.out)
 }

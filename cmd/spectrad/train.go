@@ -21,6 +21,7 @@ type trainCommand struct {
 	Output    string    `placeholder:"MODEL" required:"" help:"Where to write the model."`
 	Group     string    `placeholder:"COLUMN" help:"The column that names each row's specimen (default: specimen or voucher; or else id, and near copies)."`
 	Batch     string    `placeholder:"COLUMN" help:"The column of years or batches to hold out whole in validation (default: year, batch, date or the like; or none)."`
+	Split     string    `placeholder:"COLUMN" help:"The column that marks each row train or test, or gives its fold's number. Test rows are not trained on."`
 	Features  []string  `placeholder:"A,B" help:"Further columns to use beside the channels (default for kernels: all their features; or none)."`
 	Recipe    string    `placeholder:"NAME|FILE" default:"auto" help:"How to make the model; see spectrad recipes (default: auto)."`
 	Terms     termFlags `embed:""`
@@ -36,7 +37,8 @@ type trainCommand struct {
 
 	KeepOutliers bool `help:"Train on gross outliers too: noise, dead scans, foreign spectra and wild reference values."`
 
-	Forms reportFlags `embed:""`
+	Forms  reportFlags `embed:""`
+	Export exportFlag  `embed:""`
 
 	Setup setupFlags `embed:"" group:"The set-up, which a station must match (default: as the files state):"`
 
@@ -67,6 +69,10 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	if err := c.Forms.checkWithModel(c.Output, slices.Concat([]string{c.Recipe, c.Names}, c.Tables, c.Others)...); err != nil {
 		return err
 	}
+	otherFiles := slices.Concat([]string{c.Output}, c.Tables, c.Others)
+	if err := c.Export.check(nil, otherFiles...); err != nil {
+		return err
+	}
 	files := loader{terms: c.Terms, images: c.Images, scale: c.Setup.PixelScale, label: c.Label, log: std.log}
 	table, err := files.load(ctx, c.Tables...)
 	if err != nil {
@@ -91,7 +97,7 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 	printNotes(std.log, notes)
 	meter := newMeter(std.log)
 	opts.Progress = meter.show
-	model, err := train.Train(ctx, table, opts)
+	model, listings, err := train.WithListings(ctx, table, opts)
 	meter.clear()
 	if errors.As(err, new(dataset.UsageError)) {
 		return usageError{err}
@@ -100,6 +106,9 @@ func (c *trainCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	if err := writeModel(c.Output, model); err != nil {
+		return err
+	}
+	if err := c.Export.writeTraining(std.log, model, table, listings, otherFiles...); err != nil {
 		return err
 	}
 	if model.Axis.Len() > 0 && (model.Axis.Unit == "" || model.Quantity == "") {
@@ -116,6 +125,8 @@ func (c *trainCommand) options() (opts train.Options, err error) {
 		Version:      strings.TrimSpace(c.Title.ModelVersion),
 		Group:        c.Group,
 		Batch:        c.Batch,
+		Split:        c.Split,
+		Software:     version,
 		Features:     c.Features,
 		Genus:        c.Genus,
 		Protected:    c.Protected,

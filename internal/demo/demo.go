@@ -90,13 +90,13 @@ func Run(ctx context.Context, options Options) error {
 
 func run(ctx context.Context, dir string, options Options) error {
 	fmt.Fprintln(options.Narration, "Training a model on synthetic timber spectra. They are made up, and say nothing about real wood.")
-	declared, err := prepareTimber(ctx, dir)
+	declared, err := prepareTimber(ctx, dir, options.Version)
 	if err != nil {
 		return err
 	}
 	if options.endless() {
 		fmt.Fprintln(options.Narration, "Training another on synthetic pictures of rice, which are made up too.")
-		if err := prepareGrain(ctx, dir); err != nil {
+		if err := prepareGrain(ctx, dir, options.Version); err != nil {
 			return err
 		}
 	}

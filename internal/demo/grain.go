@@ -46,7 +46,7 @@ const (
 var grainLot = record.LotTerms{Lot: "synthetic-lot-1", Declared: "long white", Limit: 0.9}
 
 // prepareGrain writes the line's model and source.
-func prepareGrain(ctx context.Context, dir string) error {
+func prepareGrain(ctx context.Context, dir, version string) error {
 	var kernels dataset.Builder
 	path := filepath.Join(dir, "belt.toml")
 	for i, variety := range tray.Rice() {
@@ -72,7 +72,8 @@ func prepareGrain(ctx context.Context, dir string) error {
 	}
 	// Texture is left out, since these pictures have not been through the camera.
 	model, err := train.Train(ctx, &kernels.Table, train.Options{
-		Label: "declared", Features: []string{"length_mm", "width_mm"}, Recipe: recipe, OutOfClassRate: 0.2, Seed: 1,
+		Software: version,
+		Label:    "declared", Features: []string{"length_mm", "width_mm"}, Recipe: recipe, OutOfClassRate: 0.2, Seed: 1,
 		Setup: pipeline.Setup{Note: "This model knows only synthetic pictures. Never use it on real grain."},
 	})
 	if err != nil {

@@ -14,9 +14,9 @@ import (
 )
 
 // prepareTimber writes the bench's model and source, and returns what each piece is declared to be.
-func prepareTimber(ctx context.Context, dir string) (declared []string, err error) {
+func prepareTimber(ctx context.Context, dir, version string) (declared []string, err error) {
 	model, err := train.Train(ctx, timber.Training(), train.Options{
-		Label: "species", Seed: 1, Names: timber.TradeNames(),
+		Label: "species", Seed: 1, Names: timber.TradeNames(), Software: version,
 		Setup: pipeline.Setup{Note: "This model knows only synthetic spectra. Never use it on real wood."},
 	})
 	if err != nil {

@@ -55,7 +55,10 @@ func plsStep(m *pls.Model, components int) *pipeline.Affine {
 func fitPLS(f *fitting, d *dataset.Set, s step) (fitted, error) {
 	wanted := s.fixed.whole("components")
 	m := pls.Fit(d.X, d.SignedTargets(), wanted)
-	return gives(plsStep(m, f.capComponents(s, wanted, m.Components()))), nil
+	count := f.capComponents(s, wanted, m.Components())
+	coefficients := plsStep(m, count)
+	coefficients.Components = plsComponents(m, count)
+	return gives(coefficients), nil
 }
 
 // sweepPLS fits each fold once, since a model with fewer components is a part of one with more.

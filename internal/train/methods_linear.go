@@ -47,7 +47,9 @@ func fitPCA(f *fitting, d *dataset.Set, s step) (fitted, error) {
 	if s.fixed.flag("whiten") {
 		factors = pca.Whitening(0)[:count]
 	}
-	return gives(affine(pca.Lift(pca.Scaled(factors)))), nil
+	scores := affine(pca.Lift(pca.Scaled(factors)))
+	scores.Components = pcaComponents(pca, count)
+	return gives(scores), nil
 }
 
 func fitLDA(_ *fitting, d *dataset.Set, s step) (fitted, error) {

@@ -25,12 +25,18 @@ type Options struct {
 	// Batch names the column of years or batches that validation holds out whole. Empty looks for one by its heading.
 	Batch string
 
+	// Split names a column that marks each row train or test, or gives its fold's number.
+	Split string
+
 	// Values are further columns beside Value. With Label, they give a model several outputs.
 	Values []string
 	// Units are those of the values, by column. The one under "" serves each value whose heading states none.
 	Units map[string]string
 	// Name and Version are what people call the model. Either may be empty.
 	Name, Version string
+
+	// Software is this program's version, for the record.
+	Software string
 
 	// Protected names classes or genera to flag, beside those that the table marks, as in "Dalbergia spp.=CITES II".
 	Protected []string
@@ -48,6 +54,9 @@ type Options struct {
 
 	// recordsLibrary is set for a model's first output.
 	recordsLibrary bool
+	// division is that of the table, and listing is where an output says what became of its rows.
+	division *division
+	listing  *Listing
 	// oneOfSeveral is set if the model has other outputs too.
 	oneOfSeveral bool
 }

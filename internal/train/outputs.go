@@ -20,10 +20,36 @@ import (
 // Train makes a model, with an output for the label and for each value. All that a report needs is in each output's Training and
 // Validation. An output is the same as if it were trained alone. The same table and options give the same model on any number of cores.
 func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Model, error) {
-	outputs, err := opts.perOutput(table)
+	model, _, err := WithListings(ctx, table, opts)
+	return model, err
+}
+
+// WithListings is Train that also says, for each output, what became of every row.
+func WithListings(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.Model, []*Listing, error) {
+	division, err := opts.divide(table)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
+	outputs, err := opts.perOutput(division.train)
+	if err != nil {
+		return nil, nil, err
+	}
+	listings := make([]*Listing, len(outputs))
+	for i := range outputs {
+		listings[i] = new(Listing)
+		outputs[i].listing = listings[i]
+		outputs[i].division = division
+	}
+	model, err := opts.trainOutputs(ctx, division.train, outputs, library.Digest(table))
+	if err != nil || division.test == nil {
+		return model, listings, err
+	}
+	model, err = division.testOn(ctx, model, outputs)
+	return model, listings, err
+}
+
+// trainOutputs takes the digest of the whole table, of which the one to train on may be a part.
+func (opts *Options) trainOutputs(ctx context.Context, table *spectrum.Table, outputs []Options, digest string) (*pipeline.Model, error) {
 	units, err := opts.unitsOf(outputs)
 	if err != nil {
 		return nil, err
@@ -40,8 +66,9 @@ func Train(ctx context.Context, table *spectrum.Table, opts Options) (*pipeline.
 	}
 	for i := range specs {
 		specs[i].ValueUnit = units[i]
+		specs[i].Training.Software = opts.Software
 	}
-	specs[0].Library.Digest = library.Digest(table)
+	specs[0].Library.Digest = digest
 	specs[0].Name = opts.Name
 	specs[0].Version = opts.Version
 	return pipeline.Seal(specs...)

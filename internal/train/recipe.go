@@ -74,18 +74,23 @@ func BuiltInRecipes() []string {
 }
 
 // LoadRecipe returns the built-in recipe of that name, or else reads that file.
-func LoadRecipe(name string) (*Recipe, error) {
-	if text, err := builtIn.ReadFile("recipes/" + strings.ToLower(name) + ".toml"); err == nil {
-		return ParseRecipe(strings.ToLower(name), string(text))
-	}
-	text, err := fsutil.ReadText(name, maxTOML)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%w, and no file has that name; `spectrad recipes` lists them", unknownName("recipe", name, BuiltInRecipes()))
-	}
+func LoadRecipe(source string) (*Recipe, error) {
+	name, text, err := readRecipe(source)
 	if err != nil {
 		return nil, err
 	}
-	return ParseRecipe(filepath.Base(name), string(text))
+	return ParseRecipe(name, text)
+}
+
+func readRecipe(source string) (name, text string, err error) {
+	if content, err := builtIn.ReadFile("recipes/" + strings.ToLower(source) + ".toml"); err == nil {
+		return strings.ToLower(source), string(content), nil
+	}
+	content, err := fsutil.ReadText(source, maxTOML)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", "", fmt.Errorf("%w, and no file has that name; `spectrad recipes` lists them", unknownName("recipe", source, BuiltInRecipes()))
+	}
+	return filepath.Base(source), string(content), err
 }
 
 func decodeTOML(text string, v any) error {
@@ -141,17 +146,22 @@ func ParseRecipe(name, text string) (*Recipe, error) {
 	return r, nil
 }
 
-func (r *Recipe) parse() (err error) {
+func decodeRecipe(text string) (map[string]any, error) {
 	var typed map[string]any
-	if err := decodeTOML(r.Text, &typed); err != nil {
-		return err
+	if err := decodeTOML(text, &typed); err != nil {
+		return nil, err
 	}
 	decoded, err := lowered(typed)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	table, _ := decoded.(map[string]any)
-	if err := onlyKeys(table, "about", "folds", "split", "step", "search"); err != nil {
+	return table, onlyKeys(table, "about", "folds", "split", "step", "search")
+}
+
+func (r *Recipe) parse() error {
+	table, err := decodeRecipe(r.Text)
+	if err != nil {
 		return err
 	}
 	r.About, _ = table["about"].(string)

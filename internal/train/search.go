@@ -82,6 +82,7 @@ type tuner struct {
 	validator  *crossValidator
 	failure    error // the first reason why a point could not be scored
 	scored     int
+	trials     []trial
 }
 
 // tune returns the steps with their open settings at the values that do best in a cross-validation within d.
@@ -120,7 +121,7 @@ func (f *fitting) tune(how *named[searcher], steps []step, d *dataset.Set) ([]st
 	if err != nil {
 		return nil, err
 	}
-	t.record(found.Best)
+	t.record(found)
 	return t.choose(found.Point), nil
 }
 
@@ -175,6 +176,9 @@ func (t *tuner) score(ctx context.Context, points [][]float64) ([]float64, error
 			}
 		})
 		losses = append(losses, part...)
+		for i, point := range batch {
+			t.trials = append(t.trials, trial{point: slices.Clone(point), loss: part[i]})
+		}
 	}
 	return losses, nil
 }
@@ -194,19 +198,21 @@ func (t *tuner) loss(outputs *mat.Dense) float64 {
 	return loss
 }
 
-func (t *tuner) record(best []float64) {
+func (t *tuner) record(found search.Result) {
 	var names []string
 	for _, dim := range t.dimensions {
 		names = append(names, t.steps[dim.step].name+" "+dim.name)
 	}
-	curve := pipeline.Curve{Name: t.search.name + " search of " + strings.Join(names, ", "), Measure: "log loss", Loss: thinCurve(best)}
+	curve := pipeline.Curve{Name: t.search.name + " search of " + strings.Join(names, ", "), Measure: "log loss", Loss: thinCurve(found.Best)}
+	curve.Profiles = t.profiles(found.Point)
+	curve.Grid = t.search.name == "grid"
 	switch {
 	case t.validator.data.Class == nil:
 		curve.Measure = "RMSECV"
 	case t.countsErrors():
 		curve.Measure = "% wrong"
 		for i, loss := range curve.Loss {
-			curve.Loss[i] = 100 * math.Floor(loss) / float64(len(t.validator.tested))
+			curve.Loss[i] = t.shown(loss)
 		}
 	}
 	t.log.Searches = append(t.log.Searches, curve)

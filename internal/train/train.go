@@ -42,6 +42,9 @@ func newTrainer(ctx context.Context, table *spectrum.Table, opts Options) (*trai
 	if err := t.makeFolds(); err != nil {
 		return nil, err
 	}
+	if err := t.foldByColumn(); err != nil {
+		return nil, err
+	}
 	if err := t.foldAcrossBatches(table); err != nil {
 		return nil, err
 	}

@@ -62,6 +62,7 @@ func (t *trainer) validation(found fitResults) (pipeline.Validation, error) {
 		v.Split = new(figuresOf(judgeAll(found.test, &t.spec.Rules, classes), classes))
 	}
 	v.Caveats = t.caveats(v)
+	t.recordMembers(&v, rows, found.test)
 	return v, nil
 }
 

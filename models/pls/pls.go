@@ -19,19 +19,26 @@ const relativeNoise = 1e-12
 type Model struct {
 	xMean, yMean []float64
 	// A component's score is rotation·(x - xMean), and it adds score × Y loading to the prediction.
-	rotations, yLoadings [][]float64
+	rotations, loadings, yLoadings [][]float64
+	// These are sums of squares over the training rows: of each component's scores, and of the centred X and Y.
+	scoreSquares       []float64
+	xSquares, ySquares float64
+	rows               int
 }
 
 // Fit extracts up to the given number of components, and fewer if the data hold no more. It is the first improved
 // kernel algorithm of Dayal and MacGregor (1997), which gives the same model as NIPALS.
 func Fit(x, y *mat.Dense, components int) *Model {
 	n, p := x.Dims()
-	m := &Model{xMean: linear.Means(x), yMean: linear.Means(y)}
+	m := &Model{xMean: linear.Means(x), yMean: linear.Means(y), rows: n}
 	// Centring leaves rounding error in proportion to the values before it.
 	noise := relativeNoise * mat.Norm(x, 2)
 	crossNoise := relativeNoise * mat.Norm(y, 2)
 	x, y = linear.Centred(x, m.xMean), linear.Centred(y, m.yMean)
-	crossNoise *= mat.Norm(x, 2)
+	xNorm := mat.Norm(x, 2)
+	crossNoise *= xNorm
+	m.xSquares = xNorm * xNorm
+	m.ySquares = math.Pow(mat.Norm(y, 2), 2)
 	c := newCovariance(vec.Mul(y.T(), x).RawMatrix().Data, len(m.yMean), exactTolerance)
 	scores := make([]float64, n)
 	for range min(components, n-1, p) {
@@ -49,8 +56,10 @@ func Fit(x, y *mat.Dense, components int) *Model {
 			vec.Axpy(t/squares, x.RawRowView(i), loading)
 		}
 		m.yLoadings = append(m.yLoadings, c.deflate(rotation, loading, squares))
+		m.scoreSquares = append(m.scoreSquares, squares)
 	}
 	m.rotations = c.rotations
+	m.loadings = c.loadings
 	return m
 }
 

@@ -50,13 +50,32 @@ func (r *Report) About() []Section {
 	}
 	s.add("Ignored columns", list(t.Ignored, 30), "")
 	s.add("Recipe", fmt.Sprintf("%s, seed %d", t.Recipe, t.Seed), "")
+	s.add("Software", t.Software, "")
+	s.add("Test set", list(r.TestSet, 10), "")
 	for _, choice := range t.Choices {
 		s.add("Chose", choice, "")
 	}
+	r.addProfiles(&s)
 	for _, note := range t.Notes {
 		s.add("Note", note, "")
 	}
 	return []Section{s}
+}
+
+// addProfiles gives the error against the number of components. The page draws that of every setting.
+func (r *Report) addProfiles(s *Section) {
+	for _, search := range r.Training.Searches {
+		for _, p := range search.Profiles {
+			if p.Setting != "components" {
+				continue
+			}
+			var points []string
+			for i := range min(len(p.Values), len(p.Loss)) {
+				points = append(points, fmt.Sprintf("%v: %.3g", p.Values[i], p.Loss[i]))
+			}
+			s.add("Curve", fmt.Sprintf("%s by %s components, %s", search.Measure, p.Step, list(points, 20)), "")
+		}
+	}
 }
 
 func (r *Report) addLibrary(s *Section) {

@@ -54,7 +54,11 @@ func (r *Report) Results() []Section {
 	if r.Split != nil {
 		// Each specimen is taken to have the table's usual number of rows.
 		specimens := r.Split.Rows * r.Training.Specimens / max(r.Training.Rows, 1)
-		sections = append(sections, r.figures("The recipe's own test set: "+count(r.Split.Rows, "row"), *r.Split, specimens, false))
+		title := "The recipe's own test set: "
+		if r.TestColumn != "" {
+			title = fmt.Sprintf("The test set, by the column %q: ", r.TestColumn)
+		}
+		sections = append(sections, r.figures(title+count(r.Split.Rows, "row"), *r.Split, specimens, false))
 	}
 	if r.Evaluated == nil {
 		sections = append(sections, r.TransferResults())

@@ -9,7 +9,7 @@ import (
 	"spectrad/internal/formats/plot"
 )
 
-//go:embed page.html page.css
+//go:embed page.html pca.html page.css
 var files embed.FS
 
 var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{"shorten": shorten, "count": count}).ParseFS(files, "*"))
@@ -21,11 +21,11 @@ type page struct {
 	ClassRows  []classRow
 	Confusions []confusion
 	// Keys are the classes that charts tell apart.
-	Keys                            []key
-	Spectra, Chosen, Trade          *plot.Chart
-	Scores, Novelty                 *plot.Chart
-	Departures, Agreement, Searches []*plot.Chart
-	ChosenRuns                      string
+	Keys                                      []key
+	Spectra, Chosen, Trade                    *plot.Chart
+	Scores, Novelty                           *plot.Chart
+	Departures, Agreement, Searches, Profiles []*plot.Chart
+	ChosenRuns                                string
 	// Marks is how many of the rows a scatter plot shows.
 	Marks int
 }
@@ -50,7 +50,7 @@ func (r *Report) page() page {
 	p := page{
 		Report: r, Found: r.Findings(maxFindings), Marks: min(len(r.rows), maxMarks),
 		Spectra: r.spectra(), Chosen: r.chosen(), Trade: r.tradeOff(),
-		Departures: r.departures(), Agreement: r.agreement(), Searches: r.searches(),
+		Departures: r.departures(), Agreement: r.agreement(), Searches: r.searches(), Profiles: r.profiles(),
 	}
 	if len(r.rows) > 0 {
 		p.ClassRows = r.classRows()

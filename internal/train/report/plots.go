@@ -174,7 +174,8 @@ func (r *Report) searches() (charts []*plot.Chart) {
 		for i := range steps {
 			steps[i] = float64(i + 1)
 		}
-		if len(steps) == 0 {
+		// The order in which a grid is tried means nothing, and its profiles say all.
+		if len(steps) == 0 || search.Grid {
 			continue
 		}
 		// Room for six steps keeps the ticks at whole numbers.

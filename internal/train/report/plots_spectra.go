@@ -12,16 +12,16 @@ import (
 	"spectrad/pipeline"
 )
 
-func (r *Report) spectralChart(title string, l plot.Layout, yLabel string, y plot.Extent) *plot.Chart {
+func spectralChart(axis spectrum.Axis, title string, l plot.Layout, yLabel string, y plot.Extent) *plot.Chart {
 	name := "Position (unit not stated)"
-	switch r.Unit {
+	switch axis.Unit {
 	case spectrum.Nanometre:
 		name = "Wavelength (nm)"
 	case spectrum.Wavenumber:
 		name = "Wavenumber (cm⁻¹)"
 	}
-	c := newChart(title, l, name, plot.ExtentOf(r.axis.X...), yLabel, y.Padded(padding))
-	if r.Unit == spectrum.Wavenumber { // by custom, wavenumbers fall to the right
+	c := newChart(title, l, name, plot.ExtentOf(axis.X...), yLabel, y.Padded(padding))
+	if axis.Unit == spectrum.Wavenumber { // by custom, wavenumbers fall to the right
 		c.X.Reverse()
 	}
 	return c
@@ -45,7 +45,7 @@ func (r *Report) spectra() *plot.Chart {
 	for _, b := range drawn {
 		y = y.With(b.Mean...)
 	}
-	c := r.spectralChart("Spectra", wide, cmp.Or(string(r.Quantity), "value"), y)
+	c := spectralChart(r.axis, "Spectra", wide, cmp.Or(string(r.Quantity), "value"), y)
 	c.Band("all", r.axis.X, low, high)
 	if len(drawn) == 0 {
 		c.Line("c0", "mean", r.axis.X, r.band.Mean)
@@ -83,7 +83,7 @@ func (r *Report) departures() (charts []*plot.Chart) {
 			continue
 		}
 		k := r.key(class)
-		c := r.spectralChart(fmt.Sprintf("%d %s", k.Number, k.Label), small, "", y)
+		c := spectralChart(r.axis, fmt.Sprintf("%d %s", k.Number, k.Label), small, "", y)
 		low, high := edges(b)
 		c.XLabel = ""
 		c.Segment("rule", r.Range.Low, 0, r.Range.High, 0)
@@ -99,7 +99,8 @@ func (r *Report) chosen() *plot.Chart {
 	if len(r.Training.Channels) == 0 || r.Channels < 2 || len(r.band.Mean) == 0 {
 		return nil
 	}
-	c := r.spectralChart("Chosen wavelengths", layout(pageWidth, 220), cmp.Or(string(r.Quantity), "value"), plot.ExtentOf(r.band.Mean...))
+	c := spectralChart(r.axis, "Chosen wavelengths", layout(pageWidth, 220),
+		cmp.Or(string(r.Quantity), "value"), plot.ExtentOf(r.band.Mean...))
 	spacing := (r.Range.High - r.Range.Low) / float64(r.Channels-1)
 	for _, run := range r.chosenRuns() {
 		c.Strip("strip", describeRun(run), run.Low-spacing/2, run.High+spacing/2)

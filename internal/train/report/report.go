@@ -4,6 +4,7 @@ package report
 
 import (
 	"slices"
+	"time"
 
 	"spectrad/internal/spectrum"
 	"spectrad/internal/train"
@@ -14,6 +15,8 @@ import (
 type Report struct {
 	Model string `json:"model"`
 	pipeline.Title
+	// Date is the report's. A model holds none, so that one seed gives one file.
+	Date string `json:"date"`
 	// ValueUnit is that of the target, and Unit that of the axis.
 	ValueUnit string            `json:"value_unit,omitempty"`
 	Target    string            `json:"target"`
@@ -74,6 +77,7 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 		Setup: m.Setup, Rules: m.Rules, Training: m.Training, Validation: v, axis: m.Axis, rows: v.HeldOut,
 	}
 	r.Title = m.Title()
+	r.Date = today()
 	r.ValueUnit = m.Unit()
 	r.HeldOut = nil
 	r.Validation.Suspects = nil
@@ -100,6 +104,8 @@ func newReport(m *pipeline.Model, v pipeline.Validation) *Report {
 	r.Suspects = r.suspects(v.Suspects)
 	return r
 }
+
+func today() string { return time.Now().Format(time.DateOnly) }
 
 // specimens is how many independent things the figures rest on.
 func (r *Report) specimens() int {

@@ -66,8 +66,10 @@ func (r *Report) key(class int) key {
 	if len(r.Classes) == 0 {
 		return key{Number: 1, Colour: "c0", Shape: circle}
 	}
-	return key{
-		Number: class + 1, Label: r.Classes[class].Label,
-		Colour: "c" + strconv.Itoa(class%colours), Shape: shapes[class/colours%len(shapes)],
-	}
+	return keyAt(class, r.Classes[class].Label)
+}
+
+// keyAt gives the colour and the shape for a place in a legend, from 0.
+func keyAt(place int, label string) key {
+	return key{Number: place + 1, Label: label, Colour: "c" + strconv.Itoa(place%colours), Shape: shapes[place/colours%len(shapes)]}
 }

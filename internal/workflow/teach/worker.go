@@ -101,7 +101,7 @@ func (w *worker) do(job Job, progress func(fraction float64)) (report, error) {
 }
 
 // Work is the worker's side. It gives up when its input closes, as that does if the station dies.
-func Work(ctx context.Context, in io.Reader, out io.Writer) error {
+func Work(ctx context.Context, version string, in io.Reader, out io.Writer) error {
 	var job Job
 	if err := gob.NewDecoder(in).Decode(&job); err != nil {
 		return fmt.Errorf("this command is for a running station to use: %w", err)
@@ -123,6 +123,7 @@ func Work(ctx context.Context, in io.Reader, out io.Writer) error {
 		Protected: job.Protected,
 		Genus:     genus.Name,
 		Setup:     job.Setup,
+		Software:  version,
 		Progress:  func(_ string, fraction float64) { _ = encoder.Encode(report{Fraction: fraction}) },
 	})
 	if err != nil {
