@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"spectrad/internal/record"
 	"spectrad/store"
 )
@@ -19,6 +21,9 @@ const (
 	reportEvery  = time.Minute
 	changesEvery = 5 * time.Second
 	tickEvery    = 500 * time.Millisecond
+	// greetingBurst is how many connections in quick succession begin with a report. A broker that hangs up on the report
+	// must still get the results.
+	greetingBurst = 3
 	// instrumentTimeout is how long an order that holds up others waits for its instrument's first connection.
 	instrumentTimeout = time.Minute
 	// inboxSize has room for the answers of several hubs.
@@ -68,9 +73,9 @@ type Agent struct {
 	ledger   Ledger
 	rejected *Outcome
 	// job is the order in hand, or nil.
-	job        *job
-	reported   []Slot
-	reportedAt time.Time
+	job                    *job
+	reported               []Slot
+	reportedAt, comparedAt time.Time
 	// reportDue is set if a hub has shown that it is behind.
 	reportDue bool
 }
@@ -105,12 +110,15 @@ func (a *Agent) Subscribed() {
 func (a *Agent) Run(ctx context.Context) {
 	ticker := time.NewTicker(tickEvery)
 	defer ticker.Stop()
+	greetings := rate.NewLimiter(rate.Every(reportEvery), greetingBurst)
 	for {
 		select {
 		case payload := <-a.inbox:
 			a.take(ctx, payload)
 		case <-a.connected:
-			a.report()
+			if greetings.Allow() {
+				a.report()
+			}
 		case <-ticker.C:
 			a.tick()
 		case <-ctx.Done():
@@ -127,11 +135,18 @@ func (a *Agent) tick() {
 	if a.job != nil {
 		a.resume()
 	}
-	waited := time.Since(a.reportedAt)
-	hasChanged := waited >= changesEvery && !reflect.DeepEqual(a.options.Station.Slots(), a.reported)
-	if a.reportDue || waited >= reportEvery || hasChanged {
+	if a.reportDue || time.Since(a.reportedAt) >= reportEvery || a.hasChanged() {
 		a.report()
 	}
+}
+
+// hasChanged looks only once in changesEvery.
+func (a *Agent) hasChanged() bool {
+	if time.Since(a.comparedAt) < changesEvery {
+		return false
+	}
+	a.comparedAt = time.Now()
+	return !reflect.DeepEqual(a.options.Station.Slots(), a.reported)
 }
 
 func (a *Agent) report() {

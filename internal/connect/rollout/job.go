@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"spectrad/internal/panics"
 	"spectrad/internal/record"
 )
 
@@ -15,8 +16,8 @@ const (
 	// abandonedAfter its memory is freed.
 	stalledAfter   = time.Minute
 	abandonedAfter = time.Hour
-	// growAfter is how many pieces in a row must get through for their size to be doubled again.
-	growAfter = 256
+	// growAfter is how many pieces in a row must get through for their size to be doubled again, as after an outage.
+	growAfter = 16
 )
 
 // job is an order in hand.
@@ -30,9 +31,10 @@ type job struct {
 	// awaitsInstrument is set while the model is there, but cannot be held to the instrument. blocking is the hub's last word.
 	awaitsInstrument, blocking bool
 
-	piece, streak      int
-	pause              time.Duration
-	sentAt, advancedAt time.Time
+	// piece is the present size. It grows no larger than proven, which has got through: a broker may hang up on more.
+	piece, proven, streak int
+	pause                 time.Duration
+	sentAt, advancedAt    time.Time
 }
 
 func (j *job) isStalled() bool { return time.Since(j.advancedAt) > stalledAfter }
@@ -55,7 +57,7 @@ func (a *Agent) begin(ctx context.Context, id string, order Order, offset int) {
 
 func (a *Agent) beginRecording(ctx context.Context, offset int) {
 	j := a.job
-	file, err := a.options.Station.Recording(ctx, j.Order)
+	file, err := panics.CatchValue(func() ([]byte, error) { return a.options.Station.Recording(ctx, j.Order) })
 	if ctx.Err() != nil {
 		a.job = nil
 		return
@@ -129,12 +131,13 @@ func (a *Agent) advanceModel(data []byte) {
 }
 
 func (j *job) moveTo(offset int) {
+	j.proven = max(j.proven, min(offset-j.offset, j.piece))
 	j.offset = offset
 	j.advancedAt = time.Now()
 	j.pause = firstPause
 	j.streak++
 	if j.streak%growAfter == 0 {
-		j.piece = min(2*j.piece, MaxPiece)
+		j.piece = min(2*j.piece, max(j.proven, j.piece))
 	}
 }
 
@@ -142,7 +145,7 @@ func (a *Agent) changeModel() {
 	j := a.job
 	j.awaitsInstrument = !a.options.Station.Ready(j.Order)
 	if !j.awaitsInstrument || (j.blocking && time.Since(j.advancedAt) > instrumentTimeout) {
-		a.finish(a.options.Station.ChangeModel(j.Order, j.file))
+		a.finish(panics.Catch(func() error { return a.options.Station.ChangeModel(j.Order, j.file) }))
 	}
 }
 

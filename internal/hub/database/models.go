@@ -115,12 +115,17 @@ func (m Model) isCalled(reference string) bool {
 	return spectrum.SameName(reference, m.Title.String()) || spectrum.SameName(reference, m.Name)
 }
 
-// RemoveModel deletes one that no order waits with. The stations keep theirs.
+// RemoveModel deletes one that no order for a station in service waits with. The stations keep theirs.
 func (db *DB) RemoveModel(ctx context.Context, model Model) error {
 	return db.write(ctx, func(t *transaction) error {
 		key := []any{model.ID, spectrum.Fold(model.Product)}
+		err := t.exec(`UPDATE orders SET state = 'withdrawn' WHERE state = 'waiting' AND action <> 'back' AND model = $1 AND product_key = $2
+			AND station IN (SELECT station FROM stations WHERE retired IS NOT NULL)`, key...)
+		if err != nil {
+			return err
+		}
 		var count int
-		err := t.row(`SELECT count(*) FROM orders WHERE state = 'waiting' AND action <> 'back' AND model = $1 AND product_key = $2`, key, &count)
+		err = t.row(`SELECT count(*) FROM orders WHERE state = 'waiting' AND action <> 'back' AND model = $1 AND product_key = $2`, key, &count)
 		if err != nil {
 			return err
 		}

@@ -75,8 +75,8 @@ func (db *DB) RollOut(ctx context.Context, r Rollout, signer Signer) (given []Or
 		for _, target := range targets {
 			// A station that was away must not pass through a model that has been withdrawn. A trial undoes no order of use.
 			err := t.exec(`UPDATE orders SET state = 'withdrawn' WHERE state = 'waiting' AND station = $1 AND instrument = $2
-				AND product_key = $3 AND model = $4 AND (action = 'trial' OR (action = 'use' AND $5))`,
-				target.Station, target.Instrument, spectrum.Fold(r.Model.Product), r.Model.ID, r.Action != rollout.Trial)
+				AND product_key = $3 AND model = $4 AND action IN ('trial', $5, CASE WHEN $5 = 'back' THEN 'use' END)`,
+				target.Station, target.Instrument, spectrum.Fold(r.Model.Product), r.Model.ID, string(r.Action))
 			if err != nil {
 				return err
 			}
