@@ -244,14 +244,35 @@ func (m *contrastMap) median(g region) float64 { return m.quantile(g, 0.5) }
 // quantile returns the contrast that a fraction of g falls short of.
 func (m *contrastMap) quantile(g region, fraction float64) float64 {
 	const samplesPerRow = 8 // about, on the middle row
-	var levels []level
+	levels := make([]level, 0, 2*samplesPerPiece*samplesPerRow)
+	step := int32(1 + g[len(g)/2].Len()/samplesPerRow)
 	for _, i := range evenlySpaced(len(g), samplesPerPiece) {
-		for x := g[i].From; x < g[i].To; x += int32(1 + g[len(g)/2].Len()/samplesPerRow) {
+		for x := g[i].From; x < g[i].To; x += step {
 			levels = append(levels, m.at(int(x), int(g[i].Y)))
 		}
 	}
-	slices.Sort(levels)
-	return levels[min(int(fraction*float64(len(levels))), len(levels)-1)].contrast()
+	return ranked(levels, min(int(fraction*float64(len(levels))), len(levels)-1)).contrast()
+}
+
+// ranked returns the level that sorting would put at an index. It is radix selection, a byte at a time.
+func ranked(levels []level, index int) level {
+	var found, known level
+	for _, shift := range [...]int{8, 0} {
+		var counts [256]int32
+		for _, l := range levels {
+			if l&known == found {
+				counts[uint8(l>>shift)]++
+			}
+		}
+		digit := 0
+		for index >= int(counts[digit]) {
+			index -= int(counts[digit])
+			digit++
+		}
+		found |= level(digit) << shift
+		known |= 0xff << shift
+	}
+	return found
 }
 
 // hidden counts the points of an outline beyond which the image does not reach.

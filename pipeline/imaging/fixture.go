@@ -9,6 +9,9 @@ import (
 	"spectrad/internal/vec"
 )
 
+// ellipseMisfit is that of a shape so near an ellipse that it has no corner and no bite.
+const ellipseMisfit = 0.015
+
 // fixture is something in the picture that is no part of the sample.
 type fixture struct {
 	quad
@@ -50,12 +53,11 @@ func (m *contrastMap) fixtures(blobs []region) []fixture {
 // straightParts outlines a blob at rising contrasts, since a shadow or a faint rim may hide its shape at the floor.
 func (m *contrastMap) straightParts(blob region) (rectangles, tiles []quad) {
 	const (
-		ellipseMisfit  = 0.015 // what is so near an ellipse has no corners
-		sidePerFixture = 12    // a card or a label that can be read is at least this part of the image's side
-		aboveRinging   = 3     // times the floor, which clears what compression leaves round a hard edge
-		sameThing      = 0.8   // of the area; a smaller rectangle is one printed on the first
-		ringingReach   = 4     // pixels; half a JPEG block
-		aboveCorners   = 0.65  // of its contrast; where two squares meet at a corner there is half
+		sidePerFixture = 12   // a card or a label that can be read is at least this part of the image's side
+		aboveRinging   = 3    // times the floor, which clears what compression leaves round a hard edge
+		sameThing      = 0.8  // of the area; a smaller rectangle is one printed on the first
+		ringingReach   = 4    // pixels; half a JPEG block
+		aboveCorners   = 0.65 // of its contrast; where two squares meet at a corner there is half
 	)
 	whole := blob.moments().form()
 	if whole.misfit < ellipseMisfit {
@@ -129,9 +131,10 @@ type ink struct {
 
 func (s scene) paletteOf(q quad, channels []int, floor float64) palette {
 	const (
-		along, across = 41, 23 // primes, so as not to fall in step with the patches
-		stepsInRange  = 10     // tells a card's greys apart
-		minFraction   = 0.015  // half of what a patch has on a card of 24
+		along        = 41 // primes, so as not to fall in step with the patches
+		across       = 23
+		stepsInRange = 10    // tells a card's greys apart
+		minFraction  = 0.015 // half of what a patch has on a card of 24
 	)
 	var samples []colour
 	p := palette{tolerance: 2 * floor}

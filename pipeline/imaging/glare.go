@@ -160,7 +160,7 @@ func (s scene) darkestOn(m *contrastMap, l line, length float64, tray colour) (a
 // fades into that. Kernels that touch leave two hollows or more, and a kidney's is shallow and bare.
 func (m *contrastMap) biteIn(blob region) region {
 	const (
-		ellipseMisfit = 0.025 // below a rounded triangle's, which two kernels in a V have for a hull
+		hullMisfit    = 0.025 // below a rounded triangle's, which two kernels in a V have for a hull
 		minBite       = 0.08  // of the hull
 		soleBite      = 0.7   // of all that is hollow
 		biteAspect    = 2.5
@@ -168,13 +168,16 @@ func (m *contrastMap) biteIn(blob region) region {
 		fading        = 0.7  // the quantile of the hollow that is above the floor
 		largestKernel = 0.25 // of the image; more is a dish
 	)
+	if blob.moments().form().misfit < ellipseMisfit {
+		return nil
+	}
 	body := m.within(blob, max(m.floor, m.quantile(blob, 0.75)/2))
 	if body.area() < 2*minArea || body.moments().form().misfit < misfitPerKernel {
 		return nil
 	}
 	outline := slices.Concat(body.contours()...)
 	hull := outline.hull().fill()
-	if hull.moments().form().misfit > ellipseMisfit || float64(hull.area()) > largestKernel*float64(m.rows*m.cols) || m.hidden(outline) > 0 {
+	if hull.moments().form().misfit > hullMisfit || float64(hull.area()) > largestKernel*float64(m.rows*m.cols) || m.hidden(outline) > 0 {
 		return nil
 	}
 	hollow := hull.without(body)

@@ -27,7 +27,10 @@ var (
 	lamp      = colour{255, 255, 255}
 )
 
-const canvasCols, canvasRows = 480, 360
+const (
+	canvasCols = 480
+	canvasRows = 360
+)
 
 // canvas is a photograph in the making.
 type canvas []colour
