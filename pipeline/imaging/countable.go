@@ -81,7 +81,8 @@ func (s sieve) heaped(blobs [][]piece) float64 {
 	var areas, widths, contrasts []float64
 	for _, pieces := range blobs {
 		p := pieces[0]
-		if len(pieces) == 1 && p.hidden == 0 && p.misfit < misfitPerKernel && p.contrast > s.contrast/2 && s.isObject(p) && (p.width >= resolvedWidth || s.isTypical(p)) {
+		alone := len(pieces) == 1 && p.hidden == 0 && p.misfit < misfitPerKernel
+		if alone && p.contrast > s.contrast/2 && s.isObject(p) && (p.width >= resolvedWidth || s.isTypical(p)) {
 			areas = append(areas, p.form.area)
 			widths = append(widths, p.width)
 			contrasts = append(contrasts, p.contrast)

@@ -158,7 +158,8 @@ func (s scene) paletteOf(q quad, channels []int, floor float64) palette {
 	return p
 }
 
-// blends counts the inks that are no blend of the commonest and the one most unlike it. It also returns the fraction that is nearer the latter.
+// blends counts the inks that are no blend of the commonest and the one most unlike it.
+// It also returns the fraction that is nearer the latter.
 func (p palette) blends() (others int, second float64) {
 	if len(p.inks) == 0 {
 		return 0, 0

@@ -156,12 +156,12 @@ func (m *contrastMap) lattice(tiles []quad) fixture {
 		}
 		beside, _ := ranks(tiles, axis.across(), tiles[0].width())
 		last := places[len(places)-1]
-		alternating := pitch > alternate*(to-from)
-		if !alternating {
+		switch {
+		case pitch <= alternate*(to-from):
 			f.margin = max(f.margin, edgeReach+pitch-(to-from))
-		} else if m.patchesAt(tiles[0], axis, last-pitch/2, beside) != nil {
+		case m.patchesAt(tiles[0], axis, last-pitch/2, beside) != nil:
 			pitch /= 2
-		} else {
+		default:
 			f.unmeasured = "its end may have the tray's colour"
 		}
 		for row := 1.0; row <= maxRows; row++ {

@@ -226,8 +226,7 @@ func (m *contrastMap) rectangleOf(g region) (q quad, found bool) {
 // follows reports whether the outline runs along the quad's sides and into its corners, where the image shows them.
 func (m *contrastMap) follows(outline contour, q quad, tolerance float64) bool {
 	const (
-		stretches    = 16  // of a side
-		minCovered   = 0.6 // of those that are shown; kernels may lean on the rest
+		minCovered   = 0.6 // of the stretches that are shown; kernels may lean on the rest
 		smallCovered = 0.8
 		sidePerSmall = 6
 		minShown     = 4 // stretches; with fewer, the side is out of the image
@@ -237,24 +236,7 @@ func (m *contrastMap) follows(outline contour, q quad, tolerance float64) bool {
 	sidesShown := 0
 	cornersMissed := 0
 	for i, corner := range q {
-		side := line{corner, q.side(i).unit()}
-		var covered [stretches]bool
-		for _, p := range outline {
-			at := stretches * p.minus(corner).dot(side.along) / q.side(i).length()
-			if at >= 0 && at < stretches && math.Abs(side.inside(p)) < tolerance {
-				covered[int(at)] = true
-			}
-		}
-		var shown, followed float64
-		for at, isCovered := range covered {
-			if !m.shows(corner.plus(q.side(i).times((float64(at) + 0.5) / stretches))) {
-				continue
-			}
-			shown++
-			if isCovered {
-				followed++
-			}
-		}
+		shown, followed := m.stretchesOf(outline, corner, q.side(i), tolerance)
 		if shown < minShown {
 			continue
 		}
@@ -270,6 +252,29 @@ func (m *contrastMap) follows(outline contour, q quad, tolerance float64) bool {
 		return sidesShown == 4 && cornersMissed == 0
 	}
 	return sidesShown >= 2 && cornersMissed <= sidesShown/4
+}
+
+// stretchesOf counts the stretches of a side that the image shows, and those of them that the outline follows.
+func (m *contrastMap) stretchesOf(outline contour, corner, span point, tolerance float64) (shown, followed float64) {
+	const stretches = 16
+	side := line{corner, span.unit()}
+	var covered [stretches]bool
+	for _, p := range outline {
+		at := stretches * p.minus(corner).dot(side.along) / span.length()
+		if at >= 0 && at < stretches && math.Abs(side.inside(p)) < tolerance {
+			covered[int(at)] = true
+		}
+	}
+	for at, isCovered := range covered {
+		if !m.shows(corner.plus(span.times((float64(at) + 0.5) / stretches))) {
+			continue
+		}
+		shown++
+		if isCovered {
+			followed++
+		}
+	}
+	return shown, followed
 }
 
 // shows reports whether a place lies clear of the image's border.

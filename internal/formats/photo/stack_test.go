@@ -101,8 +101,14 @@ func TestStacksThatAreRefused(t *testing.T) {
 
 func TestEveryOrientation(t *testing.T) {
 	for i, want := range [][]float32{
-		{1, 2, 3, 4, 5, 6}, {3, 2, 1, 6, 5, 4}, {6, 5, 4, 3, 2, 1}, {4, 5, 6, 1, 2, 3},
-		{1, 4, 2, 5, 3, 6}, {4, 1, 5, 2, 6, 3}, {6, 3, 5, 2, 4, 1}, {3, 6, 2, 5, 1, 4},
+		{1, 2, 3, 4, 5, 6},
+		{3, 2, 1, 6, 5, 4},
+		{6, 5, 4, 3, 2, 1},
+		{4, 5, 6, 1, 2, 3},
+		{1, 4, 2, 5, 3, 6},
+		{4, 1, 5, 2, 6, 3},
+		{6, 3, 5, 2, 4, 1},
+		{3, 6, 2, 5, 1, 4},
 	} {
 		wantBands(t, tiffOf(testPage{map[uint16]uint32{tagOrientation: uint32(i + 1)}, countingPage.strip}), want, want, want)
 	}
