@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
 
 	"spectrad/internal/api/archive"
 	"spectrad/internal/datadir"
@@ -16,6 +19,9 @@ type runCommand struct {
 }
 
 func (c *runCommand) Run(ctx context.Context, std streams) error {
+	// A signal that comes while the station starts is kept until it runs.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
 	configuration, err := c.load()
 	if err != nil {
 		return err
@@ -32,6 +38,9 @@ func (c *runCommand) Run(ctx context.Context, std streams) error {
 		if err != nil {
 			return err
 		}
-		return errors.Join(s.Run(ctx, c.UntilDone), s.Close())
+		s.ReloadOn(station.Reloads{Signals: hangups, Load: c.load})
+		err = s.Run(ctx, c.UntilDone)
+		configuration = s.Config()
+		return errors.Join(err, s.Close())
 	}))
 }

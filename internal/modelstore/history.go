@@ -122,3 +122,24 @@ func (s *Selection) noteRecogniser(path string) error {
 	}
 	return s.models.Results.Append(line)
 }
+
+// Reinstate makes this selection's choices the stored ones again, after a configuration that was given up has changed them.
+func (s *Selection) Reinstate(reason string) error {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	for _, own := range s.slots {
+		stored := &slot{models: own.models, note: own.note, instrument: own.instrument, terms: own.terms}
+		if err := stored.readChoice(); err != nil {
+			return err
+		}
+		choice := own.snapshot()
+		var changes []Changed
+		if stored.choice.Current != choice.Current {
+			changes = append(changes, Changed{Action: RollBack, Model: choice.Current, Author: Author{Via: ViaConfiguration, Reason: reason}})
+		}
+		if err := stored.commit(choice, changes); err != nil {
+			return err
+		}
+	}
+	return nil
+}

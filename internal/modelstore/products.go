@@ -16,6 +16,8 @@ import (
 type Configured struct {
 	Products   []pipeline.Product
 	Recogniser *pipeline.Model
+	// Files are those that the models were read from.
+	Files []File
 }
 
 // LoadConfigured reads an instrument's models, and checks as much of their fit as can be told before connecting.
@@ -24,10 +26,16 @@ func LoadConfigured(in config.Instrument) (Configured, error) {
 	// Products that differ only in their terms share one model.
 	loaded := map[config.Path]*pipeline.Model{"": nil}
 	load := func(path config.Path) (model *pipeline.Model, err error) {
-		if _, done := loaded[path]; !done {
-			loaded[path], err = pipeline.LoadFile(string(path))
+		if model, done := loaded[path]; done {
+			return model, nil
 		}
-		return loaded[path], err
+		model, err = pipeline.LoadFile(string(path))
+		if err != nil {
+			return nil, err
+		}
+		loaded[path] = model
+		c.Files = append(c.Files, File{Path: string(path), ID: model.ID()})
+		return model, nil
 	}
 	products := in.Products
 	if products == nil {

@@ -12,13 +12,14 @@ import (
 
 // soundAlarms logs and publishes what has been raised or cleared, and reports whether anything has.
 func (s *Station) soundAlarms(status api.Status) bool {
-	facts := alarm.Station{Usage: s.budget.Usage(), Replaced: s.replaced(), Slow: s.store.Slow()}
+	facts := alarm.Station{Usage: s.budget.Usage(), Replaced: s.replaced(), Slow: s.store.Slow(), Reload: s.lasting.reloadFailure.Load()}
 	for _, u := range s.units {
 		own := u.Facts()
+		own.ModelFile = u.changedFile.Load()
 		own.Drift = s.laboratoryDrift(u)
 		facts.Instruments = append(facts.Instruments, own)
 	}
-	raised, cleared := s.alarms.Update(alarm.Conditions(status, facts, s.config.Alarms), instrument.Now(), status.Time)
+	raised, cleared := s.lasting.alarms.Update(alarm.Conditions(status, facts, s.config.Alarms), instrument.Now(), status.Time)
 	announce := func(state string, a api.Alarm) {
 		text, err := json.Marshal(api.AlarmEvent{Schema: record.Schema, Station: status.Station, Time: status.Time, State: state, Alarm: a})
 		if err != nil {

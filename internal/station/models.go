@@ -5,9 +5,8 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
 	"slices"
+	"time"
 
 	"spectrad/internal/api"
 	"spectrad/internal/modelstore"
@@ -62,8 +61,24 @@ func (s *Station) changeModel(ctx context.Context, change api.ModelChange) (mode
 // authorOf takes the caller's word for who they are, unless they have signed in.
 func authorOf(ctx context.Context, change api.ModelChange) modelstore.Author {
 	author := modelstore.Author{By: cmp.Or(api.CallerOf(ctx).Name, change.By), Reason: change.Reason, Via: modelstore.ViaCommand}
-	if _, isNetwork := ctx.Value(http.LocalAddrContextKey).(*net.TCPAddr); isNetwork {
+	if isFromConsole(ctx) {
 		author.Via = modelstore.ViaConsole
 	}
 	return author
+}
+
+// modelFilesEvery is how often the configured models' files are looked at.
+const modelFilesEvery = time.Second
+
+// watchModelFiles has a goroutine of its own, since a file may lie on a share that hangs.
+func (u *unit) watchModelFiles(ctx context.Context, files []modelstore.File) {
+	watch := u.models.WatchFiles(files)
+	for {
+		u.changedFile.Store(watch.Check())
+		select {
+		case <-time.After(modelFilesEvery):
+		case <-ctx.Done():
+			return
+		}
+	}
 }

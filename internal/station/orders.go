@@ -17,8 +17,7 @@ const maxText = 256
 // longestControlInterval is a leap year.
 const longestControlInterval = 366 * 24 * time.Hour
 
-// Order gives an instrument a command, and waits for the outcome.
-func (s *Station) Order(ctx context.Context, order api.Order) (api.Reply, error) {
+func (s *Station) order(ctx context.Context, order api.Order) (api.Reply, error) {
 	u, err := s.unit(order.Instrument)
 	if err != nil {
 		return api.Reply{}, err

@@ -5,32 +5,10 @@ import (
 	"encoding/json"
 	"slices"
 
-	"spectrad/drivers"
 	"spectrad/internal/connect/plc"
 	"spectrad/internal/record"
 	"spectrad/internal/station/instrument"
 )
-
-// openPLC makes a PLC the instrument's stage, if one is configured. scene is a simulator's own stage, or nil.
-func (s *Station) openPLC(u *unit, scene drivers.Stage) error {
-	if u.config.PLC == nil {
-		return nil
-	}
-	port, stop, err := plc.Listen(*u.config.PLC, plc.Instrument{
-		Measure: u.onTrigger, Missed: u.lots.Miss, LastTrigger: u.lots.LastTrigger(), Fault: u.plcFault, Scene: scene, Log: u.log,
-		OrderLot: func(order plc.LotOrder) error { return s.orderLotForPLC(u, order) }, Lot: u.lotForPLC, Columns: u.columnsOf,
-	})
-	if err != nil {
-		return err
-	}
-	u.plc = port
-	u.TriggerBy(port)
-	s.onClose(func() error {
-		defer u.lots.Wait()
-		return stop()
-	})
-	return nil
-}
 
 // onTrigger measures for the PLC. A single kernel is declared to be what its lot is.
 func (u *unit) onTrigger(number, productNumber uint16) (plc.Answer, error) {
@@ -65,7 +43,8 @@ func (u *unit) plcFault() plc.Fault {
 	switch {
 	case u.StoreError() != nil:
 		return plc.CannotStore
-	case !state.Connected:
+	case !state.Connected && (state.Failures > 0 || state.ConnectedAt == 0):
+		// Connecting again after a reload is no fault.
 		return plc.NoInstrument
 	case state.Need(instrument.Now()).Target != "":
 		return plc.NeedsOperator

@@ -3,11 +3,12 @@ package station
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/http"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/coreos/go-systemd/v22/daemon"
 )
 
 // replyGrace is how long a stopping station lets replies finish.
@@ -29,6 +30,32 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	}
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
+	stopServing := func() {}
+	defer func() { stopServing() }()
+	serve := sync.OnceFunc(func() { stopServing = s.lasting.serve(s.controlServer(), abort) })
+	for current := s; ; {
+		next, err := current.runAndHandOver(ctx, untilDone, serve, abort)
+		if next == nil {
+			return err
+		}
+		current = next
+		// The earlier configuration's models are garbage now.
+		debug.FreeOSMemory()
+	}
+}
+
+// runAndHandOver returns the station of the next configuration, or nil if there is to be none.
+func (s *Station) runAndHandOver(ctx context.Context, untilDone bool, serve func(), abort context.CancelCauseFunc) (*Station, error) {
+	defer close(s.ended)
+	next, err := s.run(ctx, untilDone, serve, abort)
+	if next == nil {
+		return nil, err
+	}
+	return s.handOver(*next)
+}
+
+// run works under one configuration, and returns the next if there is one.
+func (s *Station) run(ctx context.Context, untilDone bool, serve func(), abort context.CancelCauseFunc) (*plan, error) {
 	measuring, stopMeasuring := context.WithCancel(ctx)
 	defer stopMeasuring()
 	// The outputs and the console outlast the instruments, to pass on the last results.
@@ -42,22 +69,28 @@ func (s *Station) Run(ctx context.Context, untilDone bool) error {
 	if err := s.awaitComparison(ctx); err != nil {
 		stopPublishing()
 		services.Wait()
-		return err
+		return nil, err
 	}
 	s.startMeasuring(measuring, &instruments, abort)
 	services.Go(func() { s.budget.Run(measuring) })
 	services.Go(func() { s.laboratory.Run(measuring, s.log) })
-	services.Go(func() { s.serve(publishing, abort) })
+	if s.console != nil {
+		services.Go(func() { s.console.Serve(publishing, s.handler) })
+	}
+	serve()
 
 	s.log.Info("the station is running", "station", s.config.Station.ID, "data", s.config.Station.DataDir, "results", s.store.Last())
-	s.supervise(ctx, untilDone)
+	next := s.superviseUntilReload(ctx, untilDone)
 
 	stopMeasuring()
 	instruments.Wait()
 	stopPublishing()
 	services.Wait()
+	if next != nil {
+		return next, nil
+	}
 	s.log.Info("the station has stopped", "results", s.store.Last(), "unsent", s.backlog())
-	return s.whyStopped(ctx, untilDone)
+	return nil, s.whyStopped(ctx, untilDone)
 }
 
 // startMeasuring runs the instruments, and the desk that gives them remote commands.
@@ -66,6 +99,8 @@ func (s *Station) startMeasuring(ctx context.Context, running *sync.WaitGroup, a
 		running.Go(func() { s.desk.Run(ctx) })
 	}
 	for _, u := range s.units {
+		// Nothing waits for this, which may hang on a file.
+		go u.watchModelFiles(ctx, s.models[u.Name()].Files)
 		running.Go(func() {
 			if err := u.Run(ctx); err != nil {
 				abort(fatalError{err})
@@ -74,25 +109,23 @@ func (s *Station) startMeasuring(ctx context.Context, running *sync.WaitGroup, a
 	}
 }
 
-// serve answers the control socket and the console until ctx ends.
-func (s *Station) serve(ctx context.Context, abort context.CancelCauseFunc) {
-	server := s.controlServer()
-	var serving sync.WaitGroup
-	defer serving.Wait()
-	serving.Go(func() {
-		if err := server.Serve(s.control); !errors.Is(err, http.ErrServerClosed) {
-			abort(fatalError{fmt.Errorf("the control socket has failed: %w", err)})
-		}
+// superviseUntilReload returns the configuration to go on with, or nil if the station is to stop.
+func (s *Station) superviseUntilReload(ctx context.Context, untilDone bool) (next *plan) {
+	supervising, stop := context.WithCancel(ctx)
+	var reloading sync.WaitGroup
+	notify(daemon.SdNotifyReady)
+	reloading.Go(func() {
+		defer stop()
+		next = s.awaitReload(supervising)
 	})
-	if s.console != nil {
-		serving.Go(func() { s.console.Serve(ctx, server.Handler) })
+	s.supervise(supervising, untilDone)
+	stop()
+	reloading.Wait()
+	if next == nil || ctx.Err() != nil || s.mustStop(untilDone) {
+		notify(daemon.SdNotifyStopping)
+		return nil
 	}
-	<-ctx.Done()
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), replyGrace)
-	defer cancel()
-	if server.Shutdown(grace) != nil {
-		_ = server.Close()
-	}
+	return next
 }
 
 // whyStopped returns nil if the station was asked to stop, or has done all that it was to.

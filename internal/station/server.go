@@ -17,7 +17,7 @@ import (
 func (s *Station) controlServer() *http.Server {
 	owner := api.WithCaller(context.Background(), api.Caller{Role: api.Administrator})
 	return &http.Server{
-		Handler:           s.routes(),
+		Handler:           s.lasting,
 		BaseContext:       func(net.Listener) context.Context { return owner },
 		ReadHeaderTimeout: 10 * time.Second,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelError),

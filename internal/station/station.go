@@ -6,9 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
+	"net/http"
 	"runtime/debug"
-	"slices"
+
+	"spectrad/internal/modelstore"
 
 	"spectrad/internal/workflow/laboratory"
 
@@ -18,7 +19,6 @@ import (
 	"spectrad/internal/connect/mqtt"
 	"spectrad/internal/connect/receipt"
 	"spectrad/internal/datadir"
-	"spectrad/internal/station/alarm"
 	"spectrad/internal/workflow/consignment"
 	"spectrad/internal/workflow/evidence"
 	"spectrad/internal/workflow/teach"
@@ -33,9 +33,12 @@ type ConfigError struct{ error }
 
 func (e ConfigError) Unwrap() error { return e.error }
 
-// Station is an opened station.
+// Station is an opened station, under one configuration. After a reload, Run and Close are about the latest.
 type Station struct {
-	config  *config.Config
+	config *config.Config
+	// models are those that it names, by instrument.
+	models  map[string]modelstore.Configured
+	lasting *lasting
 	version string
 	log     *slog.Logger
 
@@ -44,8 +47,9 @@ type Station struct {
 	budget   *datadir.Keeper
 	units    []*unit
 	outputs  []output
-	control  net.Listener
-	alarms   alarm.Board
+	handler  http.Handler
+	// ended is closed once the station has stopped, and any successor has taken its place.
+	ended chan struct{}
 	// mqtt is among the outputs, and desk takes its commands. Either may be nil.
 	mqtt *mqtt.Output
 	desk *mqtt.Desk
@@ -57,14 +61,19 @@ type Station struct {
 	laboratory   *laboratory.Watch
 	trainer      *teach.Trainer
 
-	// closers undo Open, last first.
-	closers []func() error
+	// closers undo openConfigured.
+	closers closers
 }
 
 // Open loads the models, takes the data folder and opens the control socket. It
 // waits for no instrument and for no outside broker.
 func Open(configuration *config.Config, version string, log *slog.Logger) (*Station, error) {
-	s := &Station{config: configuration, version: version, log: log}
+	p, err := loadPlan(configuration)
+	if err != nil {
+		return nil, err
+	}
+	s := &Station{config: configuration, models: p.models, version: version, log: log}
+	s.lasting = &lasting{current: s, equipment: map[string]*equipment{}}
 	if err := s.open(); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -74,8 +83,23 @@ func Open(configuration *config.Config, version string, log *slog.Logger) (*Stat
 }
 
 func (s *Station) open() error {
+	if err := s.openStore(); err != nil {
+		return err
+	}
+	s.lasting.closers.add(s.lasting.closeEquipment)
+	if err := s.openConfigured(); err != nil {
+		return err
+	}
+	return s.openControl()
+}
+
+// openConfigured opens all that follows from the configuration, at the start and at each reload.
+func (s *Station) openConfigured() error {
+	s.ended = make(chan struct{})
+	s.handler = s.routes()
 	for _, openPart := range []func() error{
-		s.openStore, s.openDataDir, s.openUnits, s.openOutputs, s.forgetHub, s.openControl, s.openMetrics, s.openOPCUA, s.openConsole,
+		s.sortEquipment, s.openDataDir, s.openUnits, s.openOutputs, s.openMetrics, s.openOPCUA, s.openConsole,
+		s.forgetHub, s.joinWires,
 	} {
 		if err := openPart(); err != nil {
 			return err
@@ -91,14 +115,14 @@ func (s *Station) openStore() error {
 		return err
 	}
 	s.store = results
-	s.onClose(results.Close)
+	s.lasting.closers.add(results.Close)
 	if err := datadir.CheckUpToDate(s.dataDir(), results); err != nil {
 		return err
 	}
 	s.consignments = consignment.NewLedger(results)
 	s.laboratory = laboratory.NewWatch(s.store)
 	s.trainer = &teach.Trainer{Models: s.modelStore()}
-	s.onClose(s.trainer.Close)
+	s.lasting.closers.add(s.trainer.Close)
 	return nil
 }
 
@@ -140,8 +164,8 @@ func (s *Station) openControl() error {
 	if err != nil {
 		return err
 	}
-	s.control = listener
-	s.onClose(func() error {
+	s.lasting.control = listener
+	s.lasting.closers.add(func() error {
 		_ = listener.Close() // the server has done so, if the station ran
 		return nil
 	})
@@ -150,13 +174,9 @@ func (s *Station) openControl() error {
 
 func (s *Station) dataDir() string { return string(s.config.Station.DataDir) }
 
-func (s *Station) onClose(undo func() error) { s.closers = append(s.closers, undo) }
+func (s *Station) onClose(undo func() error) { s.closers.add(undo) }
 
 // Close releases the data folder.
 func (s *Station) Close() error {
-	var err error
-	for _, closer := range slices.Backward(s.closers) {
-		err = errors.Join(err, closer())
-	}
-	return err
+	return errors.Join(s.lasting.station().closers.close(), s.lasting.closers.close())
 }

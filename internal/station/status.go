@@ -11,7 +11,7 @@ import (
 func (s *Station) Status() api.Status {
 	status := api.Status{
 		Schema: record.Schema, Station: s.config.Station.ID, Online: true, Version: s.version,
-		Time: time.Now().UTC().Truncate(time.Millisecond), Store: s.store.ID(), Seq: s.store.Last(), Alarms: s.alarms.Active(),
+		Time: time.Now().UTC().Truncate(time.Millisecond), Store: s.store.ID(), Seq: s.store.Last(), Alarms: s.lasting.alarms.Active(),
 	}
 	usage := s.budget.Usage()
 	status.Disk = api.Disk{Used: usage.Used, Budget: usage.Budget, Results: usage.Kept, Free: usage.Free}

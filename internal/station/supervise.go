@@ -22,9 +22,6 @@ const (
 
 // supervise announces changes of state and feeds systemd's watchdog, until the station is to stop.
 func (s *Station) supervise(ctx context.Context, untilDone bool) {
-	// Without systemd these calls do nothing.
-	_, _ = daemon.SdNotify(false, daemon.SdNotifyReady)
-	defer func() { _, _ = daemon.SdNotify(false, daemon.SdNotifyStopping) }()
 	watchdog, _ := daemon.SdWatchdogEnabled(false)
 
 	ticker := time.NewTicker(superviseEvery)
@@ -34,7 +31,7 @@ func (s *Station) supervise(ctx context.Context, untilDone bool) {
 	for !s.mustStop(untilDone) {
 		status := s.Status()
 		alarmed := s.soundAlarms(status)
-		status.Alarms = s.alarms.Active()
+		status.Alarms = s.lasting.alarms.Active()
 		if s.logChanges(announced, status) || alarmed || time.Since(announcedAt) > statusEvery {
 			announced = status
 			announcedAt = time.Now()
@@ -42,7 +39,7 @@ func (s *Station) supervise(ctx context.Context, untilDone bool) {
 		}
 		if watchdog > 0 && time.Since(fedAt) > watchdog/feedsPerTimeout && !slices.ContainsFunc(s.units, (*unit).Stuck) {
 			fedAt = time.Now()
-			_, _ = daemon.SdNotify(false, daemon.SdNotifyWatchdog)
+			notify(daemon.SdNotifyWatchdog)
 		}
 		select {
 		case <-ticker.C:

@@ -4,6 +4,9 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
+
+	"spectrad/internal/drivertable"
 
 	"spectrad/internal/config"
 	"spectrad/internal/connect/plc"
@@ -23,6 +26,9 @@ type unit struct {
 	log    *slog.Logger
 	models *modelstore.Selection
 	lots   *lot.Book
+	hook   *drivertable.Hookup
+	// changedFile says which model's file is no longer the one that was loaded.
+	changedFile atomic.Pointer[record.Problem]
 	// choosing is held while the product is changed, or a lot opened.
 	choosing sync.Mutex
 	// plc is nil unless one triggers the instrument.
@@ -44,35 +50,23 @@ func (s *Station) workflows(u *unit) []workflow.Workflow {
 func (u *unit) takesImages() bool { return u.config.Capabilities().TakesPictures }
 
 func (s *Station) openUnit(in config.Instrument) (*unit, error) {
-	origin := record.Origin{Station: s.config.Station.ID, Store: s.store.ID(), Instrument: in.Name}
-	u := &unit{config: in, log: s.log.With("instrument", in.Name)}
-	u.lots = lot.NewBook(s.store, origin, u.takesImages())
-	u.lots.Room = lot.Room(s.config.Station.DiskBudget.Bytes, len(s.config.Instruments))
-	if err := s.openModels(u); err != nil {
+	e, err := s.equip(in)
+	if err != nil {
 		return nil, err
 	}
-	hook, err := in.Hookup(s.store.Files(in.Name))
+	u := &unit{config: in, log: s.log.With("instrument", in.Name), lots: e.lots, hook: e.hook}
+	u.models, err = modelstore.Open(s.modelStore(), in, s.models[in.Name], u.log)
 	if err != nil {
-		return nil, ConfigError{err}
+		return nil, err
 	}
-	s.onClose(hook.Close)
 	u.Instrument, err = instrument.New(instrument.Options{
-		Config: in, Origin: origin, Build: s.version, Hookup: hook, Models: u.models, Workflows: s.workflows(u),
+		Config: in, Origin: e.origin, Build: s.version, Hookup: e.hook, Models: u.models, Workflows: s.workflows(u),
 		Store: s.store, Sessions: s.sessions, Budget: s.budget, Log: u.log,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return u, s.openPLC(u, hook.Stage)
-}
-
-func (s *Station) openModels(u *unit) error {
-	configured, err := modelstore.LoadConfigured(u.config)
-	if err != nil {
-		return ConfigError{err}
-	}
-	u.models, err = modelstore.Open(s.modelStore(), u.config, configured, u.log)
-	return err
+	return u, s.openPLC(u, e)
 }
 
 // unit finds an instrument by name. A station's only one needs none.

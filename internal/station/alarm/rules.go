@@ -15,6 +15,8 @@ type Station struct {
 	Usage datadir.Usage
 	// Replaced says why the store was replaced, for as long as the old file is there.
 	Replaced *record.Problem
+	// Reload says why the latest reload was refused.
+	Reload *record.Problem
 	// Slow is how long a write to the data folder takes, if that is far too long.
 	Slow time.Duration
 	// Instruments are in the order of the status.
@@ -31,6 +33,8 @@ type Instrument struct {
 	InternalError, Faulty *record.Problem
 	// Drift says which value has left the laboratory's.
 	Drift *record.Problem
+	// ModelFile says which configured model's file has changed.
+	ModelFile *record.Problem
 	// Stale is the white that has gone stale, until one holds again.
 	Stale *record.StaleWhite
 	// Unknown is the recent fraction of unknown answers, and ExpectedUnknown the model's own on held-out specimens.
@@ -54,6 +58,7 @@ func Conditions(status api.Status, station Station, limits config.Alarms) []Cond
 		Condition{Name: "disk_low", Problem: littleRoom(station.Usage), After: limits.Delay.Duration},
 		Condition{Name: "disk_slow", Problem: diskSlow(station.Slow)},
 		Condition{Name: "store_replaced", Problem: station.Replaced},
+		Condition{Name: "reload_failed", Problem: station.Reload},
 	)
 	return slices.DeleteFunc(all, func(c Condition) bool { return c.Problem == nil })
 }
@@ -73,6 +78,7 @@ func ofInstrument(status api.Instrument, facts Instrument, limits config.Alarms)
 		{Name: "bad_scans", Problem: facts.Faulty},
 		{Name: "unknown_rising", Problem: unknownRising(facts, limits.UnknownRise)},
 		{Name: "laboratory_drift", Problem: facts.Drift},
+		{Name: "model_file_changed", Problem: facts.ModelFile},
 		{Name: "plc_down", Problem: plcDown(status.PLC), After: delay},
 		{Name: "trigger_missed", Problem: triggerMissed(status.PLC)},
 		{Name: "internal_error", Problem: facts.InternalError},

@@ -28,6 +28,8 @@ type calls struct {
 	// queue has room for each call's withdrawal too.
 	queue   chan record.Command
 	stopped chan struct{}
+	// whyStopped is read once stopped is closed.
+	whyStopped error
 
 	mu      sync.Mutex
 	lastID  uint64
@@ -42,7 +44,9 @@ type caller struct {
 }
 
 func newCalls() *calls {
-	return &calls{queue: make(chan record.Command, 2*maxCalls), stopped: make(chan struct{}), waiting: map[uint64]caller{}}
+	return &calls{
+		queue: make(chan record.Command, 2*maxCalls), stopped: make(chan struct{}), whyStopped: errStopping, waiting: map[uint64]caller{},
+	}
 }
 
 // Order gives the instrument a command, and waits for the outcome. The values are for the sample that a scan measures.
@@ -70,7 +74,7 @@ func (c *calls) call(ctx context.Context, command record.Command, values map[str
 	case r := <-replies:
 		return r
 	case <-c.stopped:
-		c.answer(command.ID, reply{err: errStopping})
+		c.answer(command.ID, reply{err: c.whyStopped})
 	case <-ctx.Done():
 		c.answer(command.ID, reply{err: ctx.Err()})
 		select {

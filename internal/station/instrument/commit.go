@@ -80,7 +80,7 @@ func (in *Instrument) noRoom() *record.Problem { return alarm.NoRoom(in.options.
 
 // awaitRoom holds the instrument back, and turns its commands away, while nothing more may be stored.
 func (in *Instrument) awaitRoom(ctx context.Context) {
-	for ctx.Err() == nil {
+	for ctx.Err() == nil && !in.mayLeave() {
 		full := in.noRoom()
 		if full == nil {
 			return

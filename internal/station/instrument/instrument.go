@@ -93,6 +93,8 @@ type shared struct {
 	tally       alarm.Tally
 	throughput  throughput
 	values      valueTotals
+	// leaving is set once Run is to return between two samples.
+	leaving atomic.Bool
 	// busyUntil is when, on the events' clock, the instrument counts as stuck if it has not moved on.
 	busyUntil atomic.Int64
 }
@@ -110,7 +112,7 @@ func New(options Options) (*Instrument, error) {
 		return nil, err
 	}
 	options.Hookup.AdmitFile = options.Models.AdmitFile
-	in.rig = &Rig{Hookup: options.Hookup, Commands: in.calls.queue, Admit: options.Models.AdmitDevice}
+	in.rig = &Rig{Hookup: options.Hookup, Commands: in.calls.queue, Admit: options.Models.AdmitDevice, wake: make(chan struct{}, 1)}
 	in.admissions = newAdmissions(options.Workflows)
 	in.recorder = newRecorder(options)
 	in.schedule(state)
@@ -166,7 +168,8 @@ func (in *Instrument) remember(memory acquire.Memory, change store.Change) error
 	return nil
 }
 
-// Run measures until ctx ends. After a panic it starts the instrument afresh. Its error calls for a new start of the station.
+// Run measures until ctx ends, or it has been asked to Leave. After a panic it starts the instrument afresh.
+// Its error calls for a new start of the station.
 func (in *Instrument) Run(ctx context.Context) error {
 	defer in.calls.stop()
 	defer in.recorder.close()
@@ -174,6 +177,13 @@ func (in *Instrument) Run(ctx context.Context) error {
 	stopTrials := in.startTrials()
 	defer stopTrials()
 	for ctx.Err() == nil {
+		if in.mayLeave() {
+			in.calls.whyStopped = errReloading
+			if in.plc != nil {
+				in.plc.Working()
+			}
+			return nil
+		}
 		err := panics.Catch(func() error { return in.step(ctx) })
 		if errors.As(err, new(*panics.Error)) {
 			in.restart(ctx, err)
@@ -188,6 +198,9 @@ func (in *Instrument) Run(ctx context.Context) error {
 func (in *Instrument) step(ctx context.Context) error {
 	if in.scheduler.AtRest() {
 		in.betweenSamples(ctx)
+	}
+	if in.mayLeave() {
+		return nil
 	}
 	// The rig's only error is the context's.
 	outcomes, _ := in.scheduler.Step(ctx)

@@ -19,6 +19,8 @@ type Rig struct {
 	// Admit may turn away an instrument that has just been opened.
 	Admit func(record.Device) error
 
+	// wake, which may be nil, ends a wait as its timeout would.
+	wake chan struct{}
 	open drivers.Instrument
 	// pressed is set while the button awaits rearming.
 	pressed bool

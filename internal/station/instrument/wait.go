@@ -53,6 +53,7 @@ func (r *Rig) wait(ctx context.Context, timeout time.Duration, event *record.Eve
 		event.Frame = &next.frame
 		return next.err
 	case <-timer.C:
+	case <-r.wake:
 	case <-ctx.Done():
 	}
 	return nil

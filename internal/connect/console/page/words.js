@@ -280,6 +280,8 @@ export const words = {
   'alarm internal_error': ['The station met a fault of its own', '检测站软件发生内部错误'],
   'alarm store_failing': ['Results cannot be stored', '无法保存结果'],
   'alarm not_recording': ['Raw data is not being recorded', '原始数据未能记录'],
+  'alarm model_file_changed': ['A model file has changed', '模型文件已被更改'],
+  'alarm reload_failed': ['The configuration was not reloaded', '配置未能重新加载'],
   'alarm store_replaced': ['The store was replaced', '数据库已被替换'],
   'alarm plc_down': ['The PLC does not answer', 'PLC 无响应'],
   'alarm trigger_missed': ['A trigger was missed', '有触发未被测量'],
