@@ -36,7 +36,7 @@ func TestTheWatchdogIsNotFedWhileALoopIsStuck(t *testing.T) {
 	ended, end := context.WithCancel(t.Context())
 	end()
 	fed := func() bool {
-		s.supervise(ended, false)
+		s.superviseUntilReload(ended, false)
 		var notes []string
 		for datagram := make([]byte, 100); !slices.Contains(notes, "STOPPING=1"); {
 			n, _, err := socket.ReadFrom(datagram)
