@@ -10,13 +10,20 @@ import (
 )
 
 type demoCommand struct {
-	Count    int `placeholder:"N" help:"Stop after this many results. Without it the demo runs until interrupted."`
+	Count    int  `placeholder:"N" help:"Stop after this many results. Without it the demo runs until interrupted."`
+	Hub      bool `help:"Show a hub and its page instead, with a few made-up stations, one of which drifts."`
 	jsonFlag `embed:""`
 }
 
 func (c *demoCommand) Run(ctx context.Context, std streams) error {
 	if c.Count < 0 {
 		return usageError{errors.New("--count cannot be negative")}
+	}
+	if c.Hub && (c.Count > 0 || c.JSON) {
+		return usageError{errors.New("--hub prints no results, and so takes neither --count nor --json")}
+	}
+	if c.Hub {
+		return demo.RunHub(ctx, demo.Options{Version: version, Narration: std.log, Log: newLog(std.log, slog.LevelWarn)})
 	}
 	return demo.Run(ctx, demo.Options{
 		Count:     c.Count,

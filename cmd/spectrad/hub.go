@@ -22,7 +22,7 @@ type hubCommands struct {
 }
 
 type hubCommand struct {
-	Run     hubRunCommand     `cmd:"" help:"Archive what the stations publish, and give them receipts."`
+	Run     hubRunCommand     `cmd:"" help:"Archive what the stations publish, give them receipts, and serve the page."`
 	Status  hubStatusCommand  `cmd:"" help:"Show how the stations and the archive stand, whether or not a hub runs."`
 	Results hubResultsCommand `cmd:"" help:"Print the archived results: all, or those that words and flags pick."`
 	Retire  hubRetireCommand  `cmd:"" help:"Stop waiting for a station, or have all stations stop waiting for the hub."`
@@ -80,7 +80,11 @@ func (c *hubRunCommand) Run(ctx context.Context, std streams) error {
 		return err
 	}
 	defer h.Close()
-	return h.Run(ctx)
+	err = h.RunWithPage(ctx)
+	if errors.As(err, new(hub.ConfigError)) {
+		return usageError{err}
+	}
+	return err
 }
 
 type hubResultsCommand struct {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"spectrad/internal/connect/receipt"
+	"spectrad/internal/hub"
 	"spectrad/internal/hub/database"
 )
 
@@ -34,10 +35,26 @@ func (c *hubStatusCommand) Run(ctx context.Context, std streams) error {
 	if err := printArchive(std.out, fleet); err != nil {
 		return err
 	}
+	if err := c.printPage(std.out); err != nil {
+		return err
+	}
 	if err := printStations(std.out, fleet.Stations); err != nil {
 		return err
 	}
 	return printGaps(std.out, fleet.Stations)
+}
+
+func (c *hubStatusCommand) printPage(w io.Writer) error {
+	configuration, err := c.load()
+	if err != nil {
+		return err
+	}
+	address := hub.PageAddress(configuration.Hub)
+	if address == "" {
+		return nil
+	}
+	_, err = fmt.Fprintf(w, "The page is at %s\n", address)
+	return err
 }
 
 func printArchive(w io.Writer, fleet database.Fleet) error {

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"spectrad/internal/api"
+	"spectrad/internal/config"
 	"spectrad/internal/connect/console"
 )
 
@@ -20,6 +21,22 @@ type userCommand struct {
 	List   userListCommand   `cmd:"" help:"List the users."`
 }
 
+// usersDir is the data folder of a station, or of a hub if the file is a hub's.
+func (f configFlag) usersDir() (string, error) {
+	if config.IsHubs(f.Config) {
+		hub, err := hubConfigFlag{Config: f.Config}.load()
+		if err != nil {
+			return "", err
+		}
+		return string(hub.Hub.DataDir), nil
+	}
+	station, err := f.load()
+	if err != nil {
+		return "", err
+	}
+	return string(station.Station.DataDir), nil
+}
+
 type userAddCommand struct {
 	Name       string   `arg:"" help:"The name to sign in with, which goes on reports."`
 	Role       api.Role `enum:"operator,administrator" default:"operator" help:"operator or administrator."`
@@ -27,7 +44,7 @@ type userAddCommand struct {
 }
 
 func (c *userAddCommand) Run(std streams) error {
-	configuration, err := c.load()
+	dataDir, err := c.usersDir()
 	if err != nil {
 		return err
 	}
@@ -39,7 +56,7 @@ func (c *userAddCommand) Run(std streams) error {
 	if err != nil {
 		return usageError{err}
 	}
-	replaced, err := console.SetUser(string(configuration.Station.DataDir), user)
+	replaced, err := console.SetUser(dataDir, user)
 	if err != nil {
 		return err
 	}
@@ -85,11 +102,11 @@ type userRemoveCommand struct {
 }
 
 func (c *userRemoveCommand) Run() error {
-	configuration, err := c.load()
+	dataDir, err := c.usersDir()
 	if err != nil {
 		return err
 	}
-	return console.RemoveUser(string(configuration.Station.DataDir), c.Name)
+	return console.RemoveUser(dataDir, c.Name)
 }
 
 type userListCommand struct {
@@ -97,11 +114,11 @@ type userListCommand struct {
 }
 
 func (c *userListCommand) Run(std streams) error {
-	configuration, err := c.load()
+	dataDir, err := c.usersDir()
 	if err != nil {
 		return err
 	}
-	users, err := console.Users(string(configuration.Station.DataDir))
+	users, err := console.Users(dataDir)
 	if err != nil {
 		return err
 	}

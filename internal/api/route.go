@@ -99,6 +99,9 @@ func (r *File[Request]) typed() *Route {
 // AllRoutes lists the rows of the Table, in its order.
 func AllRoutes() []Route { return slices.Clone(allRoutes) }
 
+// ReadTable is for the table of another server than a station, which is written as Table is.
+func ReadTable[T any]() (T, []Route) { return readTable[T]() }
+
 // readTable fills in each row of a table from its tags. It panics on a wrong row, so any test finds one.
 func readTable[T any]() (T, []Route) {
 	var table T

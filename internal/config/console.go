@@ -2,7 +2,6 @@ package config
 
 import (
 	"crypto/tls"
-	"errors"
 	"fmt"
 	"net"
 	"strconv"
@@ -15,16 +14,18 @@ type Console struct {
 	KeyFile  Path   `toml:"key_file" example:"'console.key'" doc:"Its private key."`
 }
 
-func (c *Console) validate() error {
+func (c *Console) validate() error { return c.validateIn("console") }
+
+func (c *Console) validateIn(section string) error {
 	host, ok := listenHost(c.Listen)
 	switch {
 	case !ok:
-		return fmt.Errorf("console.listen %q must be an address and a port, such as 127.0.0.1:8750", c.Listen)
+		return fmt.Errorf("%s.listen %q must be an address and a port, such as 127.0.0.1:8750", section, c.Listen)
 	case (c.CertFile == "") != (c.KeyFile == ""):
-		return errors.New("console.cert_file and console.key_file go together: set both")
+		return fmt.Errorf("%[1]s.cert_file and %[1]s.key_file go together: set both", section)
 	case c.CertFile == "" && !IsLoopback(host):
-		return fmt.Errorf("console.listen %q can be reached from other machines, and so needs TLS and a login: "+
-			"set console.cert_file and key_file, and add people with `spectrad user add`", c.Listen)
+		return fmt.Errorf("%[1]s.listen %[2]q can be reached from other machines, and so needs TLS and a login: "+
+			"set %[1]s.cert_file and key_file, and add people with `spectrad user add`", section, c.Listen)
 	}
 	return nil
 }
@@ -40,16 +41,18 @@ func listenHost(address string) (host string, ok bool) {
 }
 
 // Certificate reads the console's certificate and key. It returns nil if there are none.
-func (c *Console) Certificate() (*tls.Certificate, error) {
+func (c *Console) Certificate() (*tls.Certificate, error) { return c.certificateIn("console") }
+
+func (c *Console) certificateIn(section string) (*tls.Certificate, error) {
 	if c.CertFile == "" {
 		return nil, nil
 	}
 	pair, err := keyPair(c.CertFile, c.KeyFile)
 	if err != nil {
-		return nil, fmt.Errorf("console.cert_file and key_file: %w", err)
+		return nil, fmt.Errorf("%s.cert_file and key_file: %w", section, err)
 	}
 	if len(pair.Leaf.DNSNames)+len(pair.Leaf.IPAddresses) == 0 {
-		return nil, fmt.Errorf("console.cert_file: %s names no host: make one with a subjectAltName", c.CertFile)
+		return nil, fmt.Errorf("%s.cert_file: %s names no host: make one with a subjectAltName", section, c.CertFile)
 	}
 	return &pair, nil
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"net/url"
 	"strings"
 )
@@ -18,7 +17,9 @@ type Hub struct {
 	DataDir      Path   `toml:"data_dir" default:"'hub'" doc:"Holds the SQLite database."`
 	Database     string `toml:"database" example:"'postgres://spectrad@db.example/spectrad'" doc:"A PostgreSQL database to use in place of SQLite."`
 	PasswordFile Path   `toml:"password_file" example:"'postgres.password'" doc:"A file that holds its password."`
-	Listen       string `toml:"listen" example:"'127.0.0.1:8760'" doc:"The address of the hub's page."`
+	Listen       string `toml:"listen" example:"'127.0.0.1:8760'" doc:"The address of the hub's page. Any but a loopback one needs a certificate."`
+	CertFile     Path   `toml:"cert_file" example:"'hub.pem'" doc:"With a certificate the page speaks TLS, answers to the names in it, and has people sign in."`
+	KeyFile      Path   `toml:"key_file" example:"'hub.key'" doc:"Its private key."`
 }
 
 // LoadHub reads and checks a hub's configuration. It opens none of the files named in it.
@@ -49,8 +50,8 @@ func ParseHub(text []byte, dir string) (*HubConfig, error) {
 
 // validate does not repeat the URL, which may hold a password.
 func (h *Hub) validate() error {
-	if _, ok := listenHost(h.Listen); h.Listen != "" && !ok {
-		return fmt.Errorf("hub.listen %q must be an address and a port, such as 127.0.0.1:8760", h.Listen)
+	if err := h.validatePage(); err != nil {
+		return err
 	}
 	if h.Database == "" && h.PasswordFile != "" {
 		return errors.New("hub.password_file needs hub.database")

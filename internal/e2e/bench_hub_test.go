@@ -1,11 +1,11 @@
 package e2e
 
 import (
-	"bytes"
 	"database/sql"
 	"encoding/json"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +24,7 @@ import (
 	"spectrad/internal/e2e/testenv/postgres"
 	"spectrad/internal/hub"
 	"spectrad/internal/hub/database"
+	"spectrad/internal/hub/overview"
 	"spectrad/internal/record"
 )
 
@@ -234,6 +235,30 @@ func (h *hubSite) wantCount(results int) {
 	}
 }
 
+func (h *hubSite) addPage() {
+	text, err := os.ReadFile(h.config)
+	check(h.t, err)
+	writeFile(h.t, h.dir, "hub.toml", strings.Replace(string(text), "[hub]", "[hub]\nlisten = '127.0.0.1:0'", 1))
+}
+
+// timePage makes a call as the page does, while the hub is still summing the archive.
+func timePage[Reply any](b *testing.B, h *hubSite, call, metric string) (reply Reply) {
+	base, token, _ := strings.Cut(pageAddress.FindStringSubmatch(h.do("status"))[1], "#token=")
+	request, err := http.NewRequestWithContext(b.Context(), http.MethodGet, base+"api/hub/"+call, nil)
+	check(b, err)
+	request.Header.Set("Authorization", "Bearer "+token)
+	began := time.Now()
+	response, err := http.DefaultClient.Do(request)
+	check(b, err)
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		b.Fatalf("%s: %s", call, response.Status)
+	}
+	check(b, json.NewDecoder(response.Body).Decode(&reply))
+	b.ReportMetric(float64(time.Since(began)), metric)
+	return reply
+}
+
 // measureLargeArchive fills the archive without the broker, but for its last results and every station's status.
 func measureLargeArchive(b *testing.B, h *hubSite, broker *mosquitto, fleet madeUpFleet, size int) {
 	db := h.open()
@@ -257,25 +282,20 @@ func measureLargeArchive(b *testing.B, h *hubSite, broker *mosquitto, fleet made
 	}
 	b.ReportMetric(float64(time.Since(began)), "fill-ns")
 
+	h.addPage()
 	last := fleet.results(size - benchIngested)
 	broker.queue(b, slices.Concat(fleet.statuses(size-benchIngested), last))
 	took, running := h.timeIngest(last[len(last)-1])
 	b.ReportMetric(float64(took), "large-ingest-ns")
 
-	began = time.Now()
-	state, err := db.Fleet(b.Context())
-	check(b, err)
-	_, err = json.Marshal(state)
-	check(b, err)
-	b.ReportMetric(float64(time.Since(began)), "fleet-ns")
-
-	began = time.Now()
-	found, err := db.Search(b.Context(), database.Filter{Filter: record.Filter{Sample: benchSample(size / 3)}}, 200)
-	check(b, err)
-	b.ReportMetric(float64(time.Since(began)), "search-ns")
-	if len(found) != 1 || !bytes.Equal(found[0], fleet.nth(size/3).Payload) {
-		b.Fatalf("the search finds %q", found)
+	if state := timePage[overview.Fleet](b, h, "fleet", "fleet-ns"); state.Total != benchStations {
+		b.Fatalf("the page has %d stations", state.Total)
 	}
+	found := timePage[database.Page](b, h, "search?sample="+benchSample(size/3), "search-ns").Results
+	if len(found) != 1 || found[0].Sample != benchSample(size/3) {
+		b.Fatalf("the search finds %+v", found)
+	}
+	timePage[database.Page](b, h, "search?words=nowhere", "words-ns")
 	began = time.Now()
 	printed := h.do("results", "--json", "--sample", benchSample(size/2))
 	b.ReportMetric(float64(time.Since(began)), "command-ns")

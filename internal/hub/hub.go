@@ -37,6 +37,7 @@ func (e ConfigError) Unwrap() error { return e.error }
 
 // Hub is an opened hub.
 type Hub struct {
+	config  config.Hub
 	db      *database.DB
 	options mqtt.Options
 	log     *slog.Logger
@@ -70,7 +71,7 @@ func Open(c *config.HubConfig, version string, log *slog.Logger) (*Hub, error) {
 	host, _ := os.Hostname() // without one, the folder alone tells hubs apart
 	place := sha256.Sum256([]byte(host + "\x00" + seat.Name()))
 	h := &Hub{
-		db: db, options: options, log: log, seat: seat, changed: make(chan struct{}, 1), subscribed: make(chan struct{}),
+		config: c.Hub, db: db, options: options, log: log, seat: seat, changed: make(chan struct{}, 1), subscribed: make(chan struct{}),
 		self: database.Hub{ID: fmt.Sprintf("spectrad-hub-%x", place[:5]), Host: host, Version: version, Problem: "connecting to the broker"},
 	}
 	h.options.ClientID = cmp.Or(options.ClientID, h.self.ID)

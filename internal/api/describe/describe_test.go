@@ -9,6 +9,7 @@ import (
 
 	"spectrad/internal/api"
 	"spectrad/internal/e2e/testenv"
+	hubpage "spectrad/internal/hub/overview"
 )
 
 func TestTheGeneratedFilesAreThoseOfTheRouteTable(t *testing.T) {
@@ -16,6 +17,7 @@ func TestTheGeneratedFilesAreThoseOfTheRouteTable(t *testing.T) {
 	console := filepath.Join(root, "internal", "connect", "console")
 	routes := api.AllRoutes()
 	KeepCurrent(t, filepath.Join(root, "docs", "schemas", "openapi.json"), Indented(t, OpenAPI(root, routes)))
+	routes = append(routes, hubpage.AllRoutes()...)
 	KeepCurrent(t, filepath.Join(console, "api.d.ts"), PageTypes(root, routes))
 	KeepCurrent(t, filepath.Join(console, "page", "routes.js"), PageRoutes(routes))
 }

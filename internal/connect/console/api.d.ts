@@ -114,6 +114,14 @@ interface Routes {
   caller: Route<Record<string, never>, api.Caller>;
   /** An address that stands for one GET by the caller, for a frame, which can send no header. */
   ticket: Route<api.TicketRequest, api.Ticket>;
+  /** How the stations stand, worst first. */
+  hubFleet: Route<overview.FleetQuery, overview.Fleet>;
+  /** A page of the results that a filter picks, newest first. */
+  hubSearch: Route<overview.SearchQuery, database.Page>;
+  /** What instruments can be compared by. */
+  hubSeries: Route<Record<string, never>, overview.Catalogue>;
+  /** The instruments against the fleet's median, furthest first. */
+  hubCompare: Route<overview.CompareQuery, overview.Comparison>;
 }
 
 declare namespace api {
@@ -603,6 +611,66 @@ declare namespace consignment {
   }
 }
 
+declare namespace database {
+  interface Found {
+    attached?: Record<string, string>;
+    candidates?: record.Candidate[];
+    code?: string;
+    conditions?: record.Condition[];
+    conformity?: record.Verdict;
+    consignment?: string;
+    counts?: record.Counts;
+    declared?: string;
+    declared_genus?: string;
+    estimate?: record.Estimate;
+    figures?: Record<string, unknown>;
+    genus?: string;
+    instrument: string;
+    kernels?: record.Kernel[];
+    kind?: string;
+    label?: string;
+    lot?: string;
+    model?: string;
+    model_name?: string;
+    model_version?: string;
+    nearest?: string[];
+    operator?: string;
+    product?: string;
+    protected?: record.Protected[];
+    reason?: string;
+    recognised?: boolean;
+    sample: string;
+    seq: number;
+    spots?: record.SpotAnswer[];
+    station: string;
+    status: record.Status;
+    store: string;
+    time: string;
+    trigger?: number;
+    value?: number;
+    values?: Record<string, record.ValueAnswer>;
+    verdict?: record.Verdict;
+  }
+  interface Hub {
+    host: string;
+    id: string;
+    problem?: string;
+    version: string;
+  }
+  type Measure = 'control_deviation' | 'control_value' | 'not_ok' | 'value';
+  interface Page {
+    next?: database.Position;
+    results: database.Found[];
+  }
+  interface Position {
+    seq?: number;
+    station?: string;
+    store?: string;
+    time: string;
+  }
+  type Presence = 'offline' | 'online' | 'retired' | 'silent';
+}
+
 declare namespace labcheck {
   type Signal = 'bias' | 'nine_in_a_row' | 'sep' | 'slope' | 'two_of_three';
 }
@@ -749,6 +817,116 @@ declare namespace modelstore {
     samples: number;
   }
   type Via = 'command' | 'configuration' | 'console' | 'hub';
+}
+
+declare namespace overview {
+  interface Catalogue {
+    series: overview.Offered[];
+    unsummed: number;
+  }
+  interface CompareQuery {
+    instrument?: string;
+    measure: database.Measure;
+    model?: string;
+    name?: string;
+    offset?: number;
+    product?: string;
+    station?: string;
+  }
+  interface Compared {
+    count: number;
+    earlier?: number;
+    instrument: string;
+    means: (number | null)[];
+    recent?: number;
+    score?: number;
+    stands_out: boolean;
+    station: string;
+  }
+  interface Comparison {
+    days: string[];
+    instruments: overview.Compared[];
+    median: (number | null)[];
+    outliers: number;
+    scored: boolean;
+    total: number;
+  }
+  type Concern = 'alarm' | 'behind' | 'silent' | 'stands_out';
+  interface Fleet {
+    concerns: Partial<Record<overview.Concern, number>>;
+    hubs: database.Hub[];
+    lost: number;
+    missing: number;
+    picked: number;
+    results: number;
+    set_aside: number;
+    stations: overview.Station[];
+    time: string;
+    total: number;
+    trials: overview.Trial[];
+  }
+  interface FleetQuery {
+    concern?: overview.Concern;
+    keep?: string[];
+    name?: string;
+    offset?: number;
+  }
+  interface Offered {
+    measure: database.Measure;
+    model?: string;
+    name?: string;
+    outliers: number;
+    product?: string;
+    unit?: string;
+  }
+  interface Outlier {
+    instrument: string;
+    measure: database.Measure;
+    model?: string;
+    name?: string;
+    product?: string;
+  }
+  interface SearchQuery {
+    attached?: string[];
+    from?: number;
+    instrument?: string;
+    last?: number;
+    model?: string;
+    next_seq?: number;
+    next_station?: string;
+    next_store?: string;
+    next_time?: string;
+    operator?: string;
+    product?: string;
+    sample?: string;
+    since?: string;
+    station?: string;
+    status?: record.Status[];
+    to?: number;
+    until?: string;
+    verdict?: record.Verdict[];
+    words?: string[];
+  }
+  interface Station {
+    alarms?: api.Alarm[];
+    concerns: overview.Concern[];
+    heard?: string;
+    instruments?: api.Instrument[];
+    lost: number;
+    missing: number;
+    outliers?: overview.Outlier[];
+    presence: database.Presence;
+    reported?: string;
+    results: number;
+    station: string;
+    version?: string;
+  }
+  interface Trial {
+    disagreements: number;
+    instruments: number;
+    model: string;
+    samples: number;
+  }
 }
 
 declare namespace pipeline {

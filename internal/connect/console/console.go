@@ -1,4 +1,4 @@
-// Package console serves the operator's page, and guards the control API for
+// Package console serves a station's page or a hub's, and guards the API for
 // the browsers that call it.
 package console
 
@@ -34,6 +34,9 @@ const (
 //go:embed page
 var page embed.FS
 
+//go:embed page/index.html
+var index string
+
 // Options say where a console listens, and how it knows its callers.
 type Options struct {
 	Listen  string
@@ -42,6 +45,23 @@ type Options struct {
 	// it takes a token, and Listen must be on loopback.
 	Certificate *tls.Certificate
 	Log         *slog.Logger
+	// ForHub has it serve a hub's page in place of a station's.
+	ForHub bool
+}
+
+// owner has what differs between a station's console and a hub's.
+type owner struct{ script, section, statusCommand string }
+
+var (
+	station = owner{script: "main.js", section: "console", statusCommand: "spectrad status"}
+	hub     = owner{script: "hub.js", section: "hub", statusCommand: "spectrad hub status"}
+)
+
+func (c *Console) owner() owner {
+	if c.options.ForHub {
+		return hub
+	}
+	return station
 }
 
 // Console is a listening console.
@@ -68,7 +88,7 @@ func Open(options Options) (*Console, error) {
 	}
 	c.listener, err = net.Listen("tcp", options.Listen)
 	if err != nil {
-		return nil, fmt.Errorf("opening the console: %w; choose another console.listen", err)
+		return nil, fmt.Errorf("opening the console: %w; choose another %s.listen", err, c.owner().section)
 	}
 	// A name such as localhost can be made to stand for any address.
 	address := c.listener.Addr().(*net.TCPAddr)
@@ -138,7 +158,7 @@ func (c *Console) Serve(ctx context.Context, control http.Handler) {
 // publicRoutes serves what anybody may ask for, and has the rest go to knownRoutes once its caller is identified.
 func (c *Console) publicRoutes(control http.Handler) *api.Mux {
 	mux := api.NewMux(c.options.Log)
-	mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page/index.html") })
+	mux.HandleFunc("GET /{$}", c.serveIndex)
 	mux.Handle("GET /page/{file}", http.FileServerFS(page))
 	mux.Handle("GET "+documentPath+"{ticket}", c.tickets.redeem(control))
 	if c.logins != nil {
@@ -147,6 +167,11 @@ func (c *Console) publicRoutes(control http.Handler) *api.Mux {
 	}
 	mux.Handle("/", c.identify(c.knownRoutes(control)))
 	return mux
+}
+
+func (c *Console) serveIndex(w http.ResponseWriter, r *http.Request) {
+	text := strings.Replace(index, station.script, c.owner().script, 1)
+	http.ServeContent(w, r, "index.html", time.Time{}, strings.NewReader(text))
 }
 
 func (c *Console) knownRoutes(control http.Handler) *api.Mux {

@@ -16,13 +16,12 @@ const pagePolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img
 	"frame-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
-var (
-	errForeignName = record.Problemf(record.ForeignRequest, "this is not the console's name: use the address that `spectrad status` prints")
-	errForeignSite = record.Problemf(record.ForeignRequest, "a request from another site is refused")
-)
+var errForeignSite = record.Problemf(record.ForeignRequest, "a request from another site is refused")
 
 // guard turns away, before any routing, what another site may have made a browser send.
 func (c *Console) guard(next http.Handler) http.Handler {
+	errForeignName := record.Problemf(record.ForeignRequest,
+		"this is not the console's name: use the address that `%s` prints", c.owner().statusCommand)
 	crossSite := http.NewCrossOriginProtection()
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()

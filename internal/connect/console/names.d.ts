@@ -32,6 +32,9 @@ type Collection = teach.Collection;
 type Training = teach.Training;
 type StoredModel = modelstore.Entry;
 
+type HubSeries = Omit<overview.Outlier, 'instrument'>;
+type HubPlace = Pick<overview.Compared, 'station' | 'instrument'>;
+
 /** Numbers, with null for those that are not finite. */
 type Values = (number | null)[];
 

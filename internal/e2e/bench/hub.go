@@ -13,9 +13,10 @@ func hub(r *runner) (rows []row) {
 		rows = append(rows,
 			race(database.name+": 200,000 results", seconds("ingest-ns"), slower, limit, 0.7),
 			row{what: database.name + ": as many into the large archive", ours: duration(seconds("large-ingest-ns"))},
-			under(database.name+": the fleet's state", seconds("fleet-ns"), 1, duration),
+			under(database.name+": the fleet's page", seconds("fleet-ns"), 1, duration),
 			under(database.name+": a search by sample", seconds("search-ns"), 1, duration),
-			under(database.name+": the same by `hub results`, whole process", seconds("command-ns"), 1, duration),
+			under(database.name+": one step of a search by words", seconds("words-ns"), 1, duration),
+			under(database.name+": a sample by `hub results`, whole process", seconds("command-ns"), 1, duration),
 			under(database.name+": the hub's peak resident memory", f.get(database.prefix+"MB"), 200, megabytes))
 	}
 	return rows

@@ -57,7 +57,7 @@ func (t *transaction) addStatus(m *Message) error {
 }
 
 func (t *transaction) setInstruments(status *api.Status) error {
-	var instruments, controls []Row
+	var instruments []Row
 	for _, in := range status.Instruments {
 		name := short(in.Name)
 		var trial, whiteTaken any
@@ -72,17 +72,15 @@ func (t *transaction) setInstruments(status *api.Status) error {
 			unlessZero(in.Lamp), unlessZero(in.NoiseRise),
 		})
 		if in.Control != nil && timestamp(in.Control.Latest.Time) != nil {
-			c := in.Control.Latest
-			controls = append(controls, Row{status.Station, name, timestamp(c.Time), text(c.Name), c.Deviation, c.Shift, text(c.Problem)})
+			if err := t.addControl(Place{Station: status.Station, Instrument: name}, in.Control.Latest); err != nil {
+				return err
+			}
 		}
 	}
 	if err := t.exec(`DELETE FROM instruments WHERE station = $1`, status.Station); err != nil {
 		return err
 	}
-	if _, err := t.insert(instrumentsTable, instruments...); err != nil {
-		return err
-	}
-	_, err := t.insert(controlsTable, controls...)
+	_, err := t.insert(instrumentsTable, instruments...)
 	return err
 }
 

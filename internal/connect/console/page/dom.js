@@ -46,6 +46,56 @@ export function redraw(element, facts, build) {
 }
 
 /**
+ * Gives an element new content by changing only what differs, so that what is open, selected or scrolled stays so.
+ * Children are matched by their ids, or else in order. Handlers are not carried over, so the content must have none that changes.
+ * @param {Element} element
+ * @param {...(Child | Child[])} children
+ */
+export function patch(element, ...children) {
+  patchChildren(element, h('div', {}, ...children));
+}
+
+/**
+ * @param {Node} shown
+ * @param {Node} wanted
+ */
+function patchChildren(shown, wanted) {
+  /** @param {Node} node */
+  const kind = (node) => `${node.nodeName} ${node instanceof Element ? node.id : ''}`;
+  const spare = [...shown.childNodes];
+  const nodes = [...wanted.childNodes].map((node) => {
+    const at = spare.findIndex((each) => kind(each) === kind(node));
+    return at < 0 ? node : patchNode(spare.splice(at, 1)[0], node);
+  });
+  for (const node of spare) node.remove();
+  // A node that is moved loses the focus, so the others go round the one that has it.
+  const focused = nodes.find((node) => node.contains(document.activeElement));
+  nodes.forEach((node, i) => {
+    while (node === focused && shown.childNodes[i] !== node) shown.appendChild(shown.childNodes[i]);
+    if (shown.childNodes[i] !== node) shown.insertBefore(node, shown.childNodes[i] ?? null);
+  });
+}
+
+/**
+ * @param {ChildNode} shown
+ * @param {ChildNode} wanted
+ */
+function patchNode(shown, wanted) {
+  if (!(shown instanceof Element && wanted instanceof Element)) {
+    if (shown.nodeValue !== wanted.nodeValue) shown.nodeValue = wanted.nodeValue;
+    return shown;
+  }
+  for (const name of shown.getAttributeNames()) {
+    if (name !== 'open' && !wanted.hasAttribute(name)) shown.removeAttribute(name);
+  }
+  for (const { name, value } of wanted.attributes) {
+    if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);
+  }
+  patchChildren(shown, wanted);
+  return shown;
+}
+
+/**
  * One of the drawings in index.html.
  * @param {string} name
  */

@@ -1,4 +1,7 @@
-import { hints, words } from './words.js';
+import { hubWords } from './hubwords.js';
+import { hints, words as stationWords } from './words.js';
+
+const words = { ...stationWords, ...hubWords };
 
 /** @typedef {keyof typeof words} Word */
 
@@ -51,6 +54,7 @@ export function moment(time) {
 /** @param {number} seconds */
 export function duration(seconds) {
   if (seconds < 60) return say('seconds', Math.floor(seconds));
+  if (seconds >= 172_800) return say('days', Math.floor(seconds / 86_400));
   return seconds < 7200 ? say('minutes', Math.floor(seconds / 60)) : say('hours', Math.floor(seconds / 3600));
 }
 

@@ -11,7 +11,7 @@ import { address, call, download } from './station.js';
 /** @import { Context, Now, View } from './main.js' */
 
 /** Milliseconds after the last key before a search begins. */
-const typingPause = 250;
+export const typingPause = 250;
 /** How many results are fetched at a time. */
 const pageLength = 50;
 
@@ -31,7 +31,7 @@ export function lookBackView(context) {
  * @param {string} date
  * @param {number} later
  */
-function midnight(date, later) {
+export function midnight(date, later) {
   const time = new Date(`${date}T00:00`);
   time.setDate(time.getDate() + later);
   return Number.isNaN(time.getTime()) ? '' : time.toISOString();

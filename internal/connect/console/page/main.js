@@ -1,13 +1,13 @@
-// The frame round the views: who is calling, which instrument, which language, and whether the station answers.
+// A station's page: which view and which instrument are shown.
 
-import { button, fill, h, icon, redraw, select } from './dom.js';
+import { h, icon, select } from './dom.js';
+import { Frame } from './frame.js';
 import { inspectView } from './inspect.js';
-import { language, locale, say, switchLanguage } from './language.js';
+import { say } from './language.js';
 import { lineView } from './line.js';
 import { lookBackView } from './lookback.js';
-import { signInCard, signOut } from './signin.js';
 import { routes } from './routes.js';
-import { call, Latest, Refusal, takeToken, Watcher } from './station.js';
+import { call, Latest, Watcher } from './station.js';
 import { teachView } from './teach.js';
 
 /**
@@ -28,101 +28,44 @@ const views = [
   { name: 'lookback', make: lookBackView },
 ];
 
-const [top, main] = ['top', 'view'].map((id) => /** @type {HTMLElement} */ (document.getElementById(id)));
-const lost = /** @type {HTMLDialogElement} */ (document.getElementById('lost'));
-const watcher = new Watcher(show);
+const watcher = new Watcher((signal) => call(routes.status, {}, signal), show,
+  (status) => (status?.instruments.some((each) => each.open || each.awaits_file) ? 400 : 1000));
+/** @type {Frame<Now>} */
+const frame = new Frame(() => watcher.refresh(),
+  { lost: 'lost', lostText: 'lost text', noToken: 'no token text', command: 'spectrad status' });
 /** @type {Latest<[Caller, Bench]>} */
 const setting = new Latest();
-/** @type {{key: string, view: View, ending: AbortController} | undefined} */
-let current;
-/** Counts the times that contact was lost, after which anything may have changed. */
-let breaks = 0;
-
 /**
  * @param {Status | null} status
  * @param {unknown} [failure]
  */
 async function show(status, failure) {
-  document.documentElement.lang = locale();
-  if (!status) return showAbsence(failure);
+  if (!status) return frame.showAbsence(failure);
   const [named, query] = location.hash.slice(1).split(/\?(.*)/s);
   const name = named || (status.instruments.every(isLine) ? 'line' : 'inspect');
   // The line and the bench each remember their own instrument.
   const memory = name === 'line' ? 'line' : 'bench';
   const instrument = status.instruments.find((each) => each.name === localStorage.getItem(memory))
     ?? status.instruments.find((each) => isLine(each) === (name === 'line')) ?? status.instruments[0];
-  await setting.follow([instrument.name, instrument.model, instrument.state, breaks],
+  await setting.follow([instrument.name, instrument.model, instrument.state, frame.breaks],
     () => Promise.all([call(routes.caller, {}), call(routes.bench, { instrument: instrument.name })]));
-  if (!setting.value) return showAbsence(setting.failure);
+  if (!setting.value) return frame.showAbsence(setting.failure);
   const [caller, bench] = setting.value;
   const open = views.filter((each) => !each.administrators || caller.role === 'administrator');
   const chosen = open.find((each) => each.name === name) ?? open[0];
 
-  document.title = `${say(chosen.name)} · ${status.station}`;
   const [alarms, names] = [status.alarms.map(({ alarm }) => alarm), status.instruments.map((each) => each.name)];
-  redraw(top, [language(), chosen.name, caller, instrument.name, instrument.state, status.station, names, alarms], () => [
-    h('span', 'brand wide-only', h('img', { src: '/page/icon.svg', alt: '' }), status.station),
-    h('nav', {}, open.map((each) =>
-      h('a', { id: `to-${each.name}`, href: `#${each.name}`, ariaCurrent: `${each === chosen}` }, say(each.name)))),
+  const facts = [instrument.name, instrument.state, names, alarms];
+  frame.showTop(status.station, open.map((each) => each.name), chosen.name, caller, facts, () => [
     alarms.length > 0 && h('a', { id: 'to-alarms', href: '#line', title: say('alarms') }, icon('warning'), alarms.length),
     instrumentChoice(names, instrument, memory),
-    caller.name && Object.assign(button('sign-out', say('sign out'), signOut), { title: caller.name }),
-    languageButton(),
   ]);
-  const key = JSON.stringify([chosen.name, query, language(), caller, instrument.name]);
-  if (current?.key !== key) {
-    leaveView();
-    const ending = new AbortController();
-    const context = { caller, query: new URLSearchParams(query), signal: ending.signal, refresh: () => watcher.refresh() };
-    current = { key, ending, view: chosen.make(context) };
-    present(key, current.view.element);
-  }
-  const before = breaks;
-  await current.view.update({ status, instrument, bench });
-  if (before === breaks) uncover();
+  await frame.showView([chosen.name, instrument.name], chosen.make, caller, query, { status, instrument, bench });
 }
 
 /** @param {Instrument} instrument */
 function isLine({ takes_pictures, plc }) {
   return Boolean(takes_pictures || plc);
-}
-
-/**
- * @param {string} key
- * @param {HTMLElement} element
- */
-function present(key, element) {
-  redraw(main, key, () => [element]);
-  /** @type {HTMLElement?} */ (element.querySelector('[autofocus]'))?.focus();
-}
-
-function leaveView() {
-  current?.ending.abort();
-  current = undefined;
-  for (const dialog of document.querySelectorAll('dialog:not(#lost)')) dialog.remove();
-}
-
-function uncover() {
-  document.body.classList.remove('cut-off');
-  lost.close();
-}
-
-/**
- * Hides all that the station has said, since none of it can be vouched for any longer.
- * @param {unknown} failure
- */
-function showAbsence(failure) {
-  breaks++;
-  if (failure instanceof Refusal && failure.code === 'unknown_caller') {
-    leaveView();
-    uncover();
-    redraw(top, language(), () => [h('span', 'brand grow', h('img', { src: '/page/icon.svg', alt: '' }), 'spectrad'), languageButton()]);
-    present(language(), signInCard(failure, () => watcher.refresh()));
-  } else if (!lost.open) {
-    fill(lost, icon('lost'), h('h2', {}, say('lost')), h('p', {}, say('lost text')));
-    lost.showModal();
-    document.body.classList.add('cut-off');
-  }
 }
 
 /**
@@ -142,21 +85,8 @@ function instrumentChoice(names, { name, state, simulated }, memory) {
     h('span', { id: 'state', className: `state ${state}` }, icon(state === 'fault' ? 'warning' : 'plain'), say(`state ${state}`)));
 }
 
-function languageButton() {
-  return button('language', language() === 'zh' ? 'English' : '中文', () => {
-    switchLanguage();
-    watcher.refresh();
-  });
-}
-
 // A key that is held down must not measure the same spot again and again.
 document.addEventListener('keydown', (event) => {
   if (event.repeat && event.key === 'Enter') event.preventDefault();
 });
-lost.addEventListener('cancel', (event) => event.preventDefault());
-window.onhashchange = () => {
-  takeToken();
-  watcher.refresh();
-};
-takeToken();
-watcher.refresh();
+frame.start();

@@ -55,4 +55,8 @@ export const routes = {
   signOut: { method: 'POST', path: '/api/logout' },
   caller: { method: 'GET', path: '/api/caller' },
   ticket: { method: 'POST', path: '/api/tickets' },
+  hubFleet: { method: 'GET', path: '/api/hub/fleet' },
+  hubSearch: { method: 'GET', path: '/api/hub/search' },
+  hubSeries: { method: 'GET', path: '/api/hub/series' },
+  hubCompare: { method: 'GET', path: '/api/hub/compare' },
 };

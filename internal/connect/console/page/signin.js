@@ -8,11 +8,12 @@ import { call } from './station.js';
  * What is shown instead of the console to somebody whom the station does not know.
  * @param {import('./station.js').Refusal} refusal
  * @param {() => Promise<void>} signedIn
+ * @param {import('./frame.js').Owner} owner
  */
-export function signInCard(refusal, signedIn) {
+export function signInCard(refusal, signedIn, owner) {
   if (!refusal.headers.get('WWW-Authenticate')?.includes('login')) {
-    return h('section', 'card gate stack', icon('warning'), h('h2', {}, say('no token')), h('p', {}, say('no token text')),
-      h('code', {}, 'spectrad status'));
+    return h('section', 'card gate stack', icon('warning'), h('h2', {}, say('no token')), h('p', {}, say(owner.noToken)),
+      h('code', {}, owner.command));
   }
   const name = textInput('user', { required: true, autocomplete: 'username', autofocus: true });
   const password = textInput('password', { required: true, type: 'password', autocomplete: 'current-password' });

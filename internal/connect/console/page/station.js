@@ -1,7 +1,5 @@
 // Calls to the station's control API. The page asks and the station answers, so a slow page holds nothing up.
 
-import { routes } from './routes.js';
-
 /** How long the station may take over its status before it counts as out of reach, in milliseconds. */
 const statusTimeout = 5000;
 
@@ -96,30 +94,41 @@ export async function download(route, query, stem, extension) {
   return { file, headers: response.headers };
 }
 
-/** Follows how the station stands. */
+/**
+ * Follows how a station or a fleet stands.
+ * @template State
+ */
 export class Watcher {
   #timer = 0;
   #asked = 0;
   #told = 0;
+  #ask;
   #tell;
+  #pause;
 
-  /** @param {(status: Status | null, failure?: unknown) => Promise<void>} tell Gets null when the station does not answer. */
-  constructor(tell) {
+  /**
+   * @param {(signal: AbortSignal) => Promise<State>} ask
+   * @param {(state: State | null, failure?: unknown) => Promise<void>} tell Gets null when no answer comes.
+   * @param {(state: State | null) => number} pause Milliseconds until it asks again.
+   */
+  constructor(ask, tell, pause) {
+    this.#ask = ask;
+    this.#pause = pause;
     this.#tell = tell;
     // A tab in the background asks seldom, and must catch up before it is believed.
     document.addEventListener('visibilitychange', () => this.refresh());
   }
 
-  /** Asks now, and then about once a second. */
+  /** Asks now, and again after each pause. */
   async refresh() {
     const turn = ++this.#asked;
-    const asking = call(routes.status, {}, AbortSignal.timeout(statusTimeout));
-    /** @type {[Status | null, unknown?]} */
+    const asking = this.#ask(AbortSignal.timeout(statusTimeout));
+    /** @type {[State | null, unknown?]} */
     const outcome = await asking.then((status) => [status], (error) => [null, error]);
     if (turn < this.#told) return;
     this.#told = turn;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.refresh(), outcome[0]?.instruments.some((each) => each.open || each.awaits_file) ? 400 : 1000);
+    this.#timer = setTimeout(() => this.refresh(), this.#pause(outcome[0]));
     await this.#tell(...outcome);
   }
 }

@@ -1,0 +1,201 @@
+import { badge } from './answer.js';
+import { notice, problemOf } from './dialogs.js';
+import { button, factList, h, icon, patch, textInput } from './dom.js';
+import { Pager, seriesName, shortId } from './hubparts.js';
+import { duration, figure, moment, percent, say, sayTerm } from './language.js';
+import { address } from './station.js';
+
+/** @import { Context } from './main.js' */
+
+/** Each concern's look, worst first. */
+const concerns = /** @type {const} */ ({ silent: 'mismatch', alarm: 'mismatch', behind: 'undecided', stands_out: 'undecided' });
+
+/** @type {Stations | undefined} */
+let shown;
+
+/** What the view wants listed, if it is shown. */
+export function fleetQuery() {
+  return shown?.query() ?? {};
+}
+
+/** @param {Context} context */
+export function fleetView(context) {
+  shown = new Stations(context);
+  context.signal.onabort = () => (shown = undefined);
+  return shown;
+}
+
+/** The stations, worst first. */
+class Stations {
+  #name = textInput('station-name', { type: 'search', maxLength: 64, placeholder: say('station'), ariaLabel: say('station') });
+  /** @type {overview.Concern | undefined} */
+  #concern;
+  #choices;
+  #pager;
+  #notes = h('div', { id: 'notes', className: 'stack' });
+  #list = h('div', { id: 'stations' });
+
+  /** @param {Context} context */
+  constructor({ refresh }) {
+    this.#pager = new Pager(refresh);
+    const restart = () => {
+      this.#pager.offset = 0;
+      for (const row of this.#opened()) row.open = false;
+      refresh();
+    };
+    this.#name.oninput = restart;
+    const all = [undefined, .../** @type {overview.Concern[]} */ (Object.keys(concerns))];
+    this.#choices = all.map((concern) => ({
+      concern,
+      element: button(`only-${concern ?? 'all'}`, '', () => {
+        this.#concern = concern;
+        restart();
+      }),
+    }));
+    this.element = h('div', 'column',
+      h('header', 'bar-head concerns', this.#choices.map(({ element }) => element), h('div', 'grow', this.#name)),
+      h('section', 'card grow', h('div', 'scroll', this.#notes, this.#list, this.#pager.element)));
+  }
+
+  #opened() {
+    return [...this.#list.querySelectorAll('details')].filter((row) => row.open);
+  }
+
+  query() {
+    const keep = this.#opened().map((row) => row.id.slice('station-'.length));
+    return { name: this.#name.value, concern: this.#concern, offset: this.#pager.offset, keep };
+  }
+
+  /** @param {overview.Fleet} fleet */
+  async update(fleet) {
+    for (const { concern, element } of this.#choices) {
+      const count = concern ? fleet.concerns[concern] ?? 0 : fleet.total;
+      element.ariaPressed = `${concern === this.#concern}`;
+      patch(element, say(`concern ${concern ?? 'all'}`), h('b', concern && count ? concerns[concern] : 'muted', count));
+    }
+    patch(this.#notes, notes(fleet));
+    const now = Date.parse(fleet.time);
+    const heads = [say('station'), say('state'), say('model'), say('reference age'), say('panel control')];
+    patch(this.#list, fleet.stations.length
+      ? [h('div', 'fleet-row heads', heads.map((head) => h('span', {}, head))), ...fleet.stations.map((each) => stationRow(each, now))]
+      : h('p', 'empty', say(fleet.total ? 'nothing found' : 'no stations')));
+    this.#pager.show(fleet.picked);
+  }
+}
+
+/** @param {overview.Fleet} fleet */
+function notes({ hubs, results, missing, lost, set_aside, trials }) {
+  return [
+    hubs.every((hub) => hub.problem) && notice(hubs[0]?.problem ?? say('hub deaf'), say('hub deaf text')),
+    h('p', 'detail', say('archive tally', figure(results), figure(missing), figure(lost), figure(set_aside))),
+    ...trials.map(({ model, instruments, samples, disagreements }) =>
+      h('p', 'note', say('fleet trial', shortId(model), instruments), ' ', say('trial so far', disagreements, samples))),
+  ];
+}
+
+/**
+ * @param {string | undefined} time
+ * @param {number} now
+ */
+function secondsSince(time, now) {
+  return time ? Math.max((now - Date.parse(time)) / 1000, 0) : 0;
+}
+
+/**
+ * @param {overview.Station} station
+ * @param {number} now
+ */
+function stationRow(station, now) {
+  const instruments = station.instruments ?? [];
+  /** @param {(instrument: Instrument) => import('./dom.js').Child} cell */
+  const each = (cell) => h('span', 'lines', instruments.map((instrument) => h('span', {}, cell(instrument) || '—')));
+  return h('details', { id: `station-${station.station}`, className: 'station' },
+    h('summary', 'fleet-row',
+      h('b', {}, station.station), h('span', 'lines', standing(station, now)),
+      each((instrument) => [instruments.length > 1 && instrument.name, modelOf(instrument)].filter(Boolean).join(': ')),
+      each((instrument) => referenceAge(station, instrument, now)), each(controlBadge)),
+    h('div', 'stack',
+      (station.alarms ?? []).map(alarmNotice),
+      h('div', 'instruments', instruments.map((instrument) => instrumentFacts(station, instrument, now))),
+      factList([
+        [say('last heard'), station.heard && moment(station.heard)], [say('version'), station.version],
+        [say('results'), say('station tally', figure(station.results), figure(station.missing), figure(station.lost))],
+      ]),
+      h('div', 'links', h('a', { href: address('#results', { station: station.station }) }, say('its results')),
+        (station.outliers ?? []).map((outlier) => h('a', { href: address('#compare', { ...outlier, station: station.station }) },
+          `${say('compare')}: ${seriesName(outlier)}`)))));
+}
+
+/**
+ * @param {overview.Station} station
+ * @param {number} now
+ */
+function standing({ presence, heard, concerns: has, alarms = [], missing, outliers = [] }, now) {
+  if (presence === 'retired') return [h('span', 'muted', say('presence retired'))];
+  /** @type {(texts: string[]) => string} */
+  const first = (texts) => (texts.length > 1 ? `${texts[0]} +${texts.length - 1}` : texts[0]);
+  const texts = {
+    silent: () => [say(`presence ${presence}`), heard && duration(secondsSince(heard, now))].filter(Boolean).join(' · '),
+    alarm: () => first(alarms.map(alarmName)),
+    behind: () => say('behind by', figure(missing)),
+    stands_out: () => say('stands out in', first(outliers.map(seriesName))),
+  };
+  return has.length ? has.map((concern) => badge(concerns[concern], texts[concern]())) : [badge('match', say('presence online'))];
+}
+
+/** @param {Alarm} alarm */
+function alarmName({ alarm }) {
+  return sayTerm(`alarm ${alarm}`).replace(/^alarm /, '');
+}
+
+/** @param {Alarm} alarm */
+function alarmNotice(alarm) {
+  const heading = [alarmName(alarm), alarm.instrument, moment(alarm.since)].filter(Boolean).join(' · ');
+  return h('div', {}, h('h3', {}, heading), notice(problemOf(alarm.message, alarm)));
+}
+
+/** @param {Instrument} instrument */
+function modelOf({ model, model_name, model_version }) {
+  return model_name ? [model_name, model_version].filter(Boolean).join(' ') : model && shortId(model);
+}
+
+/**
+ * The age that the status gave, and the time since then.
+ * @param {overview.Station} station
+ * @param {Instrument} instrument
+ * @param {number} now
+ */
+function referenceAge({ reported }, { reference }, now) {
+  return reference && duration(reference.age_s + secondsSince(reported, now));
+}
+
+/** @param {Instrument} instrument */
+function controlBadge({ control }) {
+  if (!control) return null;
+  const { problem, deviation } = control.latest;
+  if (problem) return badge('mismatch', percent(deviation));
+  return control.due ? badge('undecided', say('control due')) : badge('match', percent(deviation));
+}
+
+/**
+ * @param {overview.Station} station
+ * @param {Instrument} instrument
+ * @param {number} now
+ */
+function instrumentFacts(station, instrument, now) {
+  const { name, state, simulated, device, driver, serial, product, model, trial, lamp, control, problem } = instrument;
+  return h('div', 'stack',
+    h('h3', {}, state === 'fault' && icon('warning'), `${name} · ${sayTerm(`state ${state}`)} `,
+      simulated && h('span', 'tag', say('simulated'))),
+    notice(problemOf(problem, instrument)),
+    factList([
+      [say('instrument'), [device ?? driver, serial].filter(Boolean).join(' ')],
+      [say('product'), product],
+      [say('model'), model && [...new Set([modelOf(instrument), shortId(model)])].join(' · ')],
+      [say('on trial'), trial && `${shortId(trial.model)} · ${say('trial so far', trial.disagreements, trial.samples)}`],
+      [say('reference age'), referenceAge(station, instrument, now)],
+      [say('panel lamp'), lamp ? percent(lamp) : ''],
+      [say('panel control'), control && say('control reading',
+        control.name, percent(control.latest.deviation), percent(control.max_deviation), moment(control.latest.time))],
+    ]));
+}
