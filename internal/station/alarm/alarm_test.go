@@ -56,8 +56,8 @@ func TestEveryAlarmIsInTheManual(t *testing.T) {
 		},
 	}
 	x := record.Problemf(record.InternalError, "x")
-	facts := Station{Usage: datadir.Usage{Low: "x"}, Replaced: x, Slow: 1, Instruments: []Instrument{{
-		Down: x, RefusedReference: x, Store: x, Recording: x, InternalError: x, Faulty: x, Drift: x,
+	facts := Station{Usage: datadir.Usage{Low: "x"}, Replaced: x, Reload: x, Slow: 1, Instruments: []Instrument{{
+		Down: x, RefusedReference: x, Store: x, Recording: x, InternalError: x, Faulty: x, Drift: x, ModelFile: x,
 		Unknown: 1, Stale: new(record.StaleWhite),
 	}}}
 	names := map[string]bool{}
