@@ -103,7 +103,7 @@ func parentsOf(model *pipeline.Model) (ids []string) {
 // descendsFrom follows a model's parents as far as the store has them.
 func (s *Selection) descendsFrom(model *pipeline.Model, ancestor string) bool {
 	ancestors := parentsOf(model)
-	for i := 0; i < min(len(ancestors), maxAncestors); i++ {
+	for i := 0; i < len(ancestors) && i < maxAncestors; i++ {
 		parent, _ := s.models.Load(ancestors[i]) // one that is gone has no parents
 		for _, id := range parentsOf(parent) {
 			if !slices.Contains(ancestors, id) {

@@ -101,9 +101,12 @@ func TestOnlyANewOrderOfTheHubForThisStationIsTaken(t *testing.T) {
 		signed Signed
 		want   record.Code
 	}{
-		{Sign(orderOf(Back, 4), hubKey), record.OrderOutdated}, {Sign(sameNumber, hubKey), record.OrderOutdated},
-		{Sign(elsewhere, hubKey), record.OrderNotSigned}, {Sign(orderOf(Back, 7), otherKey), record.OrderNotSigned},
-		{edited, record.OrderNotSigned}, {Sign(orderOf("erase", 8), hubKey), record.Invalid},
+		{Sign(orderOf(Back, 4), hubKey), record.OrderOutdated},
+		{Sign(sameNumber, hubKey), record.OrderOutdated},
+		{Sign(elsewhere, hubKey), record.OrderNotSigned},
+		{Sign(orderOf(Back, 7), otherKey), record.OrderNotSigned},
+		{edited, record.OrderNotSigned},
+		{Sign(orderOf("erase", 8), hubKey), record.Invalid},
 	} {
 		b.give(Dispatch{Signed: c.signed})
 		b.tick()

@@ -30,8 +30,9 @@ const (
 const (
 	// MaxNumber is the greatest whole number that every reader of JSON holds exactly.
 	MaxNumber = 1 << 53
-	// MaxModel is the limit of a model's file, and MaxRecording that of a result's frames with their model.
-	MaxModel     = 128 << 20
+	// MaxModel is the limit of a model's file.
+	MaxModel = 128 << 20
+	// MaxRecording is that of a result's frames with their model.
 	MaxRecording = 64 << 20
 	// signedPrefix keeps a signature from serving for anything but an order.
 	signedPrefix = "spectrad order 1\n"

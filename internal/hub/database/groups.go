@@ -104,7 +104,8 @@ func (t *transaction) resolve(names []string) (targets []Target, err error) {
 			return nil, err
 		}
 		if known == 0 || (instrument != "" && !config.IsName(instrument)) {
-			return nil, record.Problemf(record.NotFound, "%.130q is no group, and no station in service: `spectrad hub status` lists the stations", name)
+			return nil, record.Problemf(record.NotFound,
+				"%.130q is no group, and no station in service: `spectrad hub status` lists the stations", name)
 		}
 		targets = append(targets, Target{Station: station, Instrument: instrument})
 	}

@@ -112,7 +112,7 @@ func (m Model) isCalled(reference string) bool {
 	if len(prefix) >= minPrefix && strings.HasPrefix(m.ID, prefix) {
 		return true
 	}
-	return spectrum.SameName(reference, m.Title.String()) || spectrum.SameName(reference, m.Name)
+	return spectrum.SameName(reference, m.String()) || spectrum.SameName(reference, m.Name)
 }
 
 // RemoveModel deletes one that no order for a station in service waits with. The stations keep theirs.

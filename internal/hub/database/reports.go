@@ -99,7 +99,8 @@ func (t *transaction) closeOrders(station string, standing *rollout.Standing) er
 }
 
 // oldestWaiting picks each station's. Only that one is sent, since a station refuses an order after a later one.
-const oldestWaiting = `state = 'waiting' AND number = (SELECT min(number) FROM orders w WHERE w.station = o.station AND w.state = 'waiting')`
+const oldestWaiting = `state = 'waiting' AND number =
+	(SELECT min(number) FROM orders w WHERE w.station = o.station AND w.state = 'waiting')`
 
 // AnswerReports gives what to publish for the reports in a batch that has been ingested.
 func (db *DB) AnswerReports(ctx context.Context, batch []Message) (answers []mqtt.Message, err error) {
