@@ -26,6 +26,8 @@ type hubCommand struct {
 	Status  hubStatusCommand  `cmd:"" help:"Show how the stations and the archive stand, whether or not a hub runs."`
 	Results hubResultsCommand `cmd:"" help:"Print the archived results: all, or those that words and flags pick."`
 	Retire  hubRetireCommand  `cmd:"" help:"Stop waiting for a station, or have all stations stop waiting for the hub."`
+
+	hubOrderCommands `embed:""`
 }
 
 // hubConfigFlag names a hub.
