@@ -40,8 +40,9 @@ install: $(if $(wildcard bin/spectrad),,build)
 	install -D -m 0644 systemd/spectrad.sysusers $(DESTDIR)$(PREFIX)/lib/sysusers.d/spectrad.conf
 	install -D -m 0644 systemd/70-spectrad.rules $(DESTDIR)$(PREFIX)/lib/udev/rules.d/70-spectrad.rules
 
+# HUB=1 shows a hub instead of a station.
 demo: build
-	bin/spectrad demo
+	bin/spectrad demo $(if $(HUB),--hub)
 
 # The files that tests hold to the code: the schemas, the list of codes, and the page's routes and types.
 generate:

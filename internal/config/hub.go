@@ -18,8 +18,8 @@ type Hub struct {
 	Database     string `toml:"database" example:"'postgres://spectrad@db.example/spectrad'" doc:"A PostgreSQL database to use in place of SQLite."`
 	PasswordFile Path   `toml:"password_file" example:"'postgres.password'" doc:"A file that holds its password."`
 	Listen       string `toml:"listen" example:"'127.0.0.1:8760'" doc:"The address of the hub's page. Any but a loopback one needs a certificate."`
-	CertFile     Path   `toml:"cert_file" example:"'hub.pem'" doc:"With a certificate the page speaks TLS, answers to the names in it, and has people sign in."`
-	KeyFile      Path   `toml:"key_file" example:"'hub.key'" doc:"Its private key."`
+	CertFile     Path   `toml:"cert_file" example:"'page.pem'" doc:"With a certificate the page speaks TLS, answers to the names in it, and has people sign in."`
+	KeyFile      Path   `toml:"key_file" example:"'page.key'" doc:"Its private key."`
 }
 
 // LoadHub reads and checks a hub's configuration. It opens none of the files named in it.

@@ -658,6 +658,25 @@ declare namespace database {
     version: string;
   }
   type Measure = 'control_deviation' | 'control_value' | 'not_ok' | 'value';
+  interface Order {
+    action: rollout.Action;
+    by?: string;
+    code?: string;
+    given: string;
+    instrument?: string;
+    model?: string;
+    number: number;
+    problem?: string;
+    product?: string;
+    reason?: string;
+    replace_adjusted?: boolean;
+    seq?: number;
+    size?: number;
+    state: database.OrderState;
+    station: string;
+    store?: string;
+  }
+  type OrderState = 'done' | 'refused' | 'waiting' | 'withdrawn';
   interface Page {
     next?: database.Position;
     results: database.Found[];
@@ -859,6 +878,7 @@ declare namespace overview {
     missing: number;
     picked: number;
     results: number;
+    rollouts: overview.Rollout[];
     set_aside: number;
     stations: overview.Station[];
     time: string;
@@ -885,6 +905,13 @@ declare namespace overview {
     model?: string;
     name?: string;
     product?: string;
+  }
+  interface Rollout {
+    action: rollout.Action;
+    done: number;
+    model: string;
+    refused: number;
+    waiting: number;
   }
   interface SearchQuery {
     attached?: string[];
@@ -914,10 +941,12 @@ declare namespace overview {
     instruments?: api.Instrument[];
     lost: number;
     missing: number;
+    orders?: database.Order[];
     outliers?: overview.Outlier[];
     presence: database.Presence;
     reported?: string;
     results: number;
+    slots?: rollout.Slot[];
     station: string;
     version?: string;
   }
@@ -1393,6 +1422,18 @@ declare namespace replay {
   interface Step {
     name: string;
     values: (number | null)[];
+  }
+}
+
+declare namespace rollout {
+  type Action = 'back' | 'recording' | 'trial' | 'use';
+  interface Slot {
+    adjusted?: boolean;
+    current?: string;
+    instrument: string;
+    previous?: string;
+    product?: string;
+    trial?: modelstore.Trial;
   }
 }
 

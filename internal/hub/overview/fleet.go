@@ -3,14 +3,13 @@ package overview
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/internal/connect/rollout"
 	"spectrad/internal/hub/database"
-	"spectrad/internal/modelstore"
 	"spectrad/internal/spectrum"
 )
 
@@ -29,8 +28,9 @@ type Concern string
 // The concerns.
 const (
 	// Silent is a station that is offline, or has not been heard for some minutes.
-	Silent    Concern = "silent"
-	InAlarm   Concern = "alarm"
+	Silent  Concern = "silent"
+	InAlarm Concern = "alarm"
+	// Behind is one whose results are missing, or that has not carried out an order about a model.
 	Behind    Concern = "behind"
 	StandsOut Concern = "stands_out"
 )
@@ -59,15 +59,8 @@ type Fleet struct {
 	Concerns map[Concern]int `json:"concerns"`
 	Picked   int             `json:"picked"`
 	Trials   []Trial         `json:"trials"`
+	Rollouts []Rollout       `json:"rollouts"`
 	Stations []Station       `json:"stations"`
-}
-
-// Trial is a model's, over all the instruments that try it.
-type Trial struct {
-	Model         string `json:"model"`
-	Instruments   int    `json:"instruments"`
-	Samples       int    `json:"samples"`
-	Disagreements int    `json:"disagreements"`
 }
 
 // Station is how one stands. Its alarms and instruments are as of Reported, by its own clock.
@@ -82,6 +75,9 @@ type Station struct {
 	Alarms      []api.Alarm      `json:"alarms,omitempty"`
 	Instruments []api.Instrument `json:"instruments,omitempty"`
 	Outliers    []Outlier        `json:"outliers,omitempty"`
+	// Slots has the models of every product, if the station takes orders. Orders are the latest about each.
+	Slots  []rollout.Slot   `json:"slots,omitempty"`
+	Orders []database.Order `json:"orders,omitempty"`
 }
 
 // snapshot is never changed once it is made.
@@ -117,8 +113,11 @@ func (o *Overview) snapshot(ctx context.Context) (snapshot, error) {
 	return next, nil
 }
 
-func (now snapshot) describe(from database.Station, outliers []Outlier) Station {
-	s := Station{Station: from.Station, Presence: from.Presence, Heard: from.Heard, Tally: from.Tally, Concerns: []Concern{}, Outliers: outliers}
+func (now snapshot) describe(from database.Station, surveyed *survey) Station {
+	s := Station{Station: from.Station, Presence: from.Presence, Heard: from.Heard, Tally: from.Tally, Concerns: []Concern{}}
+	s.Outliers = surveyed.outliers[s.Station]
+	s.Slots = surveyed.slots[s.Station]
+	s.Orders = surveyed.orders[s.Station]
 	if from.Status != nil {
 		s.Version = from.Status.Version
 		s.Reported = from.Status.Time
@@ -128,11 +127,12 @@ func (now snapshot) describe(from database.Station, outliers []Outlier) Station 
 	if s.Presence == database.Retired {
 		return s
 	}
+	lacksResults := s.Missing > 0 && now.taken.Sub(now.missingSince[s.Station]) > behindAfter
 	has := map[Concern]bool{
 		Silent:    s.Presence != database.Online,
 		InAlarm:   len(s.Alarms) > 0,
-		Behind:    s.Missing > 0 && now.taken.Sub(now.missingSince[s.Station]) > behindAfter,
-		StandsOut: len(outliers) > 0,
+		Behind:    lacksResults || slices.ContainsFunc(s.Orders, isOpen),
+		StandsOut: len(s.Outliers) > 0,
 	}
 	for _, concern := range worstFirst {
 		if has[concern] {
@@ -164,15 +164,16 @@ func (o *Overview) fleet(ctx context.Context, q FleetQuery) (Fleet, error) {
 	if err != nil {
 		return Fleet{}, err
 	}
-	outliers := o.survey.Load().outliers
+	surveyed := o.survey.Load()
 	all := make([]Station, len(now.Stations))
 	for i, s := range now.Stations {
-		all[i] = now.describe(s, outliers[s.Station])
+		all[i] = now.describe(s, surveyed)
 	}
 	slices.SortStableFunc(all, func(a, b Station) int { return cmp.Compare(b.gravity(), a.gravity()) })
 
 	fleet := Fleet{
-		Time: now.Time, Hubs: now.Hubs, Tally: now.Tally, Total: len(all), Concerns: map[Concern]int{}, Trials: trials(all), Stations: []Station{},
+		Time: now.Time, Hubs: now.Hubs, Tally: now.Tally, Total: len(all), Concerns: map[Concern]int{},
+		Trials: trials(all), Rollouts: rollouts(all), Stations: []Station{},
 	}
 	for _, count := range now.SetAside {
 		fleet.SetAside += count
@@ -196,26 +197,4 @@ func (o *Overview) fleet(ctx context.Context, q FleetQuery) (Fleet, error) {
 
 func isOnPage(place int, offset uint64) bool {
 	return uint64(place) >= offset && uint64(place)-offset < pageRows
-}
-
-func trials(stations []Station) []Trial {
-	byModel := map[string]Trial{}
-	add := func(t *modelstore.Trial) {
-		sum := byModel[t.Model]
-		byModel[t.Model] = Trial{
-			Model: t.Model, Instruments: sum.Instruments + 1, Samples: sum.Samples + t.Samples, Disagreements: sum.Disagreements + t.Disagreements,
-		}
-	}
-	for _, s := range stations {
-		for _, in := range s.Instruments {
-			if in.Trial != nil && s.Presence != database.Retired {
-				add(in.Trial)
-			}
-		}
-	}
-	list := []Trial{}
-	for _, model := range slices.Sorted(maps.Keys(byModel)) {
-		list = append(list, byModel[model])
-	}
-	return list[:min(len(list), pageRows)]
 }

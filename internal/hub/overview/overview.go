@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"spectrad/internal/api"
+	"spectrad/internal/connect/rollout"
 	"spectrad/internal/hub/database"
 )
 
@@ -38,10 +39,13 @@ type Overview struct {
 	unsummed atomic.Uint64
 }
 
-// survey is what came of comparing every series.
+// survey is what takes too long to find out for each request.
 type survey struct {
-	series   []Offered
+	series []Offered
+	// These are by station.
 	outliers map[string][]Outlier
+	slots    map[string][]rollout.Slot
+	orders   map[string][]database.Order
 }
 
 // Catalogue lists the series, first those in which an instrument stands out.
@@ -76,7 +80,7 @@ func (o *Overview) Run(ctx context.Context) {
 	reported := true
 	for ctx.Err() == nil {
 		began := time.Now()
-		err := o.Survey(ctx)
+		err := o.takeSurvey(ctx)
 		if err != nil && !reported && ctx.Err() == nil {
 			o.log.Warn("instruments cannot be compared for now", "problem", err)
 		}
@@ -92,8 +96,8 @@ func (o *Overview) Run(ctx context.Context) {
 	}
 }
 
-// Survey sums the new results, and compares every series.
-func (o *Overview) Survey(ctx context.Context) error {
+// takeSurvey sums the new results, compares every series, and reads how the rollouts stand.
+func (o *Overview) takeSurvey(ctx context.Context) error {
 	now, err := o.snapshot(ctx)
 	if err != nil {
 		return err
@@ -117,6 +121,9 @@ func (o *Overview) Survey(ctx context.Context) error {
 		}
 	}
 	slices.SortStableFunc(s.series, func(a, b Offered) int { return cmp.Compare(b.Outliers, a.Outliers) })
+	if err := s.addModels(ctx, o.db); err != nil {
+		return err
+	}
 	o.survey.Store(s)
 	return nil
 }

@@ -2,7 +2,7 @@ import { badge } from './answer.js';
 import { notice } from './dialogs.js';
 import { h, patch, row, select, table } from './dom.js';
 import { Pager, seriesName } from './hubparts.js';
-import { figure, say } from './language.js';
+import { figure, locale, say } from './language.js';
 import { PlotView } from './plot.js';
 import { routes } from './routes.js';
 import { call, Latest } from './station.js';
@@ -104,8 +104,13 @@ class Compare {
     const wanted = this.#place && placeName(this.#place);
     const picked = instruments.find((each) => placeName(each) === wanted) ?? instruments.at(0);
     if (picked) this.#place = { station: picked.station, instrument: picked.instrument };
+    // The largest difference has two digits, and the others as many places.
+    const largest = factor * Math.max(...instruments.flatMap(({ recent = 0, earlier = 0 }) => [Math.abs(recent), Math.abs(earlier)]), 0);
+    const places = largest ? Math.min(Math.max(1 - Math.floor(Math.log10(largest)), 0), 6) : 0;
+    const format = new Intl.NumberFormat(locale(),
+      { signDisplay: 'exceptZero', minimumFractionDigits: places, maximumFractionDigits: places });
     /** @param {number} [difference] */
-    const signed = (difference) => (difference === undefined ? '—' : `${difference > 0 ? '+' : ''}${figure(difference * factor, 2)}`);
+    const signed = (difference) => (difference === undefined ? '—' : format.format(difference * factor));
     const heads = [say('instrument'), `${say('recently')} ${unit}`, `${say('before that')} ${unit}`, say('score')];
     patch(this.#ranking, table(heads, instruments.map((each) => {
       const value = JSON.stringify({ station: each.station, instrument: each.instrument });

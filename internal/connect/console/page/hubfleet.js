@@ -84,10 +84,11 @@ class Stations {
 }
 
 /** @param {overview.Fleet} fleet */
-function notes({ hubs, results, missing, lost, set_aside, trials }) {
+function notes({ hubs, results, missing, lost, set_aside, trials, rollouts }) {
   return [
     hubs.every((hub) => hub.problem) && notice(hubs[0]?.problem ?? say('hub deaf'), say('hub deaf text')),
     h('p', 'detail', say('archive tally', figure(results), figure(missing), figure(lost), figure(set_aside))),
+    ...rollouts.map((each) => h('p', 'note warn', say('rollout so far', orderName(each), each.done, each.waiting, each.refused))),
     ...trials.map(({ model, instruments, samples, disagreements }) =>
       h('p', 'note', say('fleet trial', shortId(model), instruments), ' ', say('trial so far', disagreements, samples))),
   ];
@@ -116,6 +117,7 @@ function stationRow(station, now) {
       each((instrument) => referenceAge(station, instrument, now)), each(controlBadge)),
     h('div', 'stack',
       (station.alarms ?? []).map(alarmNotice),
+      (station.orders ?? []).map(orderNotice),
       h('div', 'instruments', instruments.map((instrument) => instrumentFacts(station, instrument, now))),
       factList([
         [say('last heard'), station.heard && moment(station.heard)], [say('version'), station.version],
@@ -130,14 +132,17 @@ function stationRow(station, now) {
  * @param {overview.Station} station
  * @param {number} now
  */
-function standing({ presence, heard, concerns: has, alarms = [], missing, outliers = [] }, now) {
+function standing({ presence, heard, concerns: has, alarms = [], missing, outliers = [], orders = [] }, now) {
   if (presence === 'retired') return [h('span', 'muted', say('presence retired'))];
   /** @type {(texts: string[]) => string} */
   const first = (texts) => (texts.length > 1 ? `${texts[0]} +${texts.length - 1}` : texts[0]);
   const texts = {
     silent: () => [say(`presence ${presence}`), heard && duration(secondsSince(heard, now))].filter(Boolean).join(' · '),
     alarm: () => first(alarms.map(alarmName)),
-    behind: () => say('behind by', figure(missing)),
+    behind: () => first([
+      ...(missing ? [say('behind by', figure(missing))] : []),
+      ...orders.filter(({ state }) => state === 'waiting' || state === 'refused').map(({ state }) => say(`order ${state}`)),
+    ]),
     stands_out: () => say('stands out in', first(outliers.map(seriesName))),
   };
   return has.length ? has.map((concern) => badge(concerns[concern], texts[concern]())) : [badge('match', say('presence online'))];
@@ -152,6 +157,28 @@ function alarmName({ alarm }) {
 function alarmNotice(alarm) {
   const heading = [alarmName(alarm), alarm.instrument, moment(alarm.since)].filter(Boolean).join(' · ');
   return h('div', {}, h('h3', {}, heading), notice(problemOf(alarm.message, alarm)));
+}
+
+/** @param {{action: rollout.Action, model?: string}} order */
+function orderName({ action, model = '' }) {
+  return say(`order ${action}`, shortId(model));
+}
+
+/** @param {database.Order} order */
+function orderNotice(order) {
+  const parts = [orderName(order), order.instrument, order.product, say(`order ${order.state}`), moment(order.given)];
+  return h('div', {}, h('p', {}, parts.filter(Boolean).join(' · ')), notice(problemOf(order.problem, order)));
+}
+
+/**
+ * @param {{model?: string, trial?: modelstore.Trial, adjusted?: boolean}} slot
+ * @param {string} [name] That of the model in use.
+ */
+function modelsOf({ model, trial, adjusted }, name) {
+  return [
+    h('p', {}, [...new Set([name, model && shortId(model), adjusted && say('adjusted there')])].filter(Boolean).join(' · ') || '—'),
+    trial && h('p', {}, say('on trial'), ` ${shortId(trial.model)} · `, say('trial so far', trial.disagreements, trial.samples)),
+  ];
 }
 
 /** @param {Instrument} instrument */
@@ -183,7 +210,12 @@ function controlBadge({ control }) {
  * @param {number} now
  */
 function instrumentFacts(station, instrument, now) {
-  const { name, state, simulated, device, driver, serial, product, model, trial, lamp, control, problem } = instrument;
+  const { name, state, simulated, device, driver, serial, product, lamp, control, problem } = instrument;
+  const slots = (station.slots ?? []).filter((slot) => slot.instrument === name).map((slot) => ({ ...slot, model: slot.current }));
+  /** @type {[string, import('./dom.js').Child[]][]} */
+  const models = (slots.length ? slots : [instrument]).map((slot) => [
+    [say('model'), slot.product].filter(Boolean).join(' · '), modelsOf(slot, slot.model === instrument.model ? modelOf(instrument) : ''),
+  ]);
   return h('div', 'stack',
     h('h3', {}, state === 'fault' && icon('warning'), `${name} · ${sayTerm(`state ${state}`)} `,
       simulated && h('span', 'tag', say('simulated'))),
@@ -191,8 +223,7 @@ function instrumentFacts(station, instrument, now) {
     factList([
       [say('instrument'), [device ?? driver, serial].filter(Boolean).join(' ')],
       [say('product'), product],
-      [say('model'), model && [...new Set([modelOf(instrument), shortId(model)])].join(' · ')],
-      [say('on trial'), trial && `${shortId(trial.model)} · ${say('trial so far', trial.disagreements, trial.samples)}`],
+      ...models,
       [say('reference age'), referenceAge(station, instrument, now)],
       [say('panel lamp'), lamp ? percent(lamp) : ''],
       [say('panel control'), control && say('control reading',
