@@ -119,6 +119,11 @@ var (
 		Prefix: "library/", Holds: "The samples of imported libraries", Owner: "internal/workflow/teach/labels",
 		Retention: "Until replaced; up to a quarter of the budget", Rescue: Copied, Cause: importedLibraries,
 	})
+	// Simulated is keyed by the instrument.
+	Simulated = noteRow(Kind{
+		Prefix: "simulated/", Holds: "Which instruments are simulated", Owner: "internal/workflow/evidence",
+		Retention: "One for each instrument", Rescue: Copied,
+	})
 	// EvidenceOwed is keyed by the consignment's folded id.
 	EvidenceOwed = noteRow(Kind{
 		Prefix: "evidence-owed/", Holds: "Which consignments' frames must stay", Owner: "internal/workflow/consignment",
@@ -172,6 +177,11 @@ var (
 	ConsignmentList = journalRow(Kind{
 		Prefix: "consignments", Holds: "The list of consignments", Owner: "internal/workflow/consignment",
 		Retention: "With each consignment", Rescue: Copied, Cause: unsavedConsignments,
+	})
+	// EvidenceIssued is one journal.
+	EvidenceIssued = journalRow(Kind{
+		Prefix: "evidence-issued", Holds: "The hashes of evidence files", Owner: "internal/workflow/evidence",
+		Retention: "The latest 10,000", Rescue: Copied,
 	})
 	// Plots are keyed by a result's store and seq.
 	Plots = journalRow(Kind{

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"spectrad/internal/api"
+	"spectrad/internal/api/archive"
 	"spectrad/internal/datadir/outfile"
 	"spectrad/internal/workflow/consignment"
 )
@@ -138,19 +139,16 @@ func (c *consignmentListCommand) Run(ctx context.Context, std streams) error {
 
 // pageFlags are those of a command that writes a printable page.
 type pageFlags struct {
-	Output   string `placeholder:"FILE" required:"" help:"Where to write the page of HTML."`
-	Language string `enum:"en,zh" default:"en" help:"en or zh."`
+	Output      string `placeholder:"FILE" required:"" help:"Where to write the page of HTML."`
+	Language    string `enum:"en,zh" default:"en" help:"en or zh."`
+	dataDirFlag `embed:""`
 }
 
-func (f pageFlags) savePage(station configFlag, fetch func(*api.Client) (io.ReadCloser, error)) error {
+func (f pageFlags) savePage(station configFlag, write func(archive.Papers, io.Writer) error) error {
 	if extension := outputExtension(f.Output, ".html"); extension != ".html" && extension != ".htm" {
 		return usageError{errors.New("--output must end in .html: a browser prints that, on paper or as a PDF")}
 	}
-	client, err := station.client()
-	if err != nil {
-		return err
-	}
-	return download(outfile.File{Path: f.Output, Kind: outfile.Page}, io.Discard, func() (io.ReadCloser, error) { return fetch(client) })
+	return f.savePaper(station, outfile.File{Path: f.Output, Kind: outfile.Page}, write)
 }
 
 type consignmentReportCommand struct {
@@ -159,8 +157,8 @@ type consignmentReportCommand struct {
 }
 
 func (c *consignmentReportCommand) Run(ctx context.Context) error {
-	return c.savePage(c.configFlag, func(client *api.Client) (io.ReadCloser, error) {
-		return api.Routes.ConsignmentReport.Call(ctx, client, api.ReportQuery{ID: c.ID, Language: c.Language})
+	return c.savePage(c.configFlag, func(papers archive.Papers, w io.Writer) error {
+		return papers.Report(ctx, w, api.ReportQuery{ID: c.ID, Language: c.Language})
 	})
 }
 

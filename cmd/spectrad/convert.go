@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -14,13 +15,14 @@ import (
 )
 
 type convertCommand struct {
-	File   string    `arg:"" help:"An instrument file, a table, a folder of instrument files, or an image."`
-	JSON   bool      `name:"json" xor:"to" required:"" help:"Print one JSON object for each spectrum."`
-	Output string    `xor:"to" required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx, .parquet, or .jdx for JCAMP-DX."`
-	Terms  termFlags `embed:""`
+	File    string    `arg:"" help:"An instrument file, a table, a folder of instrument files, an image, or an evidence file."`
+	JSON    bool      `name:"json" xor:"to" required:"" help:"Print one JSON object for each spectrum."`
+	Output  string    `xor:"to" required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx, .parquet, or .jdx for JCAMP-DX."`
+	Terms   termFlags `embed:""`
+	keyFlag `embed:""`
 }
 
-func (c *convertCommand) Run(std streams) error {
+func (c *convertCommand) Run(ctx context.Context, std streams) error {
 	opts, err := c.Terms.options()
 	if err != nil {
 		return err
@@ -36,7 +38,7 @@ func (c *convertCommand) Run(std streams) error {
 			return err
 		}
 	}
-	tables, err := c.read(opts)
+	tables, err := c.read(ctx, opts, std.log)
 	if err != nil && (formats.IsCube(c.File) || errors.Is(err, formats.ErrImage)) {
 		return c.describeCube(std.out, opts)
 	}
@@ -58,7 +60,14 @@ func (c *convertCommand) Run(std streams) error {
 	return nil
 }
 
-func (c *convertCommand) read(opts formats.Options) ([]*spectrum.Table, error) {
+func (c *convertCommand) read(ctx context.Context, opts formats.Options, log io.Writer) ([]*spectrum.Table, error) {
+	signed, err := c.openEvidence(c.File, log)
+	if err != nil {
+		return nil, err
+	}
+	if signed != nil {
+		return tablesOfEvidence(ctx, signed, log)
+	}
 	if isFolder(c.File) {
 		t, err := formats.ReadTable(c.File, opts)
 		return []*spectrum.Table{t}, err

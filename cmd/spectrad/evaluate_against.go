@@ -15,7 +15,7 @@ import (
 	"spectrad/pipeline"
 )
 
-// compare holds each output against the other model's for the same column. Models of one output each need not share its name.
+// compare holds each output against the other model's for the same column.
 func (c *evaluateCommand) compare(ctx context.Context, std streams, outputs pipeline.Panel, table *spectrum.Table) error {
 	other, err := loadModel(c.Against)
 	if err != nil {
@@ -25,10 +25,7 @@ func (c *evaluateCommand) compare(ctx context.Context, std streams, outputs pipe
 		return fmt.Errorf("%s: %w", c.Against, err)
 	}
 	for _, output := range outputs {
-		against := other.Outputs().Find(output.Target)
-		if len(outputs) == 1 && len(other.Outputs()) == 1 {
-			against = other
-		}
+		against := counterpart(output, len(outputs), other)
 		if against == nil {
 			return usageError{fmt.Errorf("%s has no output for %q; choose one that both have with --label or --value", c.Against, output.Target)}
 		}
@@ -46,14 +43,26 @@ func (c *evaluateCommand) compare(ctx context.Context, std streams, outputs pipe
 	return nil
 }
 
+// counterpart finds the other model's output for one of so many, or returns nil. Models of one output each need not share its name.
+func counterpart(output *pipeline.Model, outputs int, other *pipeline.Model) *pipeline.Model {
+	if outputs == 1 && len(other.Outputs()) == 1 {
+		return other
+	}
+	return other.Outputs().Find(output.Target)
+}
+
 func (c *evaluateCommand) printComparison(w io.Writer, comparison *compare.Comparison) error {
 	if c.Forms.JSON {
 		return printJSON(w, comparison)
 	}
+	return printComparison(w, comparison, c.Model, c.Against)
+}
+
+func printComparison(w io.Writer, comparison *compare.Comparison, model, against string) error {
 	out := bufio.NewWriter(w)
 	overall := comparison.Overall
 	fmt.Fprintf(out, "%s: from %s to %s, on %s that neither was trained on\n\n",
-		printable(comparison.Target), printable(c.Against), printable(c.Model), english.Plural(overall.Specimens, "specimen", ""))
+		printable(comparison.Target), printable(against), printable(model), english.Plural(overall.Specimens, "specimen", ""))
 	columns := newColumns(out)
 	heading := "named right\tnamed wrong"
 	if overall.Model.RMSE != nil {
@@ -71,7 +80,7 @@ func (c *evaluateCommand) printComparison(w io.Writer, comparison *compare.Compa
 	if overall.Outcome == compare.Unproven {
 		fmt.Fprintln(out, "\nThese specimens do not show that either is better overall (sign test at 5%).")
 	} else {
-		fmt.Fprintf(out, "\n%s is %s overall (sign test at 5%%).\n", printable(c.Model), overall.Outcome)
+		fmt.Fprintf(out, "\n%s is %s overall (sign test at 5%%).\n", printable(model), overall.Outcome)
 	}
 	if comparison.Trained > 0 {
 		fmt.Fprintf(out, "Left out, since either was trained on their specimens: %s.\n", english.Plural(comparison.Trained, "row", ""))

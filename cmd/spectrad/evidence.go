@@ -8,22 +8,24 @@ import (
 	"os"
 
 	"spectrad/internal/api"
+	"spectrad/internal/api/archive"
 	"spectrad/internal/datadir/outfile"
 	"spectrad/internal/workflow/evidence"
 )
 
 type evidenceFlags struct {
-	Output     string `placeholder:"FILE" required:"" help:"Where to write the evidence."`
-	Incomplete bool   `help:"Where frames are gone for good, write a file that states which it lacks."`
+	Output      string `placeholder:"FILE" required:"" help:"Where to write the evidence."`
+	Incomplete  bool   `help:"Where frames are gone for good, write a file that states which it lacks."`
+	dataDirFlag `embed:""`
 }
 
-func (f evidenceFlags) saveEvidence(observer io.Writer, fetch func() (io.ReadCloser, error)) error {
+func (f evidenceFlags) saveEvidence(station configFlag, write func(archive.Papers, io.Writer) error) error {
 	if f.Incomplete {
 		if _, err := os.Stat(f.Output); err == nil && !outfile.IsStream(f.Output) {
 			return usageError{fmt.Errorf("%s exists, and may have frames that the station has no longer: name a new file", f.Output)}
 		}
 	}
-	return download(outfile.File{Path: f.Output, Kind: outfile.Evidence}, observer, fetch)
+	return f.savePaper(station, outfile.File{Path: f.Output, Kind: outfile.Evidence}, write)
 }
 
 type consignmentEvidenceCommand struct {
@@ -33,16 +35,21 @@ type consignmentEvidenceCommand struct {
 
 // Run tells the station once the file is on the disk. Until then the station keeps the frames.
 func (c *consignmentEvidenceCommand) Run(ctx context.Context, std streams) error {
-	client, err := c.client()
-	if err != nil {
-		return err
-	}
 	received := new(evidence.SignatureWriter)
-	err = c.saveEvidence(received, func() (io.ReadCloser, error) {
-		return api.Routes.Evidence.Call(ctx, client, api.EvidenceQuery{ID: c.ID, Incomplete: c.Incomplete})
+	var client *api.Client
+	err := c.saveEvidence(c.configFlag, func(papers archive.Papers, w io.Writer) error {
+		served, err := papers.Evidence(ctx, io.MultiWriter(w, received), api.EvidenceQuery{ID: c.ID, Incomplete: c.Incomplete})
+		if served {
+			client = api.NewClient(papers.Dir)
+		}
+		return err
 	})
 	if err != nil {
 		return err
+	}
+	if client == nil {
+		fmt.Fprintln(std.log, "No station runs on the data folder, so that is left as it was, and keeps the frames.")
+		return nil
 	}
 	if outfile.IsStream(c.Output) {
 		fmt.Fprintln(std.log, "The station keeps the frames until the evidence is saved to a file: nothing shows that a stream was kept.")
@@ -55,11 +62,12 @@ func (c *consignmentEvidenceCommand) Run(ctx context.Context, std streams) error
 }
 
 type keyCommand struct {
-	configFlag `embed:""`
+	configFlag  `embed:""`
+	dataDirFlag `embed:""`
 }
 
 func (c *keyCommand) Run(std streams) error {
-	folder, err := c.archive()
+	folder, err := c.papers(c.configFlag)
 	if err != nil {
 		return err
 	}

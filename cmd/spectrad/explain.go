@@ -19,11 +19,11 @@ type explainCommand struct {
 }
 
 func (c *explainCommand) Run(ctx context.Context, std streams) error {
-	recording, model, err := c.open(ctx)
+	recording, err := c.open(ctx, std.log)
 	if err != nil {
 		return err
 	}
-	replayed, err := recording.Find(ctx, c.Seq, model)
+	replayed, err := recording.find(ctx, c.Seq)
 	if err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ type exportCommand struct {
 	What        string `arg:"" enum:"results,spectra,kernels,training,laboratory,session" help:"results, spectra, kernels (of an imager's trays, for train), training (labelled spectra, for train and adjust), laboratory (predicted, reference and residual) or session (a replayable excerpt)."`
 	Output      string `required:"" placeholder:"FILE" help:"The file to write: .csv, .xlsx or .parquet, or .session for an excerpt."`
 	configFlag  `embed:""`
-	filterFlags `embed:""`
+	searchFlags `embed:""`
 }
 
 func (c *exportCommand) Run(ctx context.Context, std streams) error {
@@ -30,7 +30,7 @@ func (c *exportCommand) Run(ctx context.Context, std streams) error {
 	if err := job.Check(); err != nil {
 		return usageError{fmt.Errorf("--output: %w", err)}
 	}
-	filter, err := c.filter()
+	filter, err := c.filterWith(c.configFlag, c.Model)
 	if err != nil {
 		return err
 	}

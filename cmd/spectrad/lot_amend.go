@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"spectrad/internal/api"
+	"spectrad/internal/api/archive"
 	"spectrad/internal/record"
 )
 
@@ -83,8 +84,8 @@ type lotCertificateCommand struct {
 }
 
 func (c *lotCertificateCommand) Run(ctx context.Context) error {
-	return c.savePage(c.configFlag, func(client *api.Client) (io.ReadCloser, error) {
-		return api.Routes.LotCertificate.Call(ctx, client, api.CertificateQuery{LotQuery: c.query(), Language: c.Language})
+	return c.savePage(c.configFlag, func(papers archive.Papers, w io.Writer) error {
+		return papers.Certificate(ctx, w, api.CertificateQuery{LotQuery: c.query(), Language: c.Language})
 	})
 }
 
@@ -94,11 +95,7 @@ type lotEvidenceCommand struct {
 }
 
 func (c *lotEvidenceCommand) Run(ctx context.Context) error {
-	client, err := c.client()
-	if err != nil {
-		return err
-	}
-	return c.saveEvidence(io.Discard, func() (io.ReadCloser, error) {
-		return api.Routes.LotEvidence.Call(ctx, client, api.LotEvidenceQuery{LotQuery: c.query(), Incomplete: c.Incomplete})
+	return c.saveEvidence(c.configFlag, func(papers archive.Papers, w io.Writer) error {
+		return papers.LotEvidence(ctx, w, api.LotEvidenceQuery{LotQuery: c.query(), Incomplete: c.Incomplete})
 	})
 }

@@ -54,23 +54,6 @@ func writeBytes(file outfile.File, content []byte) error {
 	})
 }
 
-// download writes what the station sends to a file, whole or not at all, and also to an observer.
-func download(file outfile.File, observer io.Writer, fetch func() (io.ReadCloser, error)) error {
-	err := file.Write(func(w io.Writer) error {
-		stream, err := fetch()
-		if err != nil {
-			return err
-		}
-		defer stream.Close()
-		_, err = io.Copy(io.MultiWriter(w, observer), stream)
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("%s was not written: %w", file.Path, err)
-	}
-	return nil
-}
-
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
+	"spectrad/internal/record"
 	"spectrad/internal/replay"
 )
 
@@ -14,17 +16,24 @@ import (
 const longestPause = time.Minute
 
 type replayCommand struct {
-	recordingFlags `embed:""`
-	Speed          float64 `placeholder:"N" help:"1 keeps the recorded pace, 10 is ten times as fast, and 0 does not wait."`
-	jsonFlag       `embed:""`
-	playoutFlags   `embed:"" group:"A test broker:"`
+	recordingFlags     `embed:""`
+	stationFilterFlags `embed:"" group:"Which results:"`
+	JudgedBy           string  `placeholder:"MODEL" group:"Which results:" help:"Only those that this model judged: a file, an id or name@version."`
+	Speed              float64 `placeholder:"N" help:"1 keeps the recorded pace, 10 is ten times as fast, and 0 does not wait."`
+	jsonFlag           `embed:""`
+	playoutFlags       `embed:"" group:"A test broker:"`
 }
 
 func (c *replayCommand) Run(ctx context.Context, std streams) error {
 	if !(c.Speed >= 0) {
 		return usageError{errors.New("--speed cannot be negative")}
 	}
-	recording, model, err := c.open(ctx)
+	c.takeFirstWord()
+	filter, err := c.filterWith(c.configFlag, c.JudgedBy)
+	if err != nil {
+		return err
+	}
+	recording, err := c.open(ctx, std.log)
 	if err != nil {
 		return err
 	}
@@ -36,7 +45,12 @@ func (c *replayCommand) Run(ctx context.Context, std streams) error {
 		defer playout.Close()
 	}
 	var previous time.Time
-	audit, err := recording.Audit(ctx, replay.Options{Model: model}, func(r *replay.Replayed, differences []replay.Difference) error {
+	truth, err := c.truthFor(ctx, recording)
+	if err != nil {
+		return err
+	}
+	audit, err := recording.audit(ctx, filter, func(r *replay.Replayed, differences []replay.Difference) error {
+		truth.note(r.Recorded)
 		c.pause(ctx, previous, r.Recorded.Time)
 		previous = r.Recorded.Time
 		if playout != nil && r.Measured != nil {
@@ -49,7 +63,45 @@ func (c *replayCommand) Run(ctx context.Context, std streams) error {
 	if err != nil {
 		return err
 	}
-	return c.conclude(audit, std)
+	problem := c.conclude(audit, std)
+	if c.Model == "" || audit.Replayed == 0 {
+		return problem
+	}
+	return errors.Join(problem, truth.compare(ctx, std.forPeople(c.JSON), recording, c.Model))
+}
+
+// takeFirstWord lets words stand without a recording before them, as they do in `results`.
+func (c *replayCommand) takeFirstWord() {
+	_, err := os.Stat(c.Recording)
+	looksLikeAPath := strings.ContainsAny(c.Recording, "./")
+	if c.Recording == "" || err == nil || looksLikeAPath {
+		return
+	}
+	if _, err := c.load(); err == nil {
+		c.Words = append([]string{c.Recording}, c.Words...)
+		c.Recording = ""
+	}
+}
+
+// audit replays what a filter picks.
+func (o opened) audit(ctx context.Context, filter record.Filter, show replay.Show) (replay.Audit, error) {
+	options := replay.Options{Model: o.model}
+	narrows := filter.Narrows() || filter.From > 0
+	if !narrows && o.signed == nil {
+		return o.Audit(ctx, options, show)
+	}
+	results, err := o.search(ctx, filter)
+	if err != nil {
+		return replay.Audit{}, err
+	}
+	if narrows && len(results) == 0 {
+		return replay.Audit{}, errors.New("no results were found to replay")
+	}
+	audit, err := o.AuditThese(ctx, options, results, show)
+	if o.signed != nil && audit.Pruned.Count() > uint64(len(o.signed.Lacks)) {
+		audit.Troubles = append(audit.Troubles, errFramesMissing)
+	}
+	return audit, err
 }
 
 func (c *replayCommand) pause(ctx context.Context, previous, next time.Time) {

@@ -89,8 +89,13 @@ func (c *verifyCommand) verifyEvidence(ctx context.Context, file *io.SectionRead
 	}
 	out := std.forPeople(c.JSON)
 	pieces := verified.Measurements
-	fmt.Fprintf(out, "\nThe signature holds. Station %s made this evidence at %s, with the key %s.\n",
+	fmt.Fprintf(out, "\nThe signature holds. Station %s made this evidence of the record as it stood at %s, with the key %s.\n",
 		printable(verified.Station), verified.Made.Format(time.RFC3339), evidence.Fingerprint(trusted))
+	hash, err := evidence.Hash(file)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "Its SHA-256, to compare with the printed page's, is %s.\n", hash)
 	fmt.Fprintf(out, "Answers recomputed from their frames and found the same: %d of %d.\n", verified.Confirmed, pieces)
 	if verified.Recounted {
 		fmt.Fprintln(out, "The frames give the lot the same counts, intervals and verdict.")

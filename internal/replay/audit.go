@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"encoding/json"
+	"iter"
 	"slices"
 	"time"
 
@@ -21,11 +22,29 @@ type Audit struct {
 	Troubles []error
 }
 
+// Show is given each result of an audit.
+type Show func(*Replayed, []Difference) error
+
 // Audit replays everything, and shows each result with its differences. With
 // another model, a mere change of probability is no difference.
-func (r Recording) Audit(ctx context.Context, options Options, show func(*Replayed, []Difference) error) (audit Audit, err error) {
+func (r Recording) Audit(ctx context.Context, options Options, show Show) (Audit, error) {
 	played := map[string]*Spans{}
-	for replayed, err := range r.Play(ctx, options) {
+	audit, err := options.audit(ctx, r.Play(ctx, options), func(replayed *Replayed, differences []Difference) error {
+		if store := replayed.Recorded.Store; played[store] == nil {
+			played[store] = new(Spans)
+		}
+		played[replayed.Recorded.Store].Add(replayed.Recorded.Seq)
+		return show(replayed, differences)
+	})
+	if err != nil || r.stored == nil {
+		return audit, err
+	}
+	audit.Pruned, err = r.unplayed(played)
+	return audit, err
+}
+
+func (o Options) audit(ctx context.Context, results iter.Seq2[*Replayed, error], show Show) (audit Audit, err error) {
+	for replayed, err := range results {
 		if ctx.Err() != nil {
 			return audit, ctx.Err()
 		}
@@ -33,7 +52,7 @@ func (r Recording) Audit(ctx context.Context, options Options, show func(*Replay
 			audit.Troubles = append(audit.Troubles, err)
 			continue
 		}
-		differences := slices.DeleteFunc(replayed.Differences(), func(d Difference) bool { return d.Slight && options.Model != nil })
+		differences := slices.DeleteFunc(replayed.Differences(), func(d Difference) bool { return d.Slight && o.Model != nil })
 		audit.Replayed++
 		if len(differences) > 0 {
 			audit.Changed++
@@ -41,18 +60,11 @@ func (r Recording) Audit(ctx context.Context, options Options, show func(*Replay
 		if replayed.Withdrawn() {
 			audit.Withdrawn++
 		}
-		if store := replayed.Recorded.Store; played[store] == nil {
-			played[store] = new(Spans)
-		}
-		played[replayed.Recorded.Store].Add(replayed.Recorded.Seq)
 		if err := show(replayed, differences); err != nil {
 			return audit, err
 		}
 	}
-	if r.stored != nil {
-		audit.Pruned, err = r.unplayed(played)
-	}
-	return audit, err
+	return audit, nil
 }
 
 // unplayed lists the stored measurements that were not played.

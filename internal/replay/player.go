@@ -260,7 +260,7 @@ func (p *player) deliver(recorded []byte, outcome *acquire.Outcome) error {
 		p.scheduler.Discount(outcome.Measured)
 	}
 	p.lastSeq = r.Recorded.Seq
-	if p.cutter == nil && !p.Only.touches(p.lastSeq-1, math.MaxUint64) {
+	if p.cutter == nil && p.Only.Store == p.header.Store && !p.Only.touches(p.lastSeq-1, math.MaxUint64) {
 		// All that was selected lies behind. A cutter must still finish its span.
 		return errStopped
 	}

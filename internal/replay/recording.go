@@ -90,9 +90,12 @@ func File(path string) Recording {
 	return Recording{lanes: [][]part{{filePart(session.Listed{Path: path})}}}
 }
 
-// Stream is the recording in a session file that is already open. It plays once.
-func Stream(name string, file io.Reader) Recording {
-	open := func() (io.ReadCloser, error) { return io.NopCloser(file), nil }
+// Section is the recording in a session file that is a part of another file. It may be empty.
+func Section(name string, file *io.SectionReader) Recording {
+	if file.Size() == 0 {
+		return Recording{}
+	}
+	open := func() (io.ReadCloser, error) { return io.NopCloser(io.NewSectionReader(file, 0, file.Size())), nil }
 	return Recording{lanes: [][]part{{{name: name, open: open, upTo: math.MaxUint64}}}}
 }
 
@@ -161,7 +164,8 @@ func (p *player) playPart(ctx context.Context, file part) error {
 	if err != nil {
 		return err
 	}
-	if p.Only.Store != "" && p.Only.Store != reader.Header.Store {
+	// A station's own file is of one store, but an excerpt may have several.
+	if file.instrument != "" && p.Only.Store != "" && p.Only.Store != reader.Header.Store {
 		return nil
 	}
 	return p.play(ctx, reader)

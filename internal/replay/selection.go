@@ -31,6 +31,17 @@ func (s *Selection) Add(result record.Result) {
 	}
 }
 
+// SelectionsOf has a selection for each store, since results outlive a damaged one. They are in the order of their making.
+func SelectionsOf(results []record.Result) (selections []Selection) {
+	for _, result := range results {
+		if n := len(selections); n == 0 || selections[n-1].Store != result.Store {
+			selections = append(selections, Selection{})
+		}
+		selections[len(selections)-1].Add(result)
+	}
+	return selections
+}
+
 // Results returns those that were added.
 func (s Selection) Results() []record.Result { return s.results }
 

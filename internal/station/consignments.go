@@ -26,17 +26,17 @@ func (s *Station) routeConsignments(mux *api.Mux) {
 	api.Routes.PiecePlot.Handle(mux, func(_ context.Context, query api.PieceQuery) (consignment.Plot, error) {
 		return consignment.ReadPlot(s.store, query.Store, query.Seq)
 	})
-	api.Routes.ConsignmentReport.Handle(mux, func(_ context.Context, query api.ReportQuery, page io.Writer) error {
-		return consignment.WriteReport(page, s.store, query.ID, query.Language)
+	api.Routes.ConsignmentReport.Handle(mux, func(ctx context.Context, query api.ReportQuery, page io.Writer) error {
+		return s.evidenceSource().WriteReport(ctx, page, query.ID, query.Language)
 	})
 }
 
 func (s *Station) evidenceSource() evidence.Source {
-	return evidence.Source{Station: s.config.Station.ID, Build: s.version, DataDir: s.dataDir(), Store: s.store, Ledger: s.consignments}
+	return evidence.Source{Station: s.config.Station.ID, Build: s.version, DataDir: s.dataDir(), Store: s.store}
 }
 
 func (s *Station) routeEvidence(mux *api.Mux) {
-	sender := &evidence.Sender{Source: s.evidenceSource()}
+	sender := &evidence.Sender{Source: s.evidenceSource(), Ledger: s.consignments}
 	api.Routes.Evidence.Handle(mux, func(ctx context.Context, query api.EvidenceQuery) (api.Download, error) {
 		write := func(out io.Writer) error { return sender.Send(ctx, out, query.ID, query.Incomplete) }
 		return api.Download{Name: evidence.FileName(query.ID), Write: write}, nil

@@ -9,6 +9,7 @@ import (
 	"spectrad/internal/config"
 	"spectrad/internal/drivertable"
 	"spectrad/internal/record"
+	"spectrad/internal/workflow/evidence"
 	"spectrad/internal/workflow/lot"
 )
 
@@ -89,6 +90,9 @@ func (s *Station) equip(in config.Instrument) (*equipment, error) {
 	if e == nil {
 		e = new(equipment)
 		s.lasting.equipment[in.Name] = e
+	}
+	if err := evidence.NoteSimulated(s.store, in.Name, in.Simulate != nil); err != nil {
+		return nil, err
 	}
 	e.config = in
 	e.origin = s.originOf(in)

@@ -3,10 +3,8 @@ package station
 import (
 	"cmp"
 	"context"
-	"crypto/ed25519"
 	"io"
 	"strings"
-	"time"
 
 	"spectrad/internal/api"
 	"spectrad/internal/record"
@@ -56,23 +54,12 @@ func (s *Station) reviewLot(ctx context.Context, order api.ReviewOrder) (lot.Off
 	return lot.Offer{}, record.Problemf(record.Invalid, "the action must be draw or name")
 }
 
-func (s *Station) certifyLot(_ context.Context, query api.CertificateQuery, page io.Writer) error {
+func (s *Station) certifyLot(ctx context.Context, query api.CertificateQuery, page io.Writer) error {
 	u, err := s.unit(query.Instrument)
 	if err != nil {
 		return err
 	}
-	summary, err := u.lots.Show(query.Lot)
-	if err != nil {
-		return err
-	}
-	key, err := evidence.StationKey(s.dataDir())
-	if err != nil {
-		return err
-	}
-	certificate := lot.Certificate{
-		Lot: summary, Printed: time.Now(), Signer: evidence.Fingerprint(key.Public().(ed25519.PublicKey)), Simulated: u.config.Simulate != nil,
-	}
-	return certificate.Write(page, query.Language)
+	return s.evidenceSource().WriteCertificate(ctx, page, u.lots, query.Lot, query.Language)
 }
 
 func (s *Station) lotEvidence(ctx context.Context, query api.LotEvidenceQuery) (api.Download, error) {
@@ -84,6 +71,7 @@ func (s *Station) lotEvidence(ctx context.Context, query api.LotEvidenceQuery) (
 	if err != nil {
 		return api.Download{}, err
 	}
-	write := func(out io.Writer) error { return s.evidenceSource().SendLot(ctx, out, dossier, query.Incomplete) }
+	sender := &evidence.Sender{Source: s.evidenceSource()}
+	write := func(out io.Writer) error { return sender.SendLot(ctx, out, dossier, query.Incomplete) }
 	return api.Download{Name: evidence.FileName(dossier.Summary.Lot), Write: write}, nil
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"spectrad/internal/workflow/printout"
+
 	"spectrad/internal/record"
 	"spectrad/internal/spectrum"
 	"spectrad/store"
@@ -102,7 +104,10 @@ func TestOnlyClosedAndSavedConsignmentsArePruned(t *testing.T) {
 	d.must(d.amend("remarked", Remarked))
 	state := func(id string) string {
 		var page strings.Builder
-		err := WriteReport(&page, d.store, id, "en")
+		c, err := Read(d.store, id)
+		if err == nil {
+			err = WriteReport(&page, d.store, c, printout.Seal{}, "en")
+		}
 		if errors.Is(err, ErrNotFound) {
 			return "-"
 		}

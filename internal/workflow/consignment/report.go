@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"spectrad/internal/workflow/printout"
 	"spectrad/pipeline"
 	"spectrad/store"
 )
@@ -21,6 +22,7 @@ var reportSource string
 type reportPage struct {
 	Consignment
 	Printed time.Time
+	Seal    printout.Seal
 	// Setups are the first pieces measured with each instrument and model.
 	Setups    []Entry
 	Simulated bool
@@ -30,16 +32,12 @@ type reportPage struct {
 }
 
 // WriteReport writes a consignment as one printable page of HTML that needs no other file.
-func WriteReport(w io.Writer, s *store.Store, id, language string) error {
+func WriteReport(w io.Writer, s *store.Store, c Consignment, seal printout.Seal, language string) error {
 	printed, err := words.In(language)
 	if err != nil {
 		return err
 	}
-	c, err := Read(s, id)
-	if err != nil {
-		return err
-	}
-	page := reportPage{Consignment: c, Printed: time.Now()}
+	page := reportPage{Consignment: c, Printed: time.Now(), Seal: seal}
 	for _, e := range c.Entries {
 		if e.Kind != Measured {
 			continue

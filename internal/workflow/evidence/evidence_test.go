@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"spectrad/internal/replay"
+
 	"github.com/google/go-cmp/cmp"
 
 	"spectrad/internal/record"
@@ -38,7 +40,7 @@ func newSender(t *testing.T) (*Sender, ed25519.PrivateKey) {
 	ledger := consignment.NewLedger(results)
 	_, err = ledger.Amend(consignment.Amendment{Consignment: "C", Kind: consignment.Opened, By: "o", Declared: "oak"}, time.Now())
 	must(t, err)
-	return &Sender{Source: Source{Station: "port", DataDir: dir, Store: results, Ledger: ledger}}, key
+	return &Sender{Source: Source{Station: "port", DataDir: dir, Store: results}, Ledger: ledger}, key
 }
 
 func send(t *testing.T, sender *Sender) []byte {
@@ -120,7 +122,7 @@ func TestOnlyAFileThatWasLatelySentCanBeConfirmed(t *testing.T) {
 }
 
 func TestFramesAreSelectedWithinTheirOwnStore(t *testing.T) {
-	selections := selectionsOf([]record.Result{{Store: "old", Seq: 7}, {Store: "old", Seq: 9}, {Store: "new", Seq: 7}})
+	selections := replay.SelectionsOf([]record.Result{{Store: "old", Seq: 7}, {Store: "old", Seq: 9}, {Store: "new", Seq: 7}})
 	if len(selections) != 2 || !slices.Equal(selections[0].Seqs, []uint64{7, 9}) || selections[1].Store != "new" {
 		t.Errorf("got %+v", selections)
 	}

@@ -31,7 +31,7 @@ func (s Source) findFrames(ctx context.Context, items []item) (inventory, error)
 	}
 	replays := map[resultKey]bool{}
 	var unreadable error
-	for _, selection := range selectionsOf(results) {
+	for _, selection := range replay.SelectionsOf(results) {
 		for replayed, err := range recording.Play(ctx, replay.Options{Only: selection, Unjudged: true}) {
 			switch {
 			case ctx.Err() != nil:
@@ -85,17 +85,6 @@ func describe(lacks []item) string {
 	return strings.Join(names, ", ")
 }
 
-// selectionsOf has a selection for each store, since a consignment may outlive a damaged one.
-func selectionsOf(results []record.Result) (selections []replay.Selection) {
-	for _, result := range results {
-		if n := len(selections); n == 0 || selections[n-1].Store != result.Store {
-			selections = append(selections, replay.Selection{})
-		}
-		selections[len(selections)-1].Add(result)
-	}
-	return selections
-}
-
 // Owed gives the results whose frames must stay until they are in a saved evidence file.
 func Owed(results *store.Store) (owed []replay.Selection, err error) {
 	consignments, err := consignment.Owed(results)
@@ -103,7 +92,7 @@ func Owed(results *store.Store) (owed []replay.Selection, err error) {
 		return nil, err
 	}
 	for _, pieces := range consignments {
-		owed = append(owed, selectionsOf(pieces)...)
+		owed = append(owed, replay.SelectionsOf(pieces)...)
 	}
 	return owed, nil
 }

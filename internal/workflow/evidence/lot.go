@@ -1,30 +1,14 @@
 package evidence
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"maps"
-	"time"
 
 	"spectrad/internal/record"
 	"spectrad/internal/replay"
 	"spectrad/internal/workflow"
 	"spectrad/internal/workflow/lot"
 )
-
-// SendLot writes a closed lot's signed file. With incomplete it may lack results and frames, and then says so.
-func (s Source) SendLot(ctx context.Context, out io.Writer, dossier lot.Dossier, incomplete bool) error {
-	if dossier.Deleted > 0 && !incomplete {
-		return gone(fmt.Sprintf("%d of the lot's results", dossier.Deleted))
-	}
-	signature, _, err := s.write(ctx, out, Manifest{Version: lotVersion, Lot: &dossier}, incomplete, time.Now())
-	if err != nil {
-		return err
-	}
-	_, err = out.Write(signature)
-	return err
-}
 
 func sampleOf(replayed *replay.Replayed) *workflow.Sample {
 	return &workflow.Sample{Measured: replayed.Measured, Model: replayed.Model, Answer: replayed.Result.Answer, Tray: replayed.Tray}

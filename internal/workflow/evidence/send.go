@@ -7,10 +7,10 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"time"
 
 	"spectrad/internal/record"
 	"spectrad/internal/workflow/consignment"
+	"spectrad/internal/workflow/lot"
 )
 
 // maxUnconfirmed is how many sent files are remembered. A caller confirms within moments, or never.
@@ -27,6 +27,7 @@ type sentFile struct {
 // Sender sends evidence, and releases its frames when the caller confirms that it is saved.
 type Sender struct {
 	Source
+	Ledger *consignment.Ledger
 
 	mu   sync.Mutex
 	sent []sentFile
@@ -41,16 +42,30 @@ func (s *Sender) Send(ctx context.Context, out io.Writer, id string, incomplete 
 	if err != nil {
 		return err
 	}
-	manifest := Manifest{Version: consignmentVersion, Entries: c.Entries, StaleWhites: c.StaleWhites}
-	signature, lacks, err := s.write(ctx, out, manifest, incomplete, time.Now())
+	file, err := s.write(ctx, out, ofConsignment(c), incomplete)
 	if err != nil {
 		return err
 	}
 	s.remember(sentFile{
-		signature: signature,
-		receipt:   consignment.Receipt{Consignment: c.ID, Opened: c.Opened, Entries: len(c.Entries), Lacks: lacks},
+		signature: file.signature,
+		receipt:   consignment.Receipt{Consignment: c.ID, Opened: c.Opened, Entries: len(c.Entries), Lacks: file.lacks},
 	})
-	_, err = out.Write(signature)
+	return s.finish(out, file)
+}
+
+// SendLot is WriteLot for a running station.
+func (s *Sender) SendLot(ctx context.Context, out io.Writer, dossier lot.Dossier, incomplete bool) error {
+	file, err := s.write(ctx, out, ofLot(dossier), incomplete)
+	if err != nil {
+		return err
+	}
+	return s.finish(out, file)
+}
+
+func (s *Sender) finish(out io.Writer, file written) error {
+	// A full disk must not withhold the evidence whose saving would make room. A report then works the hash out, while it can.
+	_ = s.noteIssue(file.issue)
+	_, err := out.Write(file.signature)
 	return err
 }
 

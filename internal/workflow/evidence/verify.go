@@ -1,16 +1,11 @@
 package evidence
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"crypto/ed25519"
-	"crypto/sha512"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"reflect"
 	"strings"
 
@@ -20,9 +15,6 @@ import (
 	"spectrad/internal/replay"
 	"spectrad/internal/workflow/consignment"
 )
-
-// maxManifest is far above that of the largest consignment.
-const maxManifest = 256 << 20
 
 // Verified is an evidence file whose signature holds.
 type Verified struct {
@@ -39,67 +31,20 @@ type Verified struct {
 	Withdrawn []string
 }
 
-// Is reports whether a file that starts with head is an evidence file.
-func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
-
 // Verify checks the signature before it believes a byte, and then recomputes every piece's answer.
-func Verify(ctx context.Context, file *io.SectionReader, trusted ed25519.PublicKey) (*Verified, error) {
-	body, err := signedBody(file, trusted)
+func Verify(ctx context.Context, content *io.SectionReader, trusted ed25519.PublicKey) (*Verified, error) {
+	if trusted == nil {
+		return nil, errors.New("no key was given")
+	}
+	file, err := Read(content, trusted)
 	if err != nil {
 		return nil, err
 	}
-	manifest, frames, err := splitBody(body)
-	if err != nil {
-		return nil, err
-	}
-	v := &Verified{Manifest: manifest, Consignment: consignment.Sum(manifest.Entries, manifest.StaleWhites...)}
-	return v, v.recompute(ctx, frames)
+	v := &Verified{Manifest: file.Manifest, Consignment: consignment.Sum(file.Entries, file.StaleWhites...)}
+	return v, v.recompute(ctx, file.Recording)
 }
 
-// signedBody returns what lies between the magic line and the signature, if that holds.
-func signedBody(file *io.SectionReader, trusted ed25519.PublicKey) (*io.SectionReader, error) {
-	start := int64(len(magic))
-	end := file.Size() - ed25519.SignatureSize
-	head := make([]byte, start)
-	_, err := file.ReadAt(head, 0)
-	if err != nil || !Is(head) || end < start {
-		return nil, errors.New("it is not an evidence file, or its beginning was changed")
-	}
-	digest := sha512.New()
-	if _, err := io.Copy(digest, io.NewSectionReader(file, 0, end)); err != nil {
-		return nil, err
-	}
-	signature := make([]byte, ed25519.SignatureSize)
-	if _, err := file.ReadAt(signature, end); err != nil {
-		return nil, err
-	}
-	if !ed25519.Verify(trusted, digest.Sum(nil), signature) {
-		return nil, fmt.Errorf("the signature does not hold: the file was changed, or was not signed with the key %s", Fingerprint(trusted))
-	}
-	return io.NewSectionReader(file, start, end-start), nil
-}
-
-var errOtherFormat = fmt.Errorf("its manifest is not of format version %d or %d, which this spectrad reads: upgrade spectrad",
-	consignmentVersion, lotVersion)
-
-func splitBody(body *io.SectionReader) (manifest Manifest, frames *io.SectionReader, err error) {
-	line, err := bufio.NewReader(io.LimitReader(body, maxManifest)).ReadBytes('\n')
-	if err != nil {
-		return Manifest{}, nil, errOtherFormat
-	}
-	err = json.Unmarshal(line, &manifest)
-	version := consignmentVersion
-	if manifest.Lot != nil {
-		version = lotVersion
-	}
-	if err != nil || manifest.Version != version {
-		return Manifest{}, nil, errOtherFormat
-	}
-	start := int64(len(line))
-	return manifest, io.NewSectionReader(body, start, body.Size()-start), nil
-}
-
-func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) error {
+func (v *Verified) recompute(ctx context.Context, frames replay.Recording) error {
 	items := v.items()
 	byKey := map[resultKey]item{}
 	doubts := map[resultKey]string{}
@@ -114,7 +59,7 @@ func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) erro
 	if v.Lot != nil {
 		recount = v.Lot.Recount()
 	}
-	for replayed, err := range play(ctx, frames) {
+	for replayed, err := range frames.Play(ctx, replay.Options{}) {
 		if err != nil {
 			return err
 		}
@@ -142,14 +87,6 @@ func (v *Verified) recompute(ctx context.Context, frames *io.SectionReader) erro
 		v.compareLot(recount)
 	}
 	return nil
-}
-
-// play allows a file without frames.
-func play(ctx context.Context, frames *io.SectionReader) iter.Seq2[*replay.Replayed, error] {
-	if frames.Size() == 0 {
-		return func(func(*replay.Replayed, error) bool) {}
-	}
-	return replay.Stream("its frames", frames).Play(ctx, replay.Options{})
 }
 
 func doubt(stated record.Result, replayed *replay.Replayed) string {

@@ -16,10 +16,9 @@ var certificateSource string
 
 // Certificate is what a lot's printable page shows.
 type Certificate struct {
-	Lot     record.Lot
-	Printed time.Time
-	// Signer is the fingerprint of the key that signs the lot's evidence.
-	Signer    string
+	Lot       record.Lot
+	Printed   time.Time
+	Seal      printout.Seal
 	Simulated bool
 }
 
@@ -106,7 +105,6 @@ var words = printout.Words{
 	"instrument": {"Instrument", "仪器"},
 	"result":     {"Result", "结果编号"},
 	"model":      {"Model", "模型"},
-	"key":        {"Key that signs its evidence", "证据签名密钥"},
 
 	"history":   {"History", "记录"},
 	"time":      {"Time", "时间"},

@@ -40,13 +40,15 @@ func (w Words) In(language string) (Page, error) {
 
 // Say gives a phrase, or the key itself if it has none.
 func (p Page) Say(key string, args ...any) string {
-	if texts, ok := p.words[key]; ok {
-		return fmt.Sprintf(texts[p.column], args...)
+	for _, words := range []Words{p.words, sealWords} {
+		if texts, ok := words[key]; ok {
+			return fmt.Sprintf(texts[p.column], args...)
+		}
 	}
 	return key
 }
 
-// Write fills in a template of HTML that needs no other file. That may use the templates "head" and "sign".
+// Write fills in a template of HTML that needs no other file. That may use the templates "head", "sign" and "seal".
 func (p Page) Write(w io.Writer, source string, funcs template.FuncMap, data any) error {
 	page, err := template.New("page").Funcs(template.FuncMap{
 		"language": func() string { return languages[p.column] },
