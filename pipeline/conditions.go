@@ -64,11 +64,13 @@ func conditionProblem(c record.Condition) *record.Problem {
 	var p *record.Problem
 	switch {
 	case c.Code == record.SampleDamp && c.Size < 0:
-		p = record.Problemf(c.Code, "the sample is drier than the training samples: let it come to the room's humidity, or add such samples to them")
+		p = record.Problemf(c.Code,
+			"the sample is drier than the training samples: let it come to the room's humidity, or add such samples to them")
 	case c.Code == record.SampleDamp:
 		p = record.Problemf(c.Code, "the sample is damp: dry it, or cut a fresh surface, and measure again")
 	case c.Code == record.AxisShifted:
-		p = record.Problemf(c.Code, "the axis is shifted by %.2g channels: check it on a wavelength standard, and a table's headings", math.Abs(c.Size))
+		p = record.Problemf(c.Code,
+			"the axis is shifted by %.2g channels: check it on a wavelength standard, and a table's headings", math.Abs(c.Size))
 	case c.Code == record.DetectorSteps:
 		p = record.Problemf(c.Code, "the detectors do not meet, as in a cold instrument: let it warm up, and take a new white")
 	default:

@@ -75,7 +75,9 @@ func shiftedBy(channels int) disturbance {
 
 // waterDepth has other bands than those that training assumes.
 func waterDepth(nm float64) float64 {
-	band := func(centre, width float64) float64 { return math.Exp(-math.Pow((nm-centre)/width, 2) / 2) }
+	band := func(centre, width float64) float64 {
+		return math.Exp(-(nm - centre) * (nm - centre) / (2 * width * width))
+	}
 	return 0.12*band(1445, 45) + 0.04*band(1500, 60) + 0.22*band(1925, 45) + 0.08*band(1985, 65) + 0.2*band(2520, 150)
 }
 
@@ -156,7 +158,8 @@ func TestBarkIsNamedInTheFieldAndWhatIsWrongIsTold(t *testing.T) {
 
 	random := rand.New(rand.NewPCG(1, 0))
 	noisy := test.predict(t, model, func(_, y []float64, j int) float64 { return y[j] + 0.02*random.NormFloat64() })
-	wantText(t, noisy[slices.IndexFunc(noisy, func(a record.Answer) bool { return a.Status != record.OK })].Reason, "noisy", "average more scans")
+	refused := slices.IndexFunc(noisy, func(a record.Answer) bool { return a.Status != record.OK })
+	wantText(t, noisy[refused].Reason, "noisy", "average more scans")
 
 	const declared = "Swartzia reticulata"
 	outer, _ := readPublicRows(t, "bark_outer_asd").divide("species", func(name string) bool { return name == declared })
@@ -182,7 +185,8 @@ func TestALibraryOfTwoSpeciesRefusesMostOthers(t *testing.T) {
 	// The library's own rows are no others, though they are in the file.
 	all := readPublicRows(t, "bark_inner_asd").write(t, undisturbed, "species")
 	for percent, least := range map[float64]float64{1: 0, 30: 0.25} {
-		model, summary := library.train(t, columns, "--label", "species", "--quantity", "reflectance", "--others", all, "--strangers", fmt.Sprint(percent))
+		model, summary := library.train(t, columns, "--label", "species", "--quantity", "reflectance",
+			"--others", all, "--strangers", fmt.Sprint(percent))
 		wantText(t, summary, fmt.Sprintf("of the %d spectra of other things", len(others.places)), "labelled as one of the model's classes")
 		if named := fractionOfAnswers(others.predict(t, model, undisturbed), isOK); named > percent/100 || named < least {
 			t.Errorf("at %g%%, %.3f of the others are named", percent, named)

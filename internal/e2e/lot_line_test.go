@@ -169,7 +169,8 @@ func TestAnAnalystDecidesALot(t *testing.T) {
 	}
 	first := offer.Kernels[0]
 	result := s.results()[first.Seq-1]
-	if kernel := result.Kernels[first.Kernel-1]; result.Sample != first.Sample || int(kernel.X+0.5) != first.X || int(kernel.Y+0.5) != first.Y {
+	kernel := result.Kernels[first.Kernel-1]
+	if result.Sample != first.Sample || int(kernel.X+0.5) != first.X || int(kernel.Y+0.5) != first.Y {
 		t.Errorf("%+v is offered as %+v", kernel, first)
 	}
 	name := []string{"lot", "name", "Silo 7", "--operator", "Wu"}

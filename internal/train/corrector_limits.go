@@ -68,7 +68,8 @@ func calibrateCorrector(c *pipeline.Corrector, held []prediction, channels int) 
 	c.NoiseLimit = leastNoisy
 	if len(held) > 0 {
 		c.UsualMisfit = max(ecdfOf(held, func(h prediction) float64 { return h.trial.signs.Misfit }).quantile(typicalQuantile), 1)
-		c.NoiseLimit = max(leastNoisy, farMargin*trimmedECDF(held, func(h prediction) float64 { return h.trial.noise }).conformalQuantile(farQuantile))
+		noise := trimmedECDF(held, func(h prediction) float64 { return h.trial.noise })
+		c.NoiseLimit = max(leastNoisy, farMargin*noise.conformalQuantile(farQuantile))
 	}
 	for i := range c.Disturbances {
 		d := &c.Disturbances[i]

@@ -113,7 +113,7 @@ func (o optics) water() disturbance {
 		if !slices.ContainsFunc(o.nm, func(nm float64) bool { return math.Abs(nm-band.centre) < band.width }) {
 			continue
 		}
-		orders := make([][]float64, len(hermite(0)))
+		orders := make([][]float64, hermiteOrders)
 		for k := range orders {
 			orders[k] = make([]float64, len(o.nm))
 		}
@@ -141,7 +141,11 @@ func (o optics) water() disturbance {
 	return d
 }
 
-func hermite(u float64) [4]float64 { return [4]float64{1, u, u*u - 1, u*u*u - 3*u} }
+const hermiteOrders = 4
+
+func hermite(u float64) [hermiteOrders]float64 {
+	return [...]float64{1, u, u*u - 1, u*u*u - 3*u}
+}
 
 // joins returns the last channel of each detector but the last. An interferometer has only one.
 func (o optics) joins() (after []int) {
