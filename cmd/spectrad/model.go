@@ -34,7 +34,9 @@ func (f modelChangeFlags) change(ctx context.Context, std streams, action models
 	if err != nil {
 		return err
 	}
-	change := api.ModelChange{Instrument: f.Instrument, Product: f.Product, Action: action, By: cmp.Or(f.Operator, loginName()), Reason: f.Reason}
+	change := api.ModelChange{
+		Instrument: f.Instrument, Product: f.Product, Action: action, By: cmp.Or(f.Operator, loginName()), Reason: f.Reason,
+	}
 	if isStoredModel(path) {
 		change.Model = path
 	} else if path != "" {

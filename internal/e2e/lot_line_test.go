@@ -145,6 +145,10 @@ func (s *site) wantLotEvidence(name, verdict string) {
 	if !strings.Contains(text, verdict) || !strings.Contains(text, "the same counts, intervals and verdict") {
 		s.t.Errorf("verify says %s", text)
 	}
+	spectrad(s.t, "replay", file, "--key", key)
+	if converted := spectrad(s.t, "convert", file, "--json"); !strings.Contains(converted, `"y":[`) {
+		s.t.Errorf("convert gives %.200s", converted)
+	}
 	signed, err := os.ReadFile(file)
 	check(s.t, err)
 	check(s.t, os.WriteFile(file, []byte(strings.Replace(string(signed), `"count":`, `"count":1`, 1)), 0o600))

@@ -189,3 +189,23 @@ func TestAPLCKeepsItsHandshakeThroughAReload(t *testing.T) {
 		t.Errorf("the results are %+v", results)
 	}
 }
+
+func TestAReloadLosesNoResultOfARunningLine(t *testing.T) {
+	t.Parallel()
+	line := simulated("line", "asd", rippleTable(t, 4), "reflectance", "scans = 2\ntrigger = 'continuous'", "loops = 0")
+	const broker = "[mqtt]\nbroker = 'embedded'\nlisten = '127.0.0.1:0'\n"
+	s := newSite(t, broker, line)
+	station := s.start()
+	for range 3 {
+		station.hangUp(t, reloaded)
+		seq := s.currentStatus().Seq
+		s.until("it measures and delivers again", func(now api.Status) bool { return now.Seq > seq && now.MQTT.Backlog < now.Seq-seq })
+	}
+	station.stop()
+	results := s.results()
+	for i, result := range results {
+		if result.Sample != results[i%4].Sample || result.Status != "ok" {
+			t.Fatalf("result %d is %s, %s", i+1, result.Sample, result.Status)
+		}
+	}
+}

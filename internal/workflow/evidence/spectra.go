@@ -65,7 +65,8 @@ func addRow(table *spectrum.Table, item item, y []float64) {
 	if item.setAside {
 		counted = "no"
 	}
-	for i, text := range []string{seq, r.Time.UTC().Format(time.RFC3339), r.Declared, string(r.Status), r.Label, string(item.verdict), counted} {
+	cells := []string{seq, r.Time.UTC().Format(time.RFC3339), r.Declared, string(r.Status), r.Label, string(item.verdict), counted}
+	for i, text := range cells {
 		number := math.NaN()
 		if spectrumColumns[i] == "seq" {
 			number = float64(r.Seq)
