@@ -62,11 +62,12 @@ func (s *Scheduler) present(ctx context.Context, target record.Target) (bool, er
 	return true, nil
 }
 
-// fetch has the stage bring the next sample, unless the last still has no result.
+// fetch has the stage bring the next sample, unless the last still has no result, or is to get a further spot.
 func (s *Scheduler) fetch(ctx context.Context) error {
-	if !s.Link.Stage || s.InPlace != nil {
+	if !s.Link.Stage || s.InPlace != nil || s.command.Replaces != 0 {
 		return nil
 	}
+	s.Pool = nil
 	event, err := s.do(ctx, record.Request{Op: record.OpAdvance})
 	if failed(err, record.Exhausted) {
 		if err := s.closingCheck(ctx); err != nil {
@@ -83,7 +84,7 @@ func (s *Scheduler) fetch(ctx context.Context) error {
 // nextSpot takes the spot that an operator holds the probe on.
 func (s *Scheduler) nextSpot(ctx context.Context) error {
 	if err := s.takeSpot(ctx); err != nil {
-		if len(s.piece.spots) == 0 {
+		if len(s.piece.spots) == 0 || s.piece.replaces != 0 {
 			s.piece = nil
 		}
 		return err

@@ -53,6 +53,8 @@ type piece struct {
 	files, analysed []*record.File
 	// scan is the command that waits for the rest of the files, if any.
 	scan uint64
+	// replaces is the number of the result that the earlier spots gave, if the last is a further one.
+	replaces uint64
 	// doubt is the control sample's fault, if it had one when any spot was taken.
 	doubt *record.Problem
 }
@@ -125,7 +127,7 @@ func (s *Scheduler) openFor(command record.Command) {
 		s.closeEarly(instrumentChanged)
 	}
 	if s.piece == nil {
-		s.piece = &piece{sample: command.Sample, declared: command.Declared}
+		s.piece = s.begin(command)
 	}
 	s.piece.filing = cmp.Or(command.Filing, s.piece.filing)
 }
@@ -140,6 +142,8 @@ func (s *Scheduler) addSpot(latest spot, command uint64) {
 	}
 	bad := len(p.spots) - p.good()
 	switch {
+	case p.replaces != 0:
+		s.closePiece(latest.fault, command)
 	case p.good() == s.Settings.Spots:
 		s.closePiece(nil, command)
 	case s.Settings.Spots == 1:
@@ -186,6 +190,8 @@ func (s *Scheduler) closePiece(fault *record.Problem, command uint64) {
 		fault = p.doubt
 	}
 	outcome := Outcome{Command: command, Measured: p.measured(fault, s.Settings.Spots)}
+	s.Pool = s.poolAfter(p, fault)
+	outcome.Measured.Extensible = fault == nil && s.Pool != nil
 	for i, file := range slices.Concat(p.files, p.analysed) {
 		if i == 0 {
 			outcome.Measured.Setup = file.Setup
@@ -215,6 +221,10 @@ func (p *piece) measured(fault *record.Problem, wanted int) *Measured {
 		Acquisition: record.Acquisition{Reference: p.reference, BackgroundUnchecked: p.reference == nil && p.quantity != "", Filing: p.filing},
 	}
 	m.Fault, m.Cause = fault.Parts()
+	if p.replaces != 0 && fault == nil {
+		m.Pooled = true
+		m.Replaces = p.replaces
+	}
 	var rows [][]float64
 	var variance float64
 	for i, s := range p.spots {
@@ -227,7 +237,7 @@ func (p *piece) measured(fault *record.Problem, wanted int) *Measured {
 		if s.image != nil {
 			m.Scans = s.scans
 		}
-		if wanted > 1 {
+		if wanted > 1 || p.replaces != 0 {
 			text, cause := s.fault.Parts()
 			m.Spots = append(m.Spots, record.Spot{Y: s.y, Fault: text, Cause: cause})
 		}

@@ -11,6 +11,8 @@ import (
 type Settings struct {
 	Scans int `json:"scans"`
 	Spots int `json:"spots"`
+	// MaxSpots is how many a sample may reach by further spots after its result. It is zero where nobody could present them.
+	MaxSpots int `json:"max_spots,omitempty"`
 	// Exposure is fixed, or zero to have one chosen on each white.
 	Exposure    time.Duration `json:"exposure"`
 	MaxExposure time.Duration `json:"max_exposure"`

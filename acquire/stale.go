@@ -99,6 +99,9 @@ func (st *State) checkProfile(profile, noise Profile, unit, reason string, by re
 // heed acts on a check, which may be nil, and has the step's next outcome carry it.
 func (s *Scheduler) heed(check *WhiteCheck) {
 	s.check = check
+	if check != nil && check.Stale {
+		s.Pool = nil
+	}
 	if check == nil || !check.Stale || check.By != record.NextWhite || s.piece == nil || s.piece.doubt != nil {
 		return
 	}

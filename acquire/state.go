@@ -37,6 +37,8 @@ type State struct {
 	// Samples counts those measured since the white.
 	Samples int `json:"samples"`
 
+	Pool *Pool `json:"pool,omitempty"`
+
 	// InPlace names the sample that the stage has fetched and that has no result yet.
 	InPlace   *string       `json:"in_place,omitempty"`
 	Exhausted bool          `json:"exhausted,omitempty"`

@@ -6,7 +6,7 @@ import (
 	"spectrad/internal/record"
 )
 
-// Explanation shows how an answer came about. It is about the mean of the spots.
+// Explanation shows how an answer came about. It is about the mean of the spots, or in the checks their pooled evidence.
 type Explanation struct {
 	Answer record.Answer `json:"answer"`
 	// Stages begin with the input on the model's axis, and end where a step failed, if one did.
@@ -48,12 +48,13 @@ func (m *Model) Explain(sample record.Measurement) Explanation {
 	m.stepwise.weigh(row, make([]float64, m.stepwise.Work()), watch)
 	// The checks come from the folded steps, as the answer did.
 	if e, failed := m.engine.Weigh(row, make([]float64, m.engine.Work())); failed == "" {
-		x.Checks = m.checks(e, m.names.Claim(sample.Declared).ruledOn())
+		e, rules := m.orPooled(e, sample)
+		x.Checks = m.checks(*rules, e, m.names.Claim(sample.Declared).ruledOn())
 	}
 	return x
 }
 
-func (m *Model) checks(e Evidence, declared []int) (checks []Check) {
+func (m *Model) checks(r Rules, e Evidence, declared []int) (checks []Check) {
 	checkAs := func(class string, limit Limit, figure float64, low, high *float64) {
 		name := string(limit)
 		if class != "" {
@@ -63,8 +64,7 @@ func (m *Model) checks(e Evidence, declared []int) (checks []Check) {
 		checks = append(checks, Check{Name: name, Limit: limit, Declared: class, Figure: figure, Low: low, High: high, Passed: passed})
 	}
 	check := func(limit Limit, figure float64, low, high *float64) { checkAs("", limit, figure, low, high) }
-	r := m.Rules
-	d := m.decide(e, make([]float64, len(m.Classes)))
+	d := m.decide(&r, e, make([]float64, len(m.Classes)))
 	if m.Axis.Len() > 0 {
 		check(LevelLimit, e.Level, &r.Level.Low, &r.Level.High)
 	}

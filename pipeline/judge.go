@@ -32,6 +32,7 @@ func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 		alone.Y = spot.Y
 		alone.Fault = spot.Fault
 		alone.Cause = spot.Cause
+		alone.Pooled = false
 		spots[i] = m.judgeOne(b, alone, declared)
 		spots[i].plausible = slices.Clone(spots[i].plausible)
 		a.Spots = append(a.Spots, spots[i].SpotAnswer)
@@ -57,6 +58,9 @@ func (m *Model) judgeOutput(sample record.Measurement) record.Answer {
 	}
 	a.Verdict = m.settle(claim, a, whole)
 	a.Protected = m.protectedLike(whole, spots)
+	if sample.Extensible && asksForSpot(a, whole, spots) {
+		a.Next = record.AnotherSpot
+	}
 	return a
 }
 
@@ -86,6 +90,8 @@ type judgement struct {
 	// plausible are the fewest classes that hold plausibleMass, best first.
 	plausible []int
 	verdict   record.Verdict
+	// nearlyNamed is found only for a sample that may get a further spot.
+	nearlyNamed bool
 }
 
 func badScan(reason *record.Problem) judgement {
@@ -113,7 +119,8 @@ func (m *Model) judgeOne(b *buffers, sample record.Measurement, declared []int) 
 			"the model's step %s has no result for this spectrum, which is flat or without light "+
 				"where the step needs a signal; check the sample and measure again", failed).With(record.Figures{"step": failed}))
 	}
-	d := m.decide(e, b.probabilities)
+	e, rules := m.orPooled(e, sample)
+	d := m.decide(rules, e, b.probabilities)
 	j := judgement{SpotAnswer: record.SpotAnswer{Status: d.Status}, crossed: d.Crossed}
 	if len(m.Classes) == 0 {
 		j.Estimate = &b.estimates.take(1)[0]
@@ -122,18 +129,19 @@ func (m *Model) judgeOne(b *buffers, sample record.Measurement, declared []int) 
 		d.rank(b.ranking)
 		j.Candidates = m.candidates(d, b)
 		j.plausible = plausibleClasses(d, b.ranking)
-		j.verdict = m.Rules.Verdict(e, d, declared...)
+		j.verdict = rules.Verdict(e, d, declared...)
+		j.nearlyNamed = sample.Extensible && m.Rules.nearlyNamed(e, d)
 	}
 	j.Conditions = m.conditions(b.row, e, d)
-	j.Reason, j.Cause = withConditions(m.reason(e, d, j.plausible), j.Conditions).Parts()
+	j.Reason, j.Cause = withConditions(m.reason(rules, e, d, j.plausible), j.Conditions).Parts()
 	return j
 }
 
-func (m *Model) decide(e Evidence, probabilities []float64) Decision {
+func (m *Model) decide(r *Rules, e Evidence, probabilities []float64) Decision {
 	if len(m.Classes) == 0 {
-		return m.Rules.Estimate(e)
+		return r.Estimate(e)
 	}
-	return m.Rules.classify(e, m.Rules.softmax(probabilities, e))
+	return r.classify(e, r.softmax(probabilities, e))
 }
 
 func (m *Model) candidates(d Decision, b *buffers) []record.Candidate {

@@ -134,7 +134,11 @@ func combine(answer, further record.Answer) record.Answer {
 	} else {
 		maps.Copy(answer.Values, further.Values)
 	}
+	if answer.Status != record.OK && further.Status != record.OK {
+		answer.Next = ""
+	}
 	if answer.Status == record.OK {
+		answer.Next = further.Next
 		answer.Status = further.Status
 		answer.Reason = further.Reason
 		answer.Cause = further.Cause

@@ -80,6 +80,7 @@ func (p Product) Judge(sample record.Measurement) (record.Answer, *JudgedTray) {
 	p.withholdMoved(&answer)
 	p.restate(&answer)
 	p.holdToLimits(&answer)
+	askForSpot(&answer)
 	return answer, nil
 }
 
@@ -88,6 +89,7 @@ func refused(answer record.Answer, status record.Status, why *record.Problem) re
 	answer.Status = status
 	answer.Reason, answer.Cause = why.Parts()
 	answer.Genus = ""
+	answer.Next = ""
 	if answer.Verdict != "" {
 		answer.Verdict = record.Undecided
 	}

@@ -13,8 +13,9 @@ type ErrorRates struct {
 	FalseMismatch float64 `json:"false_mismatch"`
 	FalseMatch    float64 `json:"false_match"`
 	// OutOfClassNamed is of samples from classes that were left out of training, if that was tried.
-	OutOfClassNamed *float64 `json:"strangers_named,omitempty"`
-	Caveats         []string `json:"caveats,omitempty"`
+	OutOfClassNamed *float64     `json:"strangers_named,omitempty"`
+	Caveats         []string     `json:"caveats,omitempty"`
+	Spots           *SpotFigures `json:"spots,omitempty"`
 }
 
 // ErrorRates returns nil for a regression model.
@@ -24,7 +25,7 @@ func (m *Model) ErrorRates() *ErrorRates {
 		return nil
 	}
 	rates := &ErrorRates{
-		Classes: len(m.Classes), Specimens: m.Training.Specimens, Rows: v.Rows, Caveats: v.Caveats,
+		Classes: len(m.Classes), Specimens: m.Training.Specimens, Rows: v.Rows, Caveats: v.Caveats, Spots: v.Spots,
 		NamedRight: v.Classes.NamedRight, NamedWrong: v.Classes.NamedWrong,
 		MostWrong:     WilsonInterval(v.Classes.NamedWrong, m.Training.Specimens).High,
 		FalseMismatch: v.Classes.FalseMismatch, FalseMatch: v.Classes.FalseMatch,

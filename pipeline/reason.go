@@ -9,8 +9,7 @@ import (
 )
 
 // reason names the limit that was crossed, and says what to do about it.
-func (m *Model) reason(e Evidence, d Decision, plausible []int) *record.Problem {
-	r := &m.Rules
+func (m *Model) reason(r *Rules, e Evidence, d Decision, plausible []int) *record.Problem {
 	const otherwise = "it may be of a kind that the model lacks, so measure another spot or have it identified another way"
 	switch d.Crossed {
 	case LevelLimit:
@@ -43,12 +42,12 @@ func (m *Model) reason(e Evidence, d Decision, plausible []int) *record.Problem 
 			label, nonconformity, r.Nonconformity, otherwise).
 			With(record.Figures{"label": label, "nonconformity": nonconformity, "limit": r.Nonconformity})
 	case ConfidenceLimit:
-		return m.severalFit(d, plausible[:min(len(plausible), maxCandidates)])
+		return m.severalFit(r.Confidence, d, plausible[:min(len(plausible), maxCandidates)])
 	}
 	return nil
 }
 
-func (m *Model) severalFit(d Decision, classes []int) *record.Problem {
+func (m *Model) severalFit(confidence float64, d Decision, classes []int) *record.Problem {
 	var fits, labels []string
 	var probabilities []float64
 	for _, class := range classes {
@@ -59,6 +58,6 @@ func (m *Model) severalFit(d Decision, classes []int) *record.Problem {
 	}
 	return record.Problemf(record.SeveralClassesFit,
 		"several classes fit and none reaches %.0f%%: %s; measure more spots, or have it identified another way",
-		100*m.Rules.Confidence, strings.Join(fits, ", ")).
-		With(record.Figures{"labels": labels, "probabilities": probabilities, "limit": m.Rules.Confidence})
+		100*confidence, strings.Join(fits, ", ")).
+		With(record.Figures{"labels": labels, "probabilities": probabilities, "limit": confidence})
 }

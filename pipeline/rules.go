@@ -34,6 +34,8 @@ type Rules struct {
 	Confidence float64 `json:"confidence,omitempty"`
 	// Nonconformity limits what Evidence.Nonconformity may be for the class named.
 	Nonconformity float64 `json:"strangeness,omitempty"`
+	// SpotScatter is the standard deviation of its logarithm between the spots of one specimen. Without it no further spot is asked for.
+	SpotScatter float64 `json:"spot_scatter,omitempty"`
 	// DistanceWeight is the part that the distance itself has in it. It is 0 but in models of formats 1 and 2.
 	DistanceWeight float64 `json:"distance_weight,omitempty"`
 	// Distance limits the distance to the first candidate in an ambiguous answer.

@@ -22,6 +22,8 @@ type Validation struct {
 	TestSet []string `json:"test_set,omitempty"`
 	// OutOfClass is how classes fared that were left out of training altogether.
 	OutOfClass *OutOfClass `json:"strangers,omitempty"`
+	// Spots is how the station's further spots change the figures, if enough specimens had several rows.
+	Spots *SpotFigures `json:"spots,omitempty"`
 	// Suspects are the first 2,000 specimens whose labels may be wrong, the worst first. It is nil if none were looked for.
 	Suspects []Suspect `json:"suspects,omitzero"`
 	// HeldOut has every row of a small table. Of a large one it has an even sample.

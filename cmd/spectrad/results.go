@@ -113,6 +113,9 @@ func printMarkedResult(w io.Writer, text []byte, mark string) error {
 	if result.Unchanged {
 		line += " | the same scene as before"
 	}
+	if result.Replaces != 0 {
+		line += fmt.Sprintf(" | %d spots pooled, in place of result %d", len(result.Spots), result.Replaces)
+	}
 	_, err := fmt.Fprintf(w, "%5d  %s  %s  %s\n", result.Seq, localTime(result.Time), result.Instrument, line+mark)
 	return err
 }

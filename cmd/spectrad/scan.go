@@ -17,6 +17,7 @@ type scanCommand struct {
 	instrumentFlag `embed:""`
 	Sample         string            `placeholder:"ID" help:"The sample's name."`
 	Declared       string            `placeholder:"LABEL" help:"What the sample is said to be."`
+	Further        bool              `help:"Add a spot to the sample whose result asks for one. The pooled result replaces that."`
 	Product        string            `placeholder:"NAME" help:"The product, which then stays in use; or auto, to have it recognised."`
 	Consignment    string            `placeholder:"ID" help:"File the sample as a piece of this consignment, whose declaration it takes."`
 	Operator       string            `placeholder:"NAME" help:"Who measures. A piece of a consignment needs it."`
@@ -32,6 +33,7 @@ func (c *scanCommand) Run(ctx context.Context, std streams) error {
 	}
 	scan := api.Order{Instrument: c.Instrument, Action: record.Scan, Sample: c.Sample, Declared: c.Declared, Spectrum: c.Spectrum}
 	scan.Consignment = c.Consignment
+	scan.Further = c.Further
 	scan.Operator = c.Operator
 	scan.Product = c.Product
 	scan.Values = c.Attach

@@ -19,6 +19,8 @@ type Order struct {
 	Sample       string        `json:"sample,omitempty"`
 	Declared     string        `json:"declared,omitempty"`
 	AcceptChange string        `json:"accept_change,omitempty"`
+	// Further makes a scan a further spot of the sample whose result asks for one.
+	Further bool `json:"further,omitempty"`
 	// Control goes with register_control.
 	Control *record.ControlPlan `json:"control,omitempty"`
 	// Spectrum asks for the calibrated spectrum beside a result.
@@ -164,6 +166,8 @@ type Instrument struct {
 	PLC       *PLC                 `json:"plc,omitempty"`
 	// Lot names the open lot.
 	Lot string `json:"lot,omitempty"`
+	// Unsettled is the number of the result that asks for a further spot, for as long as one can be added.
+	Unsettled uint64 `json:"unsettled,omitempty"`
 	// AwaitsFile is set while a command waits for the instrument's own software to save one.
 	AwaitsFile bool      `json:"awaits_file,omitempty"`
 	Progress   *Progress `json:"progress,omitempty"`

@@ -37,6 +37,8 @@ func (in Instrument) AcquireSettings() acquire.Settings {
 	settings := in.commonSettings()
 	if in.Capabilities().TakesPictures {
 		settings.Imager = new(in.Imaging())
+	} else if !in.Trigger.Automatic && !in.Trigger.PLC {
+		settings.MaxSpots = in.MaxSpots
 	}
 	return settings
 }

@@ -21,7 +21,8 @@ type Instrument struct {
 	Trigger     Trigger           `toml:"trigger" default:"'manual'" doc:"manual (a command or the instrument's button), continuous, plc, or an interval such as 10s."`
 	Scans       int               `toml:"scans" default:"30" range:"1,1000" doc:"Frames averaged for each spot. A reference gets at least 10. For an imager the default is 1, and a reference gets at least 4."`
 	Spots       int               `toml:"spots" default:"1" range:"1,64" doc:"Places measured on each sample. Each is judged, and so is their mean."`
-	SpotTimeout Duration          `toml:"spot_timeout" default:"'10m'" range:"1s,24h" doc:"How long a sample waits for its next spot before it ends as bad_scan."`
+	MaxSpots    int               `toml:"max_spots" default:"3" range:"1,3" doc:"With a manual trigger, an answer that another spot may well settle asks for one, up to this many in all."`
+	SpotTimeout Duration          `toml:"spot_timeout" default:"'10m'" range:"1s,24h" doc:"How long a sample waits for its next spot before it ends as bad_scan, and how long an answer asks for a further one."`
 	Exposure    Exposure          `toml:"exposure" default:"'auto'" doc:"auto chooses one on each white; or a duration such as 100ms."`
 	MaxExposure Duration          `toml:"max_exposure" default:"'5s'" range:"1ms,10m" doc:"A white that needs a longer automatic exposure is too dim."`
 	Quantity    spectrum.Quantity `toml:"quantity" default:"'reflectance'" oneof:"reflectance transmittance" doc:"What the ratio to the white is."`

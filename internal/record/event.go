@@ -122,6 +122,10 @@ type Command struct {
 	Action   Action `json:"action"`
 	Sample   string `json:"sample,omitempty"`
 	Declared string `json:"declared,omitempty"`
+	// Further marks a scan as a further spot of the sample that asks for one.
+	// The station then sets Replaces to the number of that sample's result.
+	Further  bool   `json:"-"`
+	Replaces uint64 `json:"replaces,omitempty"`
 	// AcceptChange is the reason for letting through a white unlike the earlier ones.
 	AcceptChange string `json:"accept_change,omitempty"`
 	// Control goes with RegisterControl.

@@ -18,6 +18,8 @@ type Measurement struct {
 	// Spots lists every place measured, the faulty ones too, if the sample
 	// was to be measured at more than one.
 	Spots []Spot
+	// Pooled is set if the last spot was added because an earlier answer asked for it. Extensible is set if one more could be.
+	Pooled, Extensible bool
 	// Image is set for an imager, whose measurement has no spectrum.
 	Image *Image
 	// Fault says why the scan cannot be judged, and what to do about it.
@@ -73,6 +75,8 @@ type Answer struct {
 	Estimate   *Estimate   `json:"estimate,omitempty"`
 	// Values has every number. Value and Estimate repeat it if there is only one.
 	Values Values `json:"values,omitempty"`
+	// Next is AnotherSpot if a further spot may well settle an answer that is not ok.
+	Next Code `json:"next,omitempty"`
 	// Conformity sums up that of the values which have limits.
 	Conformity Verdict `json:"conformity,omitempty"`
 	Genus      string  `json:"genus,omitempty"`
@@ -173,6 +177,8 @@ type Acquisition struct {
 	BackgroundUnchecked bool `json:"background_unchecked,omitempty"`
 	// Unchanged is set if an imager saw the same scene as in its previous good scan.
 	Unchanged bool `json:"unchanged,omitempty"`
+	// Replaces is the number of the result whose spots were pooled with a further one to give this.
+	Replaces uint64 `json:"replaces,omitempty"`
 	// Lot names the lot that was open when the result was stored.
 	Lot string `json:"lot,omitempty"`
 	// Attached are the fields of the sample's ticket, such as its farmer.

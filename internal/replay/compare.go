@@ -19,7 +19,7 @@ type Difference struct {
 	// Field is a path such as "status" or "spots[2].first candidate".
 	Field   string
 	Was, Is any
-	// Slight is set for a probability or a reason's code, which any other model may give otherwise.
+	// Slight is set for a probability, a reason's code or the next step, which any other model may give otherwise.
 	Slight bool
 }
 
@@ -111,6 +111,10 @@ func compareFields(path string, was, is map[string]any) (all []Difference) {
 		case "code":
 			// Older results have no codes, and nor have the kernels of a very full tray.
 			if was[name] != nil && is[name] != nil && was[name] != is[name] {
+				all = append(all, Difference{Field: path + name, Was: was[name], Is: is[name], Slight: true})
+			}
+		case "next":
+			if was[name] != is[name] {
 				all = append(all, Difference{Field: path + name, Was: was[name], Is: is[name], Slight: true})
 			}
 		case "candidates":

@@ -111,8 +111,16 @@ func (c *cutter) close() error {
 	return c.writer.Flush()
 }
 
+func isFurtherSpot(item session.Item) bool {
+	return item.Event != nil && item.Event.Command != nil && item.Event.Command.Replaces != 0
+}
+
 func (c *cutter) write() {
 	if !c.joined {
+		// The sample before is nobody's business, unless this one adds to it.
+		if !slices.ContainsFunc(c.items, isFurtherSpot) && (c.state.Waiting == nil || c.state.Waiting.Replaces == 0) {
+			c.state.Pool = nil
+		}
 		checkpoint, err := json.Marshal(c.state)
 		if err != nil {
 			c.err = err

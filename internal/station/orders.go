@@ -68,7 +68,7 @@ func (s *Station) claimButton(ctx context.Context, order api.Order) (api.None, e
 func commandOf(order api.Order, caller api.Caller) (record.Command, error) {
 	command := record.Command{
 		Action: order.Action, Sample: strings.TrimSpace(order.Sample), Declared: strings.TrimSpace(order.Declared),
-		AcceptChange: strings.TrimSpace(order.AcceptChange), Control: order.Control,
+		AcceptChange: strings.TrimSpace(order.AcceptChange), Control: order.Control, Further: order.Further,
 		Filing: record.Filing{Consignment: strings.TrimSpace(order.Consignment), Operator: strings.TrimSpace(order.Operator)},
 	}
 	if caller.Name != "" {
@@ -96,6 +96,8 @@ func checkCommand(command record.Command, caller api.Caller) error {
 		return record.Problemf(record.Invalid, "only a white can accept a change")
 	case command.AcceptChange != "" && caller.Role != api.Administrator:
 		return record.Problemf(record.Forbidden, "only an administrator may accept a changed white")
+	case command.Further && command.Action != record.Scan:
+		return record.Problemf(record.Invalid, "only a scan can be a further spot")
 	case command.Consignment != "" && command.Action != record.Scan:
 		return record.Problemf(record.Invalid, "only a scan can be filed in a consignment")
 	case (command.Action == record.RegisterControl || command.Action == record.RemoveControl) && caller.Role != api.Administrator:

@@ -85,6 +85,8 @@ type fitResults struct {
 	// test has the rows of the recipe's own test set.
 	test       []prediction
 	outOfClass []outOfClass
+	// leftOut stays the table's own classes, left out in turn, when Options.Others take their place in outOfClass.
+	leftOut []outOfClass
 	// corrector is the final one, still without its limits.
 	corrector *pipeline.Corrector
 }
@@ -133,6 +135,7 @@ func (t *trainer) plan() *fits {
 	}
 	jobs = append(jobs, func(f *fitting) (err error) {
 		found.outOfClass, err = f.leaveClassesOut(d)
+		found.leftOut = found.outOfClass
 		return err
 	})
 	t.done = make([]float64, len(jobs))

@@ -66,6 +66,7 @@ func calibrate(held []prediction, classes int) pipeline.Rules {
 	ownNonconformity := ecdfOf(members, func(h prediction) float64 { return h.Nonconformity(h.class) })
 	r.RejectNonconformity = max(leastRejected, ownNonconformity.conformalQuantile(farQuantile))
 	r.Nonconformity = nonconformityLimit(members, classes)
+	r.SpotScatter = spotScatter(members)
 	if centresFail(members) {
 		r.Nonconformity = looseLimit(members)
 		r.RejectNonconformity = 0

@@ -30,6 +30,8 @@ type outOfClass struct {
 	row, class int
 	// nonconformity is that as a member of the nearest class.
 	nonconformity float64
+	// distances is nil for a row of another table.
+	distances []float64
 }
 
 func nonconformities(unseen []outOfClass) ecdf {
@@ -64,7 +66,8 @@ func (f *fitting) leaveClassesOut(d *dataset.Set) ([]outOfClass, error) {
 			e := pipeline.Evidence{Distances: logs.RawRowView(i)}
 			vec.Exp(e.Distances, 1, e.Distances)
 			nearest := slices.Index(e.Distances, slices.Min(e.Distances))
-			rounds[round] = append(rounds[round], outOfClass{row: row, class: d.Class[row], nonconformity: e.Nonconformity(nearest)})
+			other := outOfClass{row: row, class: d.Class[row], nonconformity: e.Nonconformity(nearest), distances: e.Distances}
+			rounds[round] = append(rounds[round], other)
 		}
 		return nil
 	})

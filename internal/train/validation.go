@@ -51,6 +51,7 @@ func (t *trainer) validation(found fitResults) (pipeline.Validation, error) {
 		return pipeline.Validation{}, err
 	}
 	v := pipeline.Validation{Folds: len(t.folds), Across: t.batch, Figures: figuresOf(rows, classes), HeldOut: listed}
+	v.Spots = spotFigures(rows, found, t.spec.Rules)
 	v.OutOfClass = tradeOff(found.heldOut, found.outOfClass, t.spec.Rules)
 	if t.opts.Others != nil && v.OutOfClass != nil {
 		v.OutOfClass.Others = len(found.outOfClass)

@@ -263,6 +263,7 @@ declare namespace api {
     state: api.Condition;
     takes_pictures?: boolean;
     trial?: modelstore.Trial;
+    unsettled?: number;
     values?: api.ValueTotals[];
   }
   interface InstrumentQuery {
@@ -353,6 +354,7 @@ declare namespace api {
     consignment?: string;
     control?: record.ControlPlan;
     declared?: string;
+    further?: boolean;
     instrument?: string;
     operator?: string;
     product?: string;
@@ -634,6 +636,7 @@ declare namespace database {
     model_name?: string;
     model_version?: string;
     nearest?: string[];
+    next?: string;
     operator?: string;
     product?: string;
     protected?: record.Protected[];
@@ -978,6 +981,7 @@ declare namespace pipeline {
     named_wrong: number;
     rows: number;
     specimens: number;
+    spots?: pipeline.SpotFigures;
     strangers_named?: number;
   }
   interface LaboratoryCheck {
@@ -996,6 +1000,20 @@ declare namespace pipeline {
     samples: number;
     specimen: string;
     voucher?: string;
+  }
+  interface SpotFigures {
+    most: number;
+    pooled: pipeline.SpotRates;
+    single: pipeline.SpotRates;
+    specimens: number;
+  }
+  interface SpotRates {
+    false_mismatch: number;
+    named_right: number;
+    named_wrong: number;
+    spots: number;
+    strangers_named?: number;
+    strangers_spots?: number;
   }
   interface Statistic {
     figure: number;
@@ -1035,6 +1053,7 @@ declare namespace record {
     model_name?: string;
     model_version?: string;
     nearest?: string[];
+    next?: string;
     product?: string;
     protected?: record.Protected[];
     reason?: string;
@@ -1271,6 +1290,7 @@ declare namespace record {
     model_name?: string;
     model_version?: string;
     nearest?: string[];
+    next?: string;
     noise?: number;
     operator?: string;
     out_of_range?: number;
@@ -1280,6 +1300,7 @@ declare namespace record {
     recognised?: boolean;
     reference?: record.ReferenceUse;
     rejected?: number;
+    replaces?: number;
     sample: string;
     scans: number;
     schema: number;

@@ -77,6 +77,9 @@ func rowOf(stored []byte) ([]any, error) {
 		row := cells{
 			"product": result.Product, "conformity": string(result.Conformity), "model_name": result.ModelName, "model_version": result.ModelVersion,
 		}
+		if result.Replaces != 0 {
+			row["replaces"] = float64(result.Replaces)
+		}
 		maps.Copy(row, countCells(result.Counts))
 		return row.complete(resultRow(result)), nil
 	}

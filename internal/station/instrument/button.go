@@ -27,7 +27,12 @@ func (in *Instrument) fillPress(command *record.Command) {
 		return
 	}
 	scan := claimed.scan
-	if err := in.admissions.admit(&scan, nil, nil); err != nil {
+	if scan.Further && in.asking(in.state.Load()) == nil {
+		// The claim has outlasted the request, so the press begins the next piece.
+		scan.Further = false
+		scan.Sample = ""
+	}
+	if err := in.admitScan(&scan, nil); err != nil {
 		in.log.Warn("the button's sample is filed in no consignment", "problem", err)
 		return
 	}

@@ -92,7 +92,7 @@ func (in *Instrument) accept(ctx context.Context, arrived record.Event) (event r
 	}
 	command := event.Command
 	if command != nil && command.Action == record.Scan {
-		if err := in.admissions.admit(command, in.calls.values(command.ID), in.state.Load().Open); err != nil {
+		if err := in.admitScan(command, in.calls.values(command.ID)); err != nil {
 			in.calls.answer(command.ID, reply{err: err})
 			return event, false
 		}
@@ -106,10 +106,11 @@ func (in *Instrument) accept(ctx context.Context, arrived record.Event) (event r
 		return stamped(record.Event{Op: record.OpWait, Command: &record.Command{Action: record.Overtake}}), true
 	case command == nil:
 		return event, true
-	case !in.prepare(ctx, *command):
-		return event, false
 	}
 	in.fillPress(command)
+	if !in.prepare(ctx, *command) {
+		return event, false
+	}
 	in.commandID = command.ID
 	in.attempts.begin(command)
 	return event, true
@@ -135,6 +136,9 @@ func (in *Instrument) prepare(ctx context.Context, command record.Command) bool 
 	spot := 0
 	if open := in.state.Load().Open; open != nil && (open.Sample == command.Sample || command.Action == record.Press) {
 		spot = open.Taken
+	}
+	if command.Replaces != 0 {
+		spot = len(in.state.Load().Pool.Spots)
 	}
 	if err := operator(ctx, command, spot); err != nil {
 		in.calls.answer(command.ID, reply{err: fmt.Errorf("the simulated operator has %w", err)})

@@ -89,10 +89,12 @@ type shared struct {
 	buttonClaim atomic.Pointer[buttonClaim]
 	storeError  atomic.Pointer[record.Problem]
 	latest      atomic.Pointer[record.Result]
-	lastBug     atomic.Pointer[bug]
-	tally       alarm.Tally
-	throughput  throughput
-	values      valueTotals
+	// unsettled is the latest result that asked for a further spot.
+	unsettled  atomic.Pointer[record.Result]
+	lastBug    atomic.Pointer[bug]
+	tally      alarm.Tally
+	throughput throughput
+	values     valueTotals
 	// leaving is set once Run is to return between two samples.
 	leaving atomic.Bool
 	// busyUntil is when, on the events' clock, the instrument counts as stuck if it has not moved on.

@@ -17,6 +17,10 @@ import (
 // storeSample judges a measurement, and commits its result together with the change.
 func (in *Instrument) storeSample(ctx context.Context, outcome acquire.Outcome, change store.Change, state *acquire.State) reply {
 	measured := outcome.Measured
+	// Only a faulty spot leaves the scheduler's pool as it was.
+	if measured.Fault == "" {
+		in.unsettled.Store(nil)
+	}
 	product, trial := in.options.Models.For(measured.ForProduct, measured.Measurement)
 	product.Moved = movedColumns(state.Memory.Control, product)
 	in.recorder.judgedBy(product)
@@ -41,6 +45,9 @@ func (in *Instrument) storeSample(ctx context.Context, outcome acquire.Outcome, 
 	in.values.add(sample.Answer)
 	result := in.resultOf(sample, entry.Seq, outcome.Time)
 	in.latest.Store(&result)
+	if result.Next == record.AnotherSpot {
+		in.unsettled.Store(&result)
+	}
 	in.throughput.note(result, pictureOf(sample.Tray, measured), state.Now)
 	if measured.Files != nil && measured.Y != nil {
 		in.options.Models.NoteFile(measured.Spectrum)

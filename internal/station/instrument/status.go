@@ -27,6 +27,9 @@ func (in *Instrument) Status() api.Instrument {
 	status.ModelName = in.Model().Title().Name
 	status.ModelVersion = in.Model().Title().Version
 	status.Values = in.values.list()
+	if unsettled := in.asking(state); unsettled != nil {
+		status.Unsettled = unsettled.Seq
+	}
 	if device.Axis.Len() > 0 {
 		status.Axis = device.Axis.String()
 	}

@@ -50,7 +50,7 @@ func (r *Report) Results() []Section {
 		}
 		sections = append(sections, r.figures(title, r.Figures, r.specimens(), r.Evaluated == nil))
 	}
-	sections = append(sections, r.outOfClass(), r.verdicts())
+	sections = append(sections, r.outOfClass(), r.verdicts(), r.furtherSpots())
 	if r.Split != nil {
 		// Each specimen is taken to have the table's usual number of rows.
 		specimens := r.Split.Rows * r.Training.Specimens / max(r.Training.Rows, 1)

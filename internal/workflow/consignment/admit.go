@@ -47,6 +47,14 @@ func (l *Ledger) Admit(command *record.Command) (*Admission, error) {
 		return nil, record.Problemf(record.Invalid, "a piece of a consignment needs the operator's name")
 	}
 	command.Consignment = c.ID
+	if command.Replaces != 0 {
+		earlier, err := pieceToReplace(&c, l.store.ID(), command.Replaces)
+		if err != nil {
+			return nil, err
+		}
+		command.Sample = earlier.Name
+		return l.enrol(c.ID, Piece{ID: earlier.ID, Name: earlier.Name}), nil
+	}
 	if command.Sample == "" {
 		command.Sample = nextName(c.ID, pieces)
 	}

@@ -32,6 +32,23 @@ var words = printout.Words{
 	"not counted":      {"not counted", "不计入"},
 	"retaken":          {"Measured again", "已重测"},
 
+	"replaced":          {"Pooled with a further spot in result %d", "已与追加测点合并为结果 %d"},
+	"replaces":          {"%d spots were pooled, in place of result %d.", "已合并 %d 个测点，取代结果 %d。"},
+	"remeasured pieces": {"Pieces that were measured afresh after an answer: %d", "得出结论后又重新测量的样件：%d 件"},
+	"attempts": {
+		"This piece was measured afresh %d times. The error rates hold for one attempt, and each more makes a wrong match likelier.",
+		"此件共重新测量了 %d 次。错误率仅适用于一次测量，每多测一次，误判为“相符”的可能性就更大。",
+	},
+	"with spots": {"With further spots where they are asked for, up to %d in all", "按提示追加测点（最多共 %d 个）时"},
+
+	"sample_damp":    {"The piece was damp.", "样件潮湿。"},
+	"sample_dry":     {"The piece was drier than the library's.", "样件比标本库的样品更干燥。"},
+	"axis_shifted":   {"The wavelengths were shifted.", "波长有偏移。"},
+	"detector_steps": {"The instrument may have been cold.", "仪器可能未充分预热。"},
+	"spectrum_noisy": {"The spectrum was noisy.", "光谱噪声较大。"},
+	"other_surface":  {"It may not be the kind of surface that the library holds.", "所测表面可能与标本库的不是同一类。"},
+	"corrected":      {"That was corrected for.", "已作校正。"},
+
 	"bad_scan":       {"The measurement was faulty.", "测量无效。"},
 	"no_model":       {"No model of species was in use.", "未使用树种模型。"},
 	"name_not_known": {"The model does not know the declared species.", "模型中没有所申报的树种。"},

@@ -17,6 +17,10 @@ func (b *Book) Admit(workflow.Request) (workflow.Admission, error) { return nil,
 // Stage adds a sample to the open lot's tally, and names that lot in its result.
 // No lot is opened or closed until the commit has ended.
 func (b *Book) Stage(sample *workflow.Sample, _ workflow.Admission, change *store.Change) (workflow.Staged, error) {
+	if sample.Replaces != 0 {
+		// A lot has counted these goods already, and its error rates are those of a first answer.
+		return workflow.Staged{}, nil
+	}
 	b.lock()
 	staged := workflow.Staged{Done: b.unlock}
 	if err := b.add(sample, change); err != nil {

@@ -1,5 +1,5 @@
 import { bar, h, icon, row, table } from './dom.js';
-import { chance, locale, say } from './language.js';
+import { chance, locale, say, sayTerm } from './language.js';
 
 // How answers look, wherever they are shown. Each verdict has its own words, shape and colour.
 
@@ -111,17 +111,30 @@ export function valuesOf({ status, values }) {
 /**
  * The large answer for a piece, with what it looks like or what to do next.
  * @param {Piece} piece
+ * @param {boolean} asks Whether the station asks for a further spot of it.
  */
-export function verdictOf({ result, verdict, advice }) {
+export function verdictOf({ result, verdict, advice }, asks = false) {
+  const next = asks ? say('another spot next') : advice && say(`${advice} next`, result.nearest?.join(', ') ?? '');
   const likeness = result.label ? say('looks like', result.label) : result.genus && say('looks like genus', result.genus);
   const lines = {
     match: [result.label || likeness],
     mismatch: [likeness || say('no name'), say('mismatch next')],
-    undecided: advice ? [say(advice), likeness, say(`${advice} next`, result.nearest?.join(', ') ?? '')] : [],
+    undecided: advice ? [say(advice), likeness, next] : [],
   }[verdict];
   return h('div', { id: 'verdict', className: `verdict ${verdict}`, role: 'status' },
     h('h2', {}, icon(verdict), say(verdict)), lines.map((line, i) => line && h('p', i ? '' : 'lead', line)),
     (result.protected ?? []).map(({ label, listing }) => h('p', 'lead', say('looks protected', label, listing))));
+}
+
+/**
+ * What is wrong with the sample or the instrument, with what to do.
+ * @param {Answer} answer
+ */
+export function conditionsOf({ conditions }) {
+  return (conditions ?? []).map(({ code, size = 0, corrected }) => {
+    const term = code === 'sample_damp' && size < 0 ? 'sample_dry' : code;
+    return h('p', 'note condition', h('b', {}, sayTerm(term)), ' ', corrected && say('was corrected'), ' ', sayTerm(`${term} next`));
+  });
 }
 
 /**

@@ -1,4 +1,4 @@
-import { badge, candidatesOf, conformityBadge, finding, spotsOf, valuesOf } from './answer.js';
+import { badge, candidatesOf, conditionsOf, conformityBadge, finding, spotsOf, valuesOf } from './answer.js';
 import { attempt, messageOf, notice } from './dialogs.js';
 import { backButton, button, factList, fill, h, redraw, row, select, table } from './dom.js';
 import { duration, figure, moment, say, sayTerm } from './language.js';
@@ -22,6 +22,7 @@ export function briefOf(answer) {
     answer.product && h('p', 'declared', conformityBadge(answer.conformity), h('span', 'muted', `${say('product')}: ${answer.product}`)),
     answer.verdict && h('p', 'declared', badge(answer.verdict), h('span', 'muted', say('declared as', answer.declared ?? ''))),
     answer.reason && h('p', { className: 'detail', lang: 'en' }, answer.reason),
+    ...conditionsOf(answer),
     valuesOf(answer), candidatesOf(answer), countsOf(answer),
   ];
 }

@@ -16,6 +16,7 @@ import { call } from './station.js';
  * @property {() => Omit<Order, 'action'> | null} order What to send with each scan, or null if something must be entered first.
  * @property {HTMLElement} fields What is asked before the first spot.
  * @property {(result: Result) => unknown} [done]
+ * @property {() => Piece | undefined} [further] The piece that the next scan adds a spot to, if it does.
  */
 
 /** @typedef {{drawing: string, title: string, text?: string, action?: Order['action'], button?: string}} Step */
@@ -87,6 +88,9 @@ export class Guide {
     if (target) {
       return { drawing: target, title: say(`place ${target}`), text: say(`${target} text`), action: target, button: say(`take ${target}`) };
     }
+    if (this.#errand.further?.()) {
+      return { drawing: 'sample', title: say('another spot'), text: say('move probe'), action: 'scan', button: say('measure') };
+    }
     const title = bench.spots > 1 ? say('spot n of', spot, bench.spots) : say('place probe');
     return { drawing: 'sample', title, text: say(this.#open ? 'move probe' : 'hold still'), action: 'scan', button: say('measure') };
   }
@@ -99,15 +103,16 @@ export class Guide {
     const fault = problemOf(open?.fault, open);
     const sampling = step.drawing === 'sample' || step.drawing === 'software';
     const otherSample = !open && instrument.open && (instrument.open.sample || '—');
-    redraw(this.element, [step, open, busy, messageOf(problem), otherSample, bench], () => [
+    const further = this.#errand.further?.()?.name;
+    redraw(this.element, [step, further, open, busy, messageOf(problem), otherSample, bench], () => [
       h('div', 'scroll',
         h('div', { className: 'prompt', role: 'status' }, icon(step.drawing), h('div', {},
-          open?.sample && h('p', 'kicker', open.sample), h('h2', {}, step.title), h('p', 'muted', step.text),
+          (further || open?.sample) && h('p', 'kicker', further || open?.sample), h('h2', {}, step.title), h('p', 'muted', step.text),
           sampling && bench.spots > 1 && spotMarks(open?.taken ?? 0, bench.spots))),
         !busy && notice(problem),
         bench.from_files ? notice(fault) : !busy && notice(fault, say('spot again')),
         otherSample && h('p', 'note', say('other sample', otherSample)),
-        step.action === 'scan' && !open && !busy && this.#errand.fields,
+        step.action === 'scan' && !open && !further && !busy && this.#errand.fields,
         sampling && !problem && !fault && bench.note && h('p', 'note', h('b', {}, say('preparation')), ' ', bench.note)),
       busy && !bench.from_files && this.#progress,
       h('div', 'actions', this.#buttons(step, problem)),
@@ -149,6 +154,11 @@ export class Guide {
       await this.#context.refresh();
       this.#doing?.stop.abort();
     });
+  }
+
+  /** Measures at once, for an errand that has already told the operator what to do. */
+  measure() {
+    if (!this.busy && !this.#now?.instrument.needs) this.#carryOut({ action: 'scan' });
   }
 
   /** @param {Order} order */

@@ -1,4 +1,4 @@
-import { badge, candidatesOf, spotsOf, tallyOf, verdictOf, verdicts } from './answer.js';
+import { badge, candidatesOf, conditionsOf, spotsOf, tallyOf, verdictOf, verdicts } from './answer.js';
 import { consignmentsView, operatorInput, operatorName } from './consignments.js';
 import { correct, historyOf } from './corrections.js';
 import { ask, attempt, codeOf, notice, problemOf, showDocument } from './dialogs.js';
@@ -34,6 +34,8 @@ class Inspection {
   /** The number of pieces and the instrument's work as they were last seen, to tell when either moves on. */
   #newest = NaN;
   #activity = '';
+  /** The result that the operator has chosen to add a spot to, or 0. */
+  #adding = 0;
   #amendments = 0;
   #asked = 0;
   #answered = 0;
@@ -58,6 +60,7 @@ class Inspection {
     this.#guide = new Guide(context, this.#plot, {
       owns: (open) => open.consignment === this.#consignment.value?.id,
       order: () => (operatorName(context.caller) ? this.#order() : this.#askName()),
+      further: () => this.#further(),
       fields: h('div', 'inline', labelled(say('piece'), this.#name)),
     });
     // A barcode goes to the piece's name wherever the keyboard is, and its Enter does not yet measure.
@@ -73,9 +76,28 @@ class Inspection {
       h('section', 'card beside', this.#plot.element, this.#ranking));
   }
 
+  /** The piece that the station asks a further spot of, if the operator is looking at it or has chosen to add that spot. */
+  #further() {
+    const pieces = this.#consignment.value?.pieces ?? [];
+    const piece = pieces.findLast(({ result }) => result.seq === this.#now?.instrument.unsettled);
+    if (!piece || piece.withdrawn || piece.advice === 'outdated') return undefined;
+    const shown = pieces[this.#shown - 1];
+    // A faulty further spot is shown in its place, and may be taken again.
+    const isChosen = shown ? shown.piece_id === piece.piece_id : this.#adding === piece.result.seq;
+    return isChosen ? piece : undefined;
+  }
+
+  #addSpot() {
+    this.#show(0, this.#further()?.result.seq);
+    this.#guide.measure();
+  }
+
   #order() {
+    const further = this.#further();
+    const filing = { consignment: this.#id, operator: operatorName(this.#context.caller) };
+    if (further) return { ...filing, sample: further.result.sample, further: true };
     const sample = this.#now?.instrument.open?.consignment === this.#consignment.value?.id ? '' : this.#name.value;
-    return { consignment: this.#id, operator: operatorName(this.#context.caller), sample };
+    return { ...filing, sample };
   }
 
   #askName() {
@@ -98,7 +120,10 @@ class Inspection {
     }
     // Once the instrument measures again, the last answer must not be taken for that of the new piece.
     const activity = JSON.stringify([instrument.open, Boolean(instrument.progress)]);
-    if (activity !== this.#activity && (instrument.open || instrument.progress)) this.#shown = 0;
+    if (activity !== this.#activity && (instrument.open || instrument.progress)) {
+      this.#adding = this.#further()?.result.seq ?? 0;
+      this.#shown = 0;
+    }
     const newest = consignment.pieces.length;
     // The status may be older than the consignment, and still have open a piece that is finished. Its answer waits for the next.
     if (!instrument.open && newest > this.#newest) [this.#shown, this.#name.value] = [newest, ''];
@@ -121,9 +146,17 @@ class Inspection {
     call(routes.claimButton, { instrument: instrument.name, action: 'scan', ...this.#order() }, this.#context.signal).catch(() => {});
   }
 
-  /** @param {number} piece */
-  async #show(piece) {
+  /**
+   * @param {number} piece
+   * @param {number} adding
+   */
+  async #show(piece, adding = 0) {
     this.#shown = piece;
+    this.#adding = adding;
+    if (this.#now && !this.#consignment.value?.closed) {
+      this.#guide.update(this.#now);
+      this.#claimButton(this.#now);
+    }
     // A name that was left by Again must not go to the next new piece.
     if (piece && this.#consignment.value?.pieces.some(({ name }) => name === this.#name.value)) this.#name.value = '';
     if (this.#consignment.value) await this.#draw(this.#consignment.value);
@@ -144,7 +177,7 @@ class Inspection {
     redraw(this.#pieces, [entries, this.#shown], () => this.#pieceList(consignment));
     redraw(this.#ranking, this.#shown, () => [piece && candidatesOf(piece.result)]);
     let moved = false;
-    redraw(this.#stage, piece || consignment.closed ? [entries, this.#shown] : 'guide', () => {
+    redraw(this.#stage, piece || consignment.closed ? [entries, this.#shown, Boolean(this.#further())] : 'guide', () => {
       moved = true;
       history.replaceState({ shown: this.#shown }, '');
       this.#plot.show(null, say(consignment.closed ? 'pick a piece' : 'spectrum here'));
@@ -202,17 +235,20 @@ class Inspection {
     };
     const faulty = piece.advice === 'bad_scan';
     const due = !piece.retaken && !piece.withdrawn && (faulty || piece.advice === 'outdated' || piece.advice === 'stale_white');
+    const asks = !consignment.closed && Boolean(this.#further());
     return h('section', 'card answer',
       h('div', 'scroll',
         h('p', 'kicker', h('b', {}, piece.name), h('span', 'muted', moment(result.time))),
         (piece.withdrawn || piece.retaken) && h('p', 'note', say(piece.withdrawn ? 'was withdrawn' : 'was retaken')),
         result.declared !== consignment.declared && h('p', 'note', say('judged against', result.declared ?? '')),
-        verdictOf(piece), faulty && notice(problemOf(result.reason, result)), spotsOf(result),
+        verdictOf(piece, asks), faulty && notice(problemOf(result.reason, result)), conditionsOf(result), spotsOf(result),
+        result.replaces ? h('p', 'detail', say('pooled', result.spots?.length ?? 0, result.replaces)) : null,
         !faulty && result.reason && h('p', { className: 'detail wide-only', lang: 'en' }, result.reason)),
       h('div', 'actions',
         button('correct', say('correct'), () => this.#correct(consignment, piece)),
-        !consignment.closed && piece.advice && !piece.retaken && button('again', say('again'), again, due ? 'primary' : ''),
-        !consignment.closed && !due && button('next', say('next piece'), () => this.#show(0), 'primary')));
+        !consignment.closed && !asks && piece.advice && !piece.retaken && button('again', say('again'), again, due ? 'primary' : ''),
+        !consignment.closed && (asks || !due) && button('next', say('next piece'), () => this.#show(0), asks ? '' : 'primary'),
+        asks && button('further', say('measure spot'), () => this.#addSpot(), 'primary')));
   }
 
   /** @param {Consignment} consignment */
