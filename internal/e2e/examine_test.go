@@ -86,7 +86,7 @@ func TestABackupGivesTheStationsOwnReportsAndEvidence(t *testing.T) {
 	before := stateOf(t, backup)
 	key := writeFile(t, dir, "station.pub", s.do("key"))
 
-	for _, kind := range []struct{ command, name, page string }{{"lot", "L", "certificate"}} {
+	for _, kind := range []struct{ command, name, page string }{{"consignment", "C", "report"}, {"lot", "L", "certificate"}} {
 		at := func(name string) string { return filepath.Join(dir, kind.name+name) }
 		s.do(kind.command, kind.page, kind.name, "--output", at("first.html"))
 		s.do(kind.command, "evidence", kind.name, "--output", at(".evidence"))
