@@ -27,10 +27,11 @@ func RunHub(ctx context.Context, options Options) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := runHub(ctx, dir, options); ctx.Err() == nil {
-		return err
+	err = runHub(ctx, dir, options)
+	if ctx.Err() != nil {
+		return nil //nolint:nilerr // being interrupted is how it ends
 	}
-	return nil
+	return err
 }
 
 func runHub(ctx context.Context, dir string, options Options) error {

@@ -19,6 +19,13 @@ import (
 
 var pageAddress = regexp.MustCompile(`page is at (\S+)`)
 
+func (b *tab) awaitFound(count int) {
+	b.t.Helper()
+	b.until(fmt.Sprint(count, " results are listed"), func() bool {
+		return evaluate[int](b, `() => document.querySelectorAll('.found tbody tr').length`) == count
+	})
+}
+
 func TestTheHubsPageShowsADemoFleet(t *testing.T) {
 	t.Parallel()
 	demo := launch(t, exec.Command(binary, "demo", "--hub"))
@@ -27,7 +34,8 @@ func TestTheHubsPageShowsADemoFleet(t *testing.T) {
 		t.Error("the demo does not say that its data is synthetic")
 	}
 	b := openTab(t, pageAddress.FindStringSubmatch(demo.stderr.String())[1])
-	worstFirst := regexp.MustCompile(`(?s)^rail-yard\sOffline.*silo-2\sThe lamp is fading.*river-quay\s140 results behind.*mill-east\sStands out.*harbour\sOnline`)
+	worstFirst := regexp.MustCompile(`(?s)^rail-yard\sOffline.*silo-2\sThe lamp is fading.*` +
+		`river-quay\s140 results behind.*mill-east\sStands out.*harbour\sOnline`)
 	b.until("the stations are listed worst first", func() bool { return worstFirst.MatchString(b.text("#stations summary")) })
 	b.see("#notes", "a94be217 is on trial")
 	b.look("hub-fleet")
@@ -59,9 +67,7 @@ func TestTheHubsPageShowsADemoFleet(t *testing.T) {
 
 	b.tap("#to-results")
 	b.tap("#older")
-	b.until("two pages are listed", func() bool {
-		return evaluate[int](b, `() => document.querySelectorAll('.found tbody tr').length`) == 100
-	})
+	b.awaitFound(100)
 	b.enter("#station", "silo-1")
 	b.tap("#filters")
 	b.choose("#status", "bad_scan")

@@ -26,7 +26,9 @@ func (h *Hub) RunWithPage(ctx context.Context) error {
 	if err != nil {
 		return ConfigError{err}
 	}
-	server, err := console.Open(console.Options{Listen: c.Listen, DataDir: string(c.DataDir), Certificate: certificate, Log: h.log, ForHub: true})
+	server, err := console.Open(console.Options{
+		Listen: c.Listen, DataDir: string(c.DataDir), Certificate: certificate, Log: h.log, ForHub: true,
+	})
 	if err != nil {
 		return err
 	}

@@ -92,5 +92,6 @@ func (c *Console) challenge(w http.ResponseWriter) {
 		return
 	}
 	w.Header().Set("WWW-Authenticate", `Bearer realm="token"`)
-	api.Refuse(w, record.Problemf(record.UnknownCaller, "the token is missing or wrong: open the address that `%s` prints", c.owner().statusCommand))
+	api.Refuse(w, record.Problemf(record.UnknownCaller,
+		"the token is missing or wrong: open the address that `%s` prints", c.owner().statusCommand))
 }

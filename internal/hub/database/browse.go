@@ -100,7 +100,8 @@ func (t *transaction) isNarrow(f Filter) (bool, error) {
 		indexed.Station = f.Station
 	}
 	c := indexed.conditions()
-	query := "SELECT count(*) FROM (SELECT 1 FROM results WHERE " + strings.Join(c.terms, " AND ") + " LIMIT " + strconv.Itoa(windowResults) + ") few"
+	query := "SELECT count(*) FROM (SELECT 1 FROM results WHERE " + strings.Join(c.terms, " AND ") +
+		" LIMIT " + strconv.Itoa(windowResults) + ") few"
 	var count int
 	err := t.row(query, c.args, &count)
 	return count < windowResults, err
@@ -143,7 +144,8 @@ func (f Filter) window(from Position, floor time.Time, byStation bool) *conditio
 	// As an expression it keeps the database from walking through all of a station's results.
 	c.addIf(station != "", "station || '' = ?", clean(station))
 	if from.Station != "" {
-		c.add("(time < ? OR (station, store, seq) < (?, ?, ?))", timestamp(from.Time), clean(from.Station), clean(from.Store), min(from.Seq, maxSeq))
+		c.add("(time < ? OR (station, store, seq) < (?, ?, ?))",
+			timestamp(from.Time), clean(from.Station), clean(from.Store), min(from.Seq, maxSeq))
 	}
 	return c
 }

@@ -126,7 +126,8 @@ func (t *transaction) addSums(s sums) error {
 
 // addControl stores and sums a reading once, though every status repeats it.
 func (t *transaction) addControl(place Place, c record.ControlReading) error {
-	added, err := t.insert(controlsTable, Row{place.Station, place.Instrument, timestamp(c.Time), text(c.Name), c.Deviation, c.Shift, text(c.Problem)})
+	row := Row{place.Station, place.Instrument, timestamp(c.Time), text(c.Name), c.Deviation, c.Shift, text(c.Problem)}
+	added, err := t.insert(controlsTable, row)
 	if err != nil || added == 0 {
 		return err
 	}

@@ -43,7 +43,7 @@ func (a archive) wantSum(series Series, want Sum) {
 	}
 }
 
-func testSums(t *testing.T, a archive) {
+func testSums(_ *testing.T, a archive) {
 	wheat := func(seq int, protein float64) Message {
 		return resultOf(seq, fmt.Sprintf(`"product":"wheat","status":"ok","values":{"protein":{"value":%g},"ash":{"value":1}}`, protein))
 	}
@@ -63,6 +63,12 @@ func testSums(t *testing.T, a archive) {
 		"instruments":[{"name":"bench","control":{"latest":{"time":"2027-01-12T08:00:00Z","deviation":0.5}}}]}`
 	a.ingest(message("a/status", fmt.Sprintf(status, 1)), message("a/status", fmt.Sprintf(status, 2)))
 	a.wantSum(Series{Measure: ControlDeviation}, Sum{Count: 1, Total: 0.5, Squares: 0.25})
+
+	const refusing = `{"schema":1,"station":"a","online":true,"store":"S","seq":7,"time":"2027-01-12T09:01:00Z",
+		"alarms":[{"alarm":"result_held","since":"2027-01-12T09:01:00Z"}]}`
+	a.ingest(wheat(7, 1), message("a/status", refusing))
+	a.summarise()
+	a.wantSum(protein, Sum{Count: 4, Total: 61, Squares: 1401})
 }
 
 // testBrowse has more results than a window, and hundreds at each moment.

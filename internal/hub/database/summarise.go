@@ -4,12 +4,17 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 
+	"spectrad/internal/api"
 	"spectrad/internal/record"
 )
 
 // summedAtOnce bounds the results of one Summarise, and so its memory and how long it has a writer's turn.
 const summedAtOnce = 20_000
+
+// heldAlarm is raised while the broker refuses a result, which may be for ever.
+const heldAlarm = "result_held"
 
 var (
 	cursorsTable = table("daily_cursors", `station store seq`)
@@ -78,13 +83,10 @@ func (t *transaction) unsummed(fleet Fleet) (due []stretch, err error) {
 	return due, err
 }
 
-// settled is the seq up to which no result is on its way. Those that the broker refuses are not waited for.
+// settled is the seq up to which no result is on its way. While the broker refuses one, none is waited for.
 func (s Station) settled(store Store) uint64 {
-	refused := 0
-	if s.Status != nil && s.Status.MQTT != nil {
-		refused = max(s.Status.MQTT.Held, 0)
-	}
-	if store.Missing <= uint64(refused) {
+	isRefused := s.Status != nil && slices.ContainsFunc(s.Status.Alarms, func(a api.Alarm) bool { return a.Name == heldAlarm })
+	if store.Missing == 0 || isRefused {
 		return store.Latest
 	}
 	return store.MissingSeqs[0].From - 1
@@ -109,7 +111,9 @@ func (t *transaction) sum(whole stretch, limit int, into sums) (part stretch, co
 		status                                 record.Status
 		value                                  sql.NullFloat64
 	}
-	columns := []any{&row.seq, scannedTime{&row.time}, &row.instrument, &row.product, &row.model, &row.status, &row.name, &row.unit, &row.value}
+	columns := []any{
+		&row.seq, scannedTime{&row.time}, &row.instrument, &row.product, &row.model, &row.status, &row.name, &row.unit, &row.value,
+	}
 	err = t.each(query, []any{whole.station, whole.store, whole.after, whole.through, limit}, columns, func() {
 		place := Place{Station: whole.station, Instrument: row.instrument}
 		series := Series{Measure: NotOK, Product: row.product}

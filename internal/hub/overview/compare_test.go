@@ -56,7 +56,8 @@ func TestWhichInstrumentStandsOut(t *testing.T) {
 }
 
 func TestInstrumentsThatAreAlikeSeldomStandOut(t *testing.T) {
-	const fleets, instruments = 1000, 5
+	const fleets = 1000
+	const instruments = 5
 	random := rand.New(rand.NewPCG(1, 1))
 	outliers := 0
 	for range fleets {
