@@ -42,7 +42,8 @@ func poolEvidence(spots []Evidence) Evidence {
 	return pooled
 }
 
-// forSpots gives the rules for the pooled evidence of so many spots. The doubt that a name may leave is divided among the looks (Bonferroni).
+// forSpots gives the rules for the pooled evidence of so many spots.
+// The doubt that a name may leave is divided among the looks (Bonferroni).
 func (r *Rules) forSpots(spots int) *Rules {
 	if spots == 1 {
 		return r

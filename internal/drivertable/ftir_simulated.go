@@ -96,7 +96,7 @@ func (s *simulatedFTIR) awaitPending() {
 }
 
 // prepare puts the sample of a scan in place. Nothing is saved before Mark, or the scan would not take it.
-func (s *simulatedFTIR) prepare(ctx context.Context, command record.Command, _ int) error {
+func (s *simulatedFTIR) prepare(ctx context.Context, command record.Command, spot int) error {
 	s.nextAction = command.Action
 	if command.Action == record.Withdraw {
 		s.wanted = ""
@@ -106,6 +106,10 @@ func (s *simulatedFTIR) prepare(ctx context.Context, command record.Command, _ i
 	}
 	s.awaitPending()
 	s.sample = command.Sample
+	if command.Replaces != 0 {
+		s.spot = spot
+		return nil
+	}
 	s.spot = 0
 	name, err := pickUp(ctx, s.bench, command.Sample)
 	if s.sample == "" {
@@ -176,7 +180,7 @@ func (s *simulatedFTIR) plan() func(context.Context) error {
 	case s.backgroundDue():
 		return s.saveBackground
 	}
-	if s.spot == s.settings.Spots-1 {
+	if s.spot >= s.settings.Spots-1 {
 		s.wanted = ""
 	}
 	return s.saveSample
@@ -202,8 +206,9 @@ func (s *simulatedFTIR) saveSample(ctx context.Context) error {
 	if err := s.presentNextSpot(ctx); err != nil {
 		return err
 	}
-	s.spot = (s.spot + 1) % s.settings.Spots
-	if s.spot == 0 {
+	s.spot++
+	if s.spot >= s.settings.Spots {
+		s.spot = 0
 		s.samplesSinceBackground++
 	}
 	return s.software.SaveSample(ctx, s.sample)

@@ -45,14 +45,18 @@ func writeNearMisses(t *testing.T) (source, modelKey string) {
 		spec.Rules.Nonconformity = nonconformity
 		spec.Rules.SpotScatter = 0.2
 		spec.Rules.RejectDistance *= 10
+		rates := pipeline.SpotRates{NamedRight: 0.875, OutOfClassNamed: new(0.05)}
+		spec.Validation.Spots = &pipeline.SpotFigures{Specimens: 20, Most: 3, Pooled: rates}
 		return spec, nil
 	})
 	check(t, err)
 
 	samples := &spectrum.Table{Axis: load.Axis, Quantity: load.Quantity, Rows: []spectrum.Row{
-		{Name: "settled", Y: doubtful}, {Name: "settled", Y: clean},
+		{Name: "settled", Y: doubtful},
+		{Name: "settled", Y: clean},
 		{Name: "unsettled", Y: doubtful},
-		{Name: "mixed", Y: doubtful}, {Name: "mixed", Y: other},
+		{Name: "mixed", Y: doubtful},
+		{Name: "mixed", Y: other},
 		{Name: "clean", Y: clean},
 		{Name: "shifted", Y: shifted},
 		{Name: "foreign", Y: load.Rows[len(load.Rows)-1].Y},
@@ -110,7 +114,7 @@ func TestAFurtherSpotSettlesANearMiss(t *testing.T) {
 	check(t, err)
 	for _, phrase := range []string{
 		"Pooled with a further spot in result 2", "2 spots were pooled, in place of result 1", "measured afresh after an answer: 1",
-		"measured afresh 2 times", "Looks like " + mukula, "The wavelengths were shifted",
+		"measured afresh 2 times", "Looks like " + mukula, "The wavelengths were shifted", "up to 3 in all", "87.5%",
 	} {
 		if !strings.Contains(string(report), phrase) {
 			t.Errorf("the report lacks %q", phrase)
@@ -119,7 +123,8 @@ func TestAFurtherSpotSettlesANearMiss(t *testing.T) {
 	s.wantReplay()
 	evidence := filepath.Join(dir, "c.evidence")
 	s.do("consignment", "evidence", "C", "--output", evidence)
-	if text := spectrad(t, "verify", evidence, "--key", writeFile(t, dir, "station.pub", s.do("key"))); !strings.Contains(text, "the same: 10 of 10") {
+	key := writeFile(t, dir, "station.pub", s.do("key"))
+	if text := spectrad(t, "verify", evidence, "--key", key); !strings.Contains(text, "the same: 10 of 10") {
 		t.Errorf("got:\n%s", text)
 	}
 }
@@ -175,6 +180,18 @@ func TestAStagePresentsAFurtherSpot(t *testing.T) {
 	s.wantReplay()
 }
 
+func TestAnFTIRsNextFileIsAFurtherSpot(t *testing.T) {
+	t.Parallel()
+	source, modelKey := writeNearMisses(t)
+	s := newSite(t, simulated("desk", "ftir", source, "reflectance", modelKey, ""))
+	s.start()
+	s.scan("--sample", "settled")
+	if got := s.scan("--further"); got.Label != mukula || got.Replaces != 1 {
+		t.Errorf("the further spot gave %+v", got.Result)
+	}
+	s.wantReplay()
+}
+
 func TestALineAsksForNoSpot(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, nearMisses(t, "trigger = 'continuous'", ""))
@@ -219,7 +236,8 @@ func TestThePageAsksForAFurtherSpot(t *testing.T) {
 
 func TestFurtherSpotsNameMoreBarkAndHardlyMoreOfOtherSpecies(t *testing.T) {
 	t.Parallel()
-	path, summary := readPublicRows(t, "bark_inner_asd").train(t, []string{"specimen", "species"}, "--label", "species", "--quantity", "reflectance")
+	bark := readPublicRows(t, "bark_inner_asd")
+	path, summary := bark.train(t, []string{"specimen", "species"}, "--label", "species", "--quantity", "reflectance")
 	file, err := os.ReadFile(path)
 	check(t, err)
 	model, err := pipeline.Load(file)

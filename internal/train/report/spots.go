@@ -8,7 +8,7 @@ import (
 
 // furtherSpots gives the figures of the whole procedure, beside those of the same specimens' first spot.
 func (r *Report) furtherSpots() Section {
-	f := r.Validation.Spots
+	f := r.Spots
 	if f == nil || r.Evaluated != nil {
 		return Section{}
 	}
