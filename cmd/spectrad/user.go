@@ -24,7 +24,7 @@ type userCommand struct {
 // usersDir is the data folder of a station, or of a hub if the file is a hub's.
 func (f configFlag) usersDir() (string, error) {
 	if config.IsHubs(f.Config) {
-		hub, err := hubConfigFlag{Config: f.Config}.load()
+		hub, err := hubConfigFlag(f).load()
 		if err != nil {
 			return "", err
 		}

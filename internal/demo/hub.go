@@ -29,7 +29,7 @@ func RunHub(ctx context.Context, options Options) error {
 	defer os.RemoveAll(dir)
 	err = runHub(ctx, dir, options)
 	if ctx.Err() != nil {
-		return nil //nolint:nilerr // being interrupted is how it ends
+		return nil // being interrupted is how it ends
 	}
 	return err
 }

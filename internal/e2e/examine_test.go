@@ -72,7 +72,8 @@ func TestAThirdPartyExaminesTheFirstReleasesEvidence(t *testing.T) {
 
 func TestABackupGivesTheStationsOwnReportsAndEvidence(t *testing.T) {
 	t.Parallel()
-	s := newSite(t, simulated("bench", "asd", gradedTable(t, false), "reflectance", fmt.Sprintf("model = %q\nscans = 3", trainGraded(t, false)), ""))
+	keys := fmt.Sprintf("model = %q\nscans = 3", trainGraded(t, false))
+	s := newSite(t, simulated("bench", "asd", gradedTable(t, false), "reflectance", keys, ""))
 	station := s.start()
 	s.do("consignment", "open", "C", "--declared", "early", "--operator", "Ana")
 	s.scan("--consignment", "C", "--operator", "Ana")

@@ -155,7 +155,8 @@ func TestEveryChangeOfModelIsInTheHistoryAndAnOverwrittenFileIsSaid(t *testing.T
 	if len(history) != 4 {
 		t.Fatalf("the history is %+v", history)
 	}
-	if got := history[1]; got.Author != (modelstore.Author{By: "Li", Reason: "new harvest", Via: modelstore.ViaCommand}) || got.Before != first {
+	li := modelstore.Author{By: "Li", Reason: "new harvest", Via: modelstore.ViaCommand}
+	if got := history[1]; got.Author != li || got.Before != first {
 		t.Errorf("the switch is %+v", got)
 	}
 	if got := history[2]; got.By == "" || got.Action != modelstore.RollBack {

@@ -76,7 +76,8 @@ func (t *trainer) judgeCrossFitted(found fitResults) []judged {
 	}
 	rows := make([]judged, len(found.heldOut))
 	vec.For(len(t.folds), func(i int) {
-		others := slices.DeleteFunc(slices.Clone(found.outOfClass), func(s outOfClass) bool { return s.row != notInModel && found.heldOut[s.row].fold == i })
+		isOfFold := func(s outOfClass) bool { return s.row != notInModel && found.heldOut[s.row].fold == i }
+		others := slices.DeleteFunc(slices.Clone(found.outOfClass), isOfFold)
 		rules := t.rules(split.Pick(found.heldOut, t.folds[i].Train), others)
 		// What the model will never name is not named here either.
 		rules.Unskilled = t.spec.Rules.Unskilled
@@ -116,8 +117,8 @@ func (t *trainer) caveats(v pipeline.Validation) (list []string) {
 	add(classes > 1 && t.opts.OutOfClassRate == 0 && spec.Rules.Nonconformity > 1, "The classes do not lie round their means, "+
 		"so only its distance from the whole table keeps a sample of another class from being named; test some with --others.")
 	if v.OutOfClass != nil {
-		add(t.opts.OutOfClassRate > 0 || t.opts.Others != nil, "The fraction of out-of-class samples named comes from the same samples that set the limit, "+
-			"so it is not independent.")
+		add(t.opts.OutOfClassRate > 0 || t.opts.Others != nil,
+			"The fraction of out-of-class samples named comes from the same samples that set the limit, so it is not independent.")
 		add(v.OutOfClass.Named > 0.5, "Most out-of-class rows were not refused: do not count on this model to notice a new class.")
 	}
 	add(v.Split != nil, "On the recipe's own test set, accuracy and RMSEP are independent, and the figures for statuses and coverage are not.")
