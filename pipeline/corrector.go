@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"spectrad/internal/record"
-	"spectrad/internal/spectrum"
 	"spectrad/internal/vec"
 )
 
@@ -41,6 +40,8 @@ type Disturbance struct {
 	Shapes []float64 `json:"shapes"`
 	// Precision is the inverse of its own block of the Covariance.
 	Precision []float64 `json:"precision"`
+	// Usual bounds the Depth of the first shape in nine tenths of the training spectra.
+	Usual Range `json:"usual"`
 	// Limit is that of the Wald statistic.
 	Limit float64 `json:"limit"`
 	// A size up to Negligible is ignored. Up to Tolerated it is corrected, and beyond that the sample is refused.
@@ -144,6 +145,7 @@ func (c *CorrectorPlan) Correct(row, work []float64) ([]float64, []record.Condit
 		size := shift
 		if i > 0 {
 			size = effectOf(effect, d.Shapes, c.amountsOf(i, s))
+			size = math.Copysign(size, c.signOf(d, y, effect))
 		}
 		present := statistic > inflation*d.Limit && math.Abs(size) > d.Negligible
 		tolerated := present && math.Abs(size) <= d.Tolerated
@@ -191,59 +193,36 @@ func (c *CorrectorPlan) align(dst, y []float64, s Signs, work []float64) (shift 
 	return shift, s
 }
 
-// effectOf adds up some amounts of shapes in dst, and returns its largest value, signed as the first shape's part in it.
+// effectOf adds up some amounts of shapes in dst, and returns its largest magnitude.
 func effectOf(dst, shapes, amounts []float64) float64 {
 	clear(dst)
 	for i, amount := range amounts {
 		vec.Axpy(amount, shapes[i*len(dst):][:len(dst)], dst)
 	}
-	return math.Copysign(floats.Norm(dst, math.Inf(1)), vec.Dot(dst, shapes[:len(dst)]))
+	return floats.Norm(dst, math.Inf(1))
 }
 
-// Add puts an amount of a shape on a spectrum.
-func (c *Corrector) Add(y []float64, amount float64, shape []float64) {
-	for j := range y {
-		y[j] = c.added(y[j], amount*shape[j])
-	}
-}
-
-func (c *Corrector) added(value, effect float64) float64 {
+// signOf is above 0 for more of a disturbance's first shape than in training. Where the training spectra vary
+// along that shape too, the effect is only what is new about it, of either sign. So a depth beyond theirs decides first.
+func (c *Corrector) signOf(d *Disturbance, y, effect []float64) float64 {
 	if c.Logarithmic {
-		return value * math.Exp(effect)
+		logs := make([]float64, len(y))
+		new(Log).Apply(logs, y, nil)
+		y = logs
 	}
-	return value + effect
+	switch depth := Depth(y, d.Shapes); {
+	case depth > d.Usual.High:
+		return 1
+	case depth < d.Usual.Low:
+		return -1
+	}
+	return Depth(effect, d.Shapes)
 }
 
-// Shift gives each channel of dst the value that y has so many channels further on, by cubic convolution (Keys 1981).
-// Past the end of a run of channels, it goes on with the usual slope.
-func (c *Corrector) Shift(dst, y []float64, channels float64) {
-	slope := c.Disturbances[0].Shapes
-	for j := range dst {
-		from, to := spectrum.Segment(c.Breaks, j, len(y))
-		wanted := float64(j-from) + channels
-		place := min(max(wanted, 0), float64(to-from-1))
-		dst[j] = cubicAt(y[from:to], place)
-		if wanted != place {
-			dst[j] = c.added(dst[j], (wanted-place)*slope[j])
-		}
+// Depth grows with the amount of a shape in some values. It goes by their slopes, and so ignores the baseline.
+func Depth(y, shape []float64) (depth float64) {
+	for j := range len(y) - 1 {
+		depth += (y[j+1] - y[j]) * (shape[j+1] - shape[j])
 	}
-}
-
-func cubicAt(y []float64, place float64) float64 {
-	if len(y) == 1 {
-		return y[0]
-	}
-	i := min(int(place), len(y)-2)
-	t := place - float64(i)
-	rise := y[i+1] - y[i]
-	before := SlopeAt(y, i)
-	after := SlopeAt(y, i+1)
-	return y[i] + t*(before+t*(3*rise-2*before-after+t*(before+after-2*rise)))
-}
-
-// SlopeAt is the change for a channel: a central difference, or a one-sided one at an end.
-func SlopeAt(y []float64, i int) float64 {
-	low := max(i-1, 0)
-	high := min(i+1, len(y)-1)
-	return (y[high] - y[low]) / float64(max(high-low, 1))
+	return depth
 }

@@ -80,6 +80,11 @@ func fitCorrector(d *dataset.Set) (*pipeline.Corrector, error) {
 	view = append(view, pipeline.Link{Name: "whiten", Step: affine(linear.Affine{Weights: whitening, Offset: make([]float64, rows.Width())})})
 	c := o.corrector(o.disturbances(based))
 	c.View = slices.Concat(base, view)
+	for i, cause := range c.Disturbances {
+		const tail = 0.05
+		depths := ecdfOf(split.Indices(d.Rows()), func(row int) float64 { return pipeline.Depth(based.X.RawRowView(row), cause.Shapes) })
+		c.Disturbances[i].Usual = pipeline.Range{Low: depths.quantile(tail), High: depths.quantile(1 - tail)}
+	}
 	return c, fitEstimator(c, view, d.Axis.Len())
 }
 
