@@ -2,9 +2,10 @@ package main
 
 import (
 	"spectrad/internal/record"
+	"spectrad/pipeline"
 )
 
-// stationFilterFlags are those for a station's own results, but for the model's, whose name depends on the command.
+// stationFilterFlags are those for stored results, but for the model's, whose name depends on the command.
 type stationFilterFlags struct {
 	filterFlags `embed:""`
 	Operator    string `placeholder:"NAME" help:"Only this operator's."`
@@ -34,4 +35,22 @@ func (f stationFilterFlags) filterWith(station configFlag, model string) (record
 type searchFlags struct {
 	stationFilterFlags `embed:""`
 	Model              string `aliases:"judged-by" placeholder:"MODEL" help:"Only those that this model judged: a file, an id or name@version."`
+}
+
+// filterWithoutStation is for an archive, which finds a model's id or name in the results themselves.
+func (f searchFlags) filterWithoutStation() (record.Filter, error) {
+	filter, err := f.filterWith(configFlag{}, "")
+	if err != nil {
+		return filter, err
+	}
+	filter.Model = f.Model
+	if isStoredModel(f.Model) {
+		return filter, nil
+	}
+	model, err := pipeline.LoadFile(f.Model)
+	if err != nil {
+		return filter, err
+	}
+	filter.Model = model.ID()
+	return filter, nil
 }

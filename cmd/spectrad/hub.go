@@ -92,12 +92,12 @@ func (c *hubRunCommand) Run(ctx context.Context, std streams) error {
 type hubResultsCommand struct {
 	hubConfigFlag `embed:""`
 	Station       string `placeholder:"ID" help:"Only this station's."`
-	filterFlags   `embed:""`
+	searchFlags   `embed:""`
 	jsonFlag      `embed:""`
 }
 
 func (c *hubResultsCommand) Run(ctx context.Context, std streams) error {
-	filter, err := c.filter()
+	filter, err := c.filterWithoutStation()
 	if err != nil {
 		return err
 	}

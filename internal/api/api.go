@@ -89,6 +89,8 @@ type Status struct {
 	Disk        Disk                  `json:"disk"`
 	Alarms      []Alarm               `json:"alarms"`
 	Instruments []Instrument          `json:"instruments"`
+	// ConnectedAt is when the connection that carries a status over MQTT was begun. It puts statuses and wills in order.
+	ConnectedAt time.Time `json:"connected_at,omitzero"`
 }
 
 // Publishing is how an output stands, such as the connection to the broker.

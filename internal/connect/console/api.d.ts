@@ -481,6 +481,7 @@ declare namespace api {
   }
   interface Status {
     alarms: api.Alarm[];
+    connected_at?: string;
     disk: api.Disk;
     instruments: api.Instrument[];
     mqtt?: api.Publishing;

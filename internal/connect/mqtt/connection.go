@@ -30,6 +30,7 @@ func (p *Publisher) serve(ctx context.Context, broker *url.URL) error {
 	if p.options.ClientID != "" {
 		id = p.options.ClientID
 	}
+	p.connectedAt = time.Now().UTC().Truncate(time.Millisecond)
 	setWill := func(o *paho.ClientOptions) { o.SetBinaryWill(topic, p.briefStatus(false), 1, true) }
 	c, err := connect(ctx, broker, id, p.options, setWill)
 	if err != nil {

@@ -35,7 +35,9 @@ type BriefStatus struct {
 	Schema  int    `json:"schema"`
 	Station string `json:"station"`
 	Marks   []Mark `json:"marks,omitempty"`
-	Online  bool   `json:"online"`
+	// ConnectedAt is as in the full status.
+	ConnectedAt time.Time `json:"connected_at,omitzero"`
+	Online      bool      `json:"online"`
 }
 
 // markOf returns the mark of one of the store's results, if it can be read.
@@ -60,7 +62,9 @@ func (p *Publisher) marksUpTo(last uint64) []Mark {
 }
 
 func (p *Publisher) briefStatus(online bool) []byte {
-	status := BriefStatus{Schema: record.Schema, Station: p.options.Station, Marks: p.marksUpTo(p.outbox.Last()), Online: online}
+	status := BriefStatus{
+		Schema: record.Schema, Station: p.options.Station, Marks: p.marksUpTo(p.outbox.Last()), ConnectedAt: p.connectedAt, Online: online,
+	}
 	text, _ := json.Marshal(status) // plain values always encode
 	return text
 }

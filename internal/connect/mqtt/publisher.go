@@ -75,6 +75,8 @@ type Publisher struct {
 	pace     *rate.Limiter
 	routes   map[string]*route
 	history  history
+	// connectedAt is when the latest connection was begun.
+	connectedAt time.Time
 	// logged has, for each broker, how its latest attempt failed since the last connection.
 	logged map[*url.URL]failure
 }

@@ -1,7 +1,9 @@
 package mqtt
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -211,13 +213,22 @@ func (s *sender) publish(ctx context.Context, entry store.Entry, retry bool) err
 	return nil
 }
 
+// withConnection adds connected_at to a full status, if there is one.
+func withConnection(status []byte, at time.Time) []byte {
+	fields, found := bytes.CutSuffix(status, []byte("}"))
+	if !found {
+		return status
+	}
+	return fmt.Appendf(slices.Clip(fields), `,"connected_at":%q}`, at.Format(time.RFC3339Nano))
+}
+
 func (s *sender) sendStatus() {
 	select {
 	case <-s.statusChanged:
 	default:
 	}
 	s.mu.Lock()
-	status := s.status
+	status := withConnection(s.status, s.connectedAt)
 	s.mu.Unlock()
 	full := status != nil && s.profile.takes(status) && time.Now().After(s.refusals.briefUntil)
 	if !full {

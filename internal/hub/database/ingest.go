@@ -100,7 +100,7 @@ func (b *batch) noteStores(results []*Message) error {
 		}
 		b.stores[key] = true
 		stores = append(stores, Row{key.station, key.store, 0})
-		stations[key.station] = Row{key.station, timestamp(b.now), nil}
+		stations[key.station] = Row{key.station, timestamp(b.now)}
 	}
 	if _, err := b.insert(storesTable, stores...); err != nil {
 		return err
@@ -135,7 +135,8 @@ func (b *batch) addOther(m *Message) error {
 		return b.addReport(m.report)
 	case m.query != nil && !m.Retained:
 		b.queries[m.station] = m.query
-		return b.hear(m.station, b.now, true)
+		// It may have been overtaken by the word that its station is offline.
+		return b.hear(m.station, b.now)
 	}
 	return nil
 }

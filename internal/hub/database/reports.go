@@ -48,7 +48,7 @@ func (t *transaction) addReport(report *rollout.Report) error {
 	if standing == nil {
 		return nil
 	}
-	if err := t.hear(report.Station, t.now, nil); err != nil {
+	if err := t.hear(report.Station, t.now); err != nil {
 		return err
 	}
 	slots, _ := json.Marshal(standing.Slots) // plain values always encode

@@ -18,7 +18,7 @@ import (
 // The tables that a result has rows in.
 var (
 	resultsTable = table("results", `station store seq time instrument kind sample product model status code label declared verdict
-		conformity consignment lot operator sample_key words checksum published`)
+		conformity consignment lot operator replaces sample_key words makers checksum published`)
 	valuesTable = table("result_values", `station store seq name status value estimate low high unit conformity`)
 	fieldsTable = table("result_fields", `station store seq name value`)
 	lotsTable   = table("lot_summaries", `station store seq time instrument lot declared verdict kernels purity_limit
@@ -45,34 +45,37 @@ type detail struct {
 
 // published is what the tables take from a result. A field of another type, or of a later release, is only in its JSON.
 type published struct {
-	Station     string                    `json:"station"`
-	Store       string                    `json:"store"`
-	Seq         uint64                    `json:"seq"`
-	Time        time.Time                 `json:"time"`
-	Instrument  string                    `json:"instrument"`
-	Kind        string                    `json:"kind"`
-	Sample      string                    `json:"sample"`
-	Product     string                    `json:"product"`
-	Model       string                    `json:"model"`
-	Code        string                    `json:"code"`
-	Label       string                    `json:"label"`
-	Declared    string                    `json:"declared"`
-	Verdict     string                    `json:"verdict"`
-	Consignment string                    `json:"consignment"`
-	Lot         string                    `json:"lot"`
-	Operator    string                    `json:"operator"`
-	Attached    map[string]string         `json:"attached"`
-	Values      map[string]publishedValue `json:"values"`
+	Station      string                    `json:"station"`
+	Store        string                    `json:"store"`
+	Seq          uint64                    `json:"seq"`
+	Time         time.Time                 `json:"time"`
+	Instrument   string                    `json:"instrument"`
+	Kind         string                    `json:"kind"`
+	Sample       string                    `json:"sample"`
+	Product      string                    `json:"product"`
+	Model        string                    `json:"model"`
+	ModelName    string                    `json:"model_name"`
+	ModelVersion string                    `json:"model_version"`
+	Replaces     number                    `json:"replaces"`
+	Code         string                    `json:"code"`
+	Label        string                    `json:"label"`
+	Declared     string                    `json:"declared"`
+	Verdict      string                    `json:"verdict"`
+	Consignment  string                    `json:"consignment"`
+	Lot          string                    `json:"lot"`
+	Operator     string                    `json:"operator"`
+	Attached     map[string]string         `json:"attached"`
+	Values       map[string]publishedValue `json:"values"`
 	publishedValue
 	// Omitted is set in the abridged copy of a result that comes whole in parts.
 	Omitted []string `json:"omitted"`
 
 	// These are a lot's.
-	Count    number   `json:"count"`
-	Limit    number   `json:"limit"`
-	Replaces number   `json:"replaces"`
-	Purity   estimate `json:"purity"`
-	Mean     estimate `json:"mean"`
+	Count  number   `json:"count"`
+	Limit  number   `json:"limit"`
+	Models []string `json:"models"`
+	Purity estimate `json:"purity"`
+	Mean   estimate `json:"mean"`
 }
 
 type publishedValue struct {
@@ -120,7 +123,7 @@ func (m *Message) readResult() *record.Problem {
 	r.row = Row{
 		r.station, r.store, r.seq, at, text(p.Instrument), text(p.Kind), text(p.Sample), text(p.Product), text(p.Model), text(p.Status),
 		text(p.Code), text(p.Label), text(p.Declared), text(p.Verdict), text(p.Conformity), text(p.Consignment), text(p.Lot), text(p.Operator),
-		text(short(sampleKey)), p.words(sampleKey), r.checksum, string(m.Payload),
+		p.Replaces.whole(), text(short(sampleKey)), p.words(sampleKey), text(p.makers()), r.checksum, string(m.Payload),
 	}
 	r.addDetails(&p, at)
 	return nil
@@ -174,6 +177,28 @@ func (p *published) words(sampleKey string) string {
 		all = append(all, marked(fieldMark, name+"="+p.Attached[name]))
 	}
 	return clean(strings.Join(all, ""))
+}
+
+// These do the same in the column makers.
+const (
+	idMark       = "\n"
+	modelMark    = "\t"
+	operatorMark = "\v"
+)
+
+// makers names the models and the person behind a result. They are kept out of words, as at a station.
+func (p *published) makers() string {
+	var makers string
+	if len(p.Models) > 0 {
+		makers = idMark + strings.Join(p.Models, idMark)
+	}
+	if p.ModelName != "" {
+		makers += marked(modelMark, p.ModelName) + marked(modelMark, p.ModelName+"@"+p.ModelVersion)
+	}
+	if p.Operator != "" {
+		makers += marked(operatorMark, p.Operator)
+	}
+	return makers
 }
 
 func marked(mark, name string) string { return mark + spectrum.Fold(name) + mark }

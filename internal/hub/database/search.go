@@ -39,8 +39,20 @@ func (c *conditions) addIf(given bool, term string, arg any) {
 	}
 }
 
-func (c *conditions) contains(part string) {
-	c.add(`words LIKE ? ESCAPE '!'`, "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(clean(part))+"%")
+// literal is the pattern, for LIKE with ESCAPE '!', of a text itself.
+func literal(s string) string {
+	return strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(clean(s))
+}
+
+func (c *conditions) contains(column, part string) {
+	c.add(column+` LIKE ? ESCAPE '!'`, "%"+literal(part)+"%")
+}
+
+// judgedBy takes the beginning of a model's id, its name, or "name@version".
+func (c *conditions) judgedBy(model string) {
+	id := literal(spectrum.Fold(model)) + "%"
+	c.add(`(model LIKE ? ESCAPE '!' OR makers LIKE ? ESCAPE '!' OR makers LIKE ? ESCAPE '!')`,
+		id, "%"+idMark+id, "%"+literal(marked(modelMark, model))+"%")
 }
 
 // oneOf demands that one of some columns has one of some values, if there are any.
@@ -71,13 +83,19 @@ func (f Filter) conditions() *conditions {
 	oneOf(c, f.Statuses, "status")
 	oneOf(c, f.Verdicts, "verdict", "conformity")
 	if f.Product != "" {
-		c.contains(marked(productMark, f.Product))
+		c.contains("words", marked(productMark, f.Product))
+	}
+	if f.Model != "" {
+		c.judgedBy(f.Model)
+	}
+	if f.Operator != "" {
+		c.contains("makers", marked(operatorMark, f.Operator))
 	}
 	for _, field := range f.Attached {
-		c.contains(marked(fieldMark, field))
+		c.contains("words", marked(fieldMark, field))
 	}
 	for word := range strings.FieldsSeq(strings.Join(f.Words, " ")) {
-		c.contains(spectrum.Fold(word))
+		c.contains("words", spectrum.Fold(word))
 	}
 	return c
 }

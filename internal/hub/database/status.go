@@ -15,15 +15,27 @@ var (
 	instrumentsTable = table("instruments", `station instrument driver serial state model trial_model white_taken lamp noise_rise`)
 	controlsTable    = table("controls", `station instrument time name deviation shift problem`)
 	alarmsTable      = table("alarms", `station instrument alarm since code message`)
-	signsTable       = Table{Name: "stations", Columns: []string{"station", "heard", "online"}, onConflict: `(station) DO UPDATE
-		SET online = coalesce(excluded.online, stations.online),
-			heard = CASE WHEN stations.heard IS NULL OR excluded.heard > stations.heard THEN excluded.heard ELSE stations.heard END`}
+	signsTable       = Table{Name: "stations", Columns: []string{"station", "heard"}, onConflict: `(station) DO UPDATE
+		SET heard = CASE WHEN stations.heard IS NULL OR excluded.heard > stations.heard THEN excluded.heard ELSE stations.heard END`}
 )
 
-// hear notes a sign of a station. online is nil if the sign does not tell, and at is zero if it has no time.
-func (t *transaction) hear(station string, at time.Time, online any) error {
-	_, err := t.insert(signsTable, Row{station, timestamp(at), online})
+// hear notes a sign of a station. at is zero if it has no time.
+func (t *transaction) hear(station string, at time.Time) error {
+	_, err := t.insert(signsTable, Row{station, timestamp(at)})
 	return err
+}
+
+// setOnline does not depend on the order in which statuses come, which a broker may change by delivering one again.
+// A later connection prevails, and one that has ended stays so. An older station names none, and is taken at its word.
+func (t *transaction) setOnline(status *api.Status) error {
+	const update = `UPDATE stations SET online = $2, connected_at = $3, online_received = $4 WHERE station = $1`
+	connectedAt := timestamp(status.ConnectedAt)
+	if connectedAt == nil {
+		return t.exec(update, status.Station, status.Online, nil, timestamp(t.now))
+	}
+	const inOrder = ` AND (connected_at IS NULL OR connected_at < $3 OR (connected_at = $3 AND online)
+		OR (connected_at > $3 AND online_received < $5))`
+	return t.exec(update+inOrder, status.Station, status.Online, connectedAt, timestamp(t.now), timestamp(t.now.Add(-statusLife)))
 }
 
 func (t *transaction) addStatus(m *Message) error {
@@ -32,7 +44,10 @@ func (t *transaction) addStatus(m *Message) error {
 	if m.Retained && status.Time.Before(heard) {
 		heard = status.Time
 	}
-	if err := t.hear(m.station, heard, status.Online); err != nil {
+	if err := t.hear(m.station, heard); err != nil {
+		return err
+	}
+	if err := t.setOnline(status); err != nil {
 		return err
 	}
 	if status.Store == "" {

@@ -93,6 +93,7 @@ func (s Station) settled(store Store) uint64 {
 }
 
 // sum takes the first results of a stretch, up to a limit, and returns the part that it has covered.
+// A piece counts by its first result, as in a lot, so that instruments do not differ by how often further spots are taken.
 func (t *transaction) sum(whole stretch, limit int, into sums) (part stretch, count int, err error) {
 	part = whole
 	part.through = whole.after
@@ -102,7 +103,7 @@ func (t *transaction) sum(whole stretch, limit int, into sums) (part stretch, co
 	const query = `SELECT r.seq, r.time, coalesce(r.instrument, ''), coalesce(r.product, ''), coalesce(r.model, ''), coalesce(r.status, ''),
 			coalesce(v.name, ''), coalesce(v.unit, ''), v.value
 		FROM (SELECT station, store, seq, time, instrument, product, model, status FROM results
-			WHERE station = $1 AND store = $2 AND seq > $3 AND seq <= $4 AND kind IS NULL ORDER BY seq LIMIT $5) r
+			WHERE station = $1 AND store = $2 AND seq > $3 AND seq <= $4 AND kind IS NULL AND replaces IS NULL ORDER BY seq LIMIT $5) r
 		LEFT JOIN result_values v ON v.station = r.station AND v.store = r.store AND v.seq = r.seq
 		ORDER BY r.seq`
 	var row struct {

@@ -52,9 +52,6 @@ func (o *Overview) search(ctx context.Context, q SearchQuery) (database.Page, er
 	if len(q.Attached)+len(q.Statuses)+len(q.Verdicts) > maxTerms {
 		return database.Page{}, record.Problemf(record.Invalid, "a search may have at most %d fields, statuses and verdicts", maxTerms)
 	}
-	if q.Model != "" || q.Operator != "" {
-		return database.Page{}, record.Problemf(record.Invalid, "a hub cannot search by model or operator")
-	}
 	filter := database.Filter{Filter: record.Filter(q.ResultQuery), Station: q.Station}
 	return o.db.Browse(ctx, filter, database.Position{Time: q.NextTime, Station: q.NextStation, Store: q.NextStore, Seq: q.NextSeq})
 }

@@ -36,9 +36,11 @@ CREATE TABLE results (
     consignment TEXT,
     lot         TEXT,
     operator    TEXT,
-    -- For searching: the folded name of the sample, and all folded names.
+    replaces    BIGINT,
+    -- For searching: the folded name of the sample, all folded names, and those of the model and the operator.
     sample_key  TEXT,
     words       TEXT NOT NULL,
+    makers      TEXT,
     checksum    BIGINT NOT NULL,
     published   TEXT NOT NULL,
     PRIMARY KEY (station, store, seq)
@@ -95,6 +97,9 @@ CREATE TABLE stations (
     station         TEXT PRIMARY KEY,
     online          BOOLEAN,
     heard           TIMESTAMPTZ,
+    -- When the connection that online speaks of was begun, by the station's clock, and when the hub last had word of it.
+    connected_at    TIMESTAMPTZ,
+    online_received TIMESTAMPTZ,
     -- NULL until the station has asked for a receipt.
     has_hub         BOOLEAN,
     retired         TIMESTAMPTZ,

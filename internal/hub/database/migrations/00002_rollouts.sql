@@ -13,6 +13,13 @@ WHERE NOT EXISTS (
         AND ((r.store = l.store AND r.seq > l.seq) OR (r.store <> l.store AND r.time > l.time))
 );
 
+-- The pooled result of a further spot replaces one of its own store.
+CREATE INDEX pooled_results ON results (station, store, replaces) WHERE replaces IS NOT NULL;
+CREATE VIEW current_results AS
+SELECT * FROM results r
+WHERE NOT EXISTS (SELECT 1 FROM results p WHERE p.station = r.station AND p.store = r.store AND p.replaces = r.seq AND p.kind IS NULL)
+    AND (coalesce(r.kind, '') <> 'lot' OR EXISTS (SELECT 1 FROM lots l WHERE l.station = r.station AND l.store = r.store AND l.seq = r.seq));
+
 -- That of the key with which orders are signed.
 ALTER TABLE archive ADD COLUMN key_fingerprint TEXT;
 
