@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/cases"
@@ -13,7 +14,15 @@ import (
 // Fold returns the form in which labels and column names are compared: two
 // names that differ only in case, spacing or Unicode form fold to one text.
 func Fold(name string) string {
-	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), "")
+	return strings.Join(strings.Fields(foldLetters(name)), "")
+}
+
+// foldLetters spares ASCII the tables of Unicode, which only lower its case.
+func foldLetters(name string) string {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return cases.Fold().String(norm.NFKC.String(name))
+	}
+	return strings.ToLower(name)
 }
 
 // SameName reports whether two names fold to one.
