@@ -24,8 +24,12 @@ func TestHubFindsByModelAndOperator(t *testing.T) {
 		flag, value string
 		want        int
 	}{
-		{"--operator", "LI", 1}, {"--operator", "Wu", 0},
-		{"--model", result.Model[:8], 2}, {"--model", result.ModelName, 2}, {"--model", l.model, 2}, {"--model", "other", 0},
+		{"--operator", "LI", 1},
+		{"--operator", "Wu", 0},
+		{"--model", result.Model[:8], 2},
+		{"--model", result.ModelName, 2},
+		{"--model", l.model, 2},
+		{"--model", "other", 0},
 	} {
 		if got := jsonLines[struct{}](t, h.do("results", "--json", c.flag, c.value)); len(got) != c.want {
 			t.Errorf("%s %s finds %d results, want %d", c.flag, c.value, len(got), c.want)
