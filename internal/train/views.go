@@ -25,6 +25,9 @@ const (
 	sampledRows = 24
 )
 
+// viewStride says one in how many channels a view keeps.
+func viewStride(d *dataset.Set) int { return (d.Axis.Len() + maxViewChannels - 1) / maxViewChannels }
+
 // viewFilter returns the Savitzky-Golay filter of a view, for rows with so many values after their channels.
 func viewFilter(d *dataset.Set, derivative, features int) pipeline.Link {
 	const (
@@ -36,8 +39,7 @@ func viewFilter(d *dataset.Set, derivative, features int) pipeline.Link {
 	if d.Axis.Len() <= fewChannels {
 		window = d.NarrowWindow()
 	}
-	every := (d.Axis.Len() + maxViewChannels - 1) / maxViewChannels
-	filter := &pipeline.Filter{X: d.Axis.X, Window: window, Order: order, Derivative: derivative, Every: every}
+	filter := &pipeline.Filter{X: d.Axis.X, Window: window, Order: order, Derivative: derivative, Every: viewStride(d)}
 	return pipeline.Link{Name: "savgol", Features: features, Step: filter.SplitAtGaps()}
 }
 
@@ -48,7 +50,7 @@ func fitView(chain pipeline.Chain, d *dataset.Set) (pipeline.Chain, *dataset.Set
 	if err != nil {
 		return nil, nil, err
 	}
-	d.Axis = dataset.Thin(d.Axis, (d.Axis.Len()+maxViewChannels-1)/maxViewChannels)
+	d.Axis = dataset.Thin(d.Axis, viewStride(d))
 	scaling := pipeline.Link{Name: "autoscale", Step: d.Autoscale()}
 	chain = append(slices.Clone(chain), scaling)
 	d, err = d.Transform(pipeline.Chain{scaling})
@@ -84,7 +86,7 @@ func sampleField(d *dataset.Set) (fieldSamples, error) {
 	shapes := o.lampShapes()
 	for _, cause := range disturbances[1:] {
 		for _, shape := range cause.shapes {
-			shapes = append(shapes, scaled(cause.usual, shape))
+			shapes = append(shapes, floats.ScaleTo(make([]float64, len(shape)), cause.usual, shape))
 		}
 	}
 	random := rand.New(rand.NewPCG(0, 0))
@@ -109,12 +111,6 @@ func sampleField(d *dataset.Set) (fieldSamples, error) {
 		corrector.Add(disturbed, 1, effect)
 	}
 	return s, nil
-}
-
-func scaled(factor float64, values []float64) []float64 {
-	out := make([]float64, len(values))
-	vec.Axpy(factor, values, out)
-	return out
 }
 
 func (s fieldSamples) transform(chain pipeline.Chain) (out fieldSamples, err error) {
